@@ -1,0 +1,52 @@
+"""What the mathematics accepts. Anything else raises a ValueError that says what was expected."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+
+def as_numbers(values: ArrayLike, name: str) -> Array:
+    """`values` as finite floats. float32 stays float32, for speed; all else becomes float64."""
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind not in "biufO":
+            raise TypeError(array.dtype)
+        if array.dtype != np.float32:
+            array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a rectangular array of real numbers.") from error
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must hold finite numbers, but it has NaN or infinity.")
+    return array
+
+
+def as_examples(X: ArrayLike, n: int | None = None) -> Array:
+    """X as an (m, n) matrix with one example in each row. A vector is one example."""
+    examples = np.atleast_2d(as_numbers(X, "X"))
+    if examples.ndim != 2 or examples.size == 0 or n not in (None, examples.shape[1]):
+        raise ValueError(f"X must have shape (m, {n or 'n'}), one example in each row, but it has {np.shape(X)}.")
+    return examples
+
+
+def as_labels(y: ArrayLike, m: int | None = None, classes: int | None = None) -> Array:
+    """y as (m,) class numbers from 0 to classes − 1. It may come as uint8, as floats or as a column."""
+    labels = as_numbers(y, "y")
+    if labels.ndim == 2 and labels.shape[1] == 1:
+        labels = labels[:, 0]
+    if labels.ndim != 1 or m not in (None, len(labels)):
+        raise ValueError(f"y must have shape ({m or 'm'},), one label for each example, but it has {np.shape(y)}.")
+    wrong = (labels != np.floor(labels)) | (labels < 0) | (labels >= (classes or 2**31))
+    if wrong.any():
+        expected = f"from 0 to {classes - 1}" if classes else "from 0 up"
+        raise ValueError(f"y must hold whole class numbers {expected}, but it has {labels[wrong][0]:g}.")
+    return labels.astype(np.intp)
+
+
+def as_lambda(lam: float) -> float:
+    """λ as a finite float of at least 0."""
+    if not 0 <= lam < np.inf:
+        raise ValueError(f"lam must be a finite number of at least 0, but it is {lam}.")
+    return float(lam)

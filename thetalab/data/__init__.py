@@ -1,0 +1,1 @@
+"""Digits, models, and the files and pictures that users bring. No Streamlit."""

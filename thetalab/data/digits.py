@@ -1,0 +1,50 @@
+"""The exercise's 5000 digits. An image is upright and flattened row by row, with background 0 and ink near 1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nncore import Array
+from thetalab.locations import ASSETS
+
+SIDE = 20
+PIXELS = SIDE * SIDE
+MNIST_SIDE = 28
+CLASSES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Digits:
+    """Images X (m, 400), their labels y (m,), and the mask of those that training leaves out."""
+
+    X: Array
+    y: Array
+    held_out: Array
+
+
+def resize_matrix() -> Array:
+    """W, (20, 28), such that W I Wᵀ is the antialiased bicubic resize that made the exercise's data."""
+    scale = MNIST_SIDE / SIDE
+    sources = np.arange(-4, MNIST_SIDE + 4)
+    d = np.abs(scale * (np.arange(SIDE)[:, None] + 0.5) - 0.5 - sources) / scale
+    keys_cubic = np.select([d <= 1, d < 2], [(1.5 * d - 2.5) * d**2 + 1, ((-0.5 * d + 2.5) * d - 4) * d + 2])
+    fold_onto_edges = np.eye(MNIST_SIDE)[sources.clip(0, MNIST_SIDE - 1)]
+    return keys_cubic / keys_cubic.sum(axis=1, keepdims=True) @ fold_onto_edges
+
+
+def shrink(images: Array) -> Array:
+    """The exercise's resize: (…, 28, 28) → (…, 400). Values are not clipped, so they overshoot 0 and 1 a little."""
+    W = resize_matrix()
+    return (W @ images @ W.T).reshape(*images.shape[:-2], PIXELS)
+
+
+def load_originals() -> tuple[Array, Array]:
+    """The digits as MNIST has them: images (5000, 28, 28) from 0 to 255, and labels (5000,)."""
+    with np.load(ASSETS / "digits.npz") as file:
+        return file["images"], file["labels"].astype(np.int64)
+
+
+def load_digits() -> Digits:
+    """The 5000 digits, sorted by class, with the last 100 of each class held out."""
+    images, y = load_originals()
+    return Digits(shrink(images / 255), y, held_out=np.arange(len(y)) % 500 >= 400)

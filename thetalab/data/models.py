@@ -1,0 +1,16 @@
+"""The trained models that ship with the app."""
+
+import numpy as np
+
+from nncore import Network
+from thetalab.locations import ASSETS
+
+MODELS = ("one-vs-all", "network", "wide")
+
+
+def load_model(name: str) -> Network:
+    """One of "one-vs-all", "network" and "wide". None of them has seen the held-out digits."""
+    if name not in MODELS:
+        raise ValueError(f"There is no model {name!r}. The models are {', '.join(MODELS)}.")
+    with np.load(ASSETS / f"{name}.npz") as file:
+        return Network(file[key] for key in sorted(file) if key.startswith("Theta"))
