@@ -7,6 +7,8 @@ from nncore.gates import GATES, build_gate, truth_inputs
 from nncore.learning import cost, gradient, one_hot
 from nncore.metrics import Report, accuracy, confusion_matrix, report
 from nncore.network import Forward, Network, add_bias, count_weights, random_network, sigmoid
+from nncore.precondition import Whitening, whiten
+from nncore.training import network_steps, one_vs_all_steps, train_network, train_one_vs_all
 
 __all__ = [
     "GATES",
@@ -15,6 +17,7 @@ __all__ = [
     "Network",
     "Report",
     "Step",
+    "Whitening",
     "accuracy",
     "adam",
     "add_bias",
@@ -25,10 +28,15 @@ __all__ = [
     "count_weights",
     "gradient",
     "gradient_descent",
+    "network_steps",
     "one_hot",
+    "one_vs_all_steps",
     "polynomial_features",
     "random_network",
     "report",
     "sigmoid",
+    "train_network",
+    "train_one_vs_all",
     "truth_inputs",
+    "whiten",
 ]
