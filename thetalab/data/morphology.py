@@ -1,0 +1,38 @@
+"""Growing and shrinking ink by a round brush. Each works on the last two axes, so a whole stack takes one call."""
+
+from math import isqrt
+
+import numpy as np
+
+from nncore import Array
+
+
+def dilate(images: Array, radius: int) -> Array:
+    """Each pixel becomes the largest within `radius` of it. Beyond the edge there is no ink.
+
+    A disc is a pile of horizontal bars, so this takes 4·radius shifts, where a plain filter takes radius².
+    """
+    height, width = images.shape[-2:]
+    padded = np.zeros((*images.shape[:-2], height + 2 * radius, width + radius), images.dtype)
+    inside = np.s_[..., radius : radius + height, :width]
+    padded[inside] = images
+    flat = padded.ravel()  # With empty margins, a shift of the flat array is a shift of every image, and is faster.
+    bars, result, reach = flat.copy(), flat.copy(), 0
+    for rise in range(radius, -1, -1):
+        while reach < isqrt(radius * radius + radius - rise * rise):
+            reach += 1
+            _spread(bars, flat, reach)
+        _spread(result, bars, rise * (width + radius))
+    return result.reshape(padded.shape)[inside]
+
+
+def erode(images: Array, radius: int) -> Array:
+    """Each pixel, from 0 to 1, becomes the smallest within `radius` of it."""
+    return 1 - dilate(1 - images, radius)
+
+
+def _spread(target: Array, source: Array, shift: int) -> None:
+    """Raise `target` to `source` moved forwards, and to `source` moved backwards."""
+    end = len(source) - shift
+    np.maximum(target[shift:], source[:end], out=target[shift:])
+    np.maximum(target[:end], source[shift:], out=target[:end])
