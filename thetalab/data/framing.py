@@ -10,7 +10,7 @@ import numpy as np
 
 from nncore import Array
 from thetalab.data.digits import MNIST_SIDE, PIXELS, SIDE, shrink
-from thetalab.data.morphology import dilate, erode
+from thetalab.data.morphology import close, dilate, erode
 
 BOX = 20  # MNIST's digits fit a box of this many pixels.
 THINNEST, THICKEST = 0.115, 0.16  # The stroke widths of the middle of MNIST, as shares of a digit's size.
@@ -84,7 +84,7 @@ def _saturate(images: Array) -> Array:
 
 def _even(images: Array) -> Array:
     """Thicken or thin the strokes that are outside MNIST's usual widths."""
-    images = erode(dilate(images, 1), 1)  # Chalk and crayon leave pinholes, which would count as outline.
+    images = close(images, 1)  # Chalk and crayon leave pinholes, which would count as outline.
     widths = stroke_width(images)
     # Thickening also enlarges the digit: (width + 2r) / (WORK + 2r) is the share that results.
     shares = (widths / WORK).clip(THINNEST, THICKEST)

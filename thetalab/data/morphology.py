@@ -31,6 +31,12 @@ def erode(images: Array, radius: int) -> Array:
     return 1 - dilate(1 - images, radius)
 
 
+def close(images: Array, radius: int) -> Array:
+    """Fill the gaps and holes, in ink from 0 to 1, that the brush does not fit into."""
+    rim = [(0, 0)] * (images.ndim - 2) + [(radius, radius)] * 2
+    return erode(dilate(np.pad(images, rim), radius), radius)[..., radius:-radius, radius:-radius]
+
+
 def _spread(target: Array, source: Array, shift: int) -> None:
     """Raise `target` to `source` moved forwards, and to `source` moved backwards."""
     end = len(source) - shift

@@ -1,0 +1,48 @@
+"""The lines of lined and squared paper. A ruling is a nearly straight mark that crosses most of the picture."""
+
+import numpy as np
+
+from nncore import Array
+from thetalab.data.morphology import dilate
+
+SLOPES = np.linspace(-1, 1, 101)
+PROBES = 32  # Places at which a line is tested.
+
+
+def find_rulings(darkness: Array, faintest: float) -> Array:
+    """How dark the rulings are, in each colour, on and just beside them: (3, h, w) as `darkness` is."""
+    spread = dilate(darkness, 2)[:, ::2, ::2]  # Widened, so that a straight line stays on a slightly bent ruling.
+    rulings = np.maximum(_level_rulings(spread, faintest), _level_rulings(spread.mT, faintest).mT)
+    return rulings.repeat(2, axis=1).repeat(2, axis=2)[:, : darkness.shape[1], : darkness.shape[2]]
+
+
+def _level_rulings(darkness: Array, faintest: float) -> Array:
+    """The rulings within 45° of level."""
+    _, height, width = darkness.shape
+    grey = darkness.mean(axis=0)
+    everywhere, mostly = _strengths(grey, gaps=[0.07, 0.3])
+    # A line as dark as the pen may be a large digit's stroke, unless it runs from rim to rim or is one of many.
+    dark = mostly > 0.4 * np.quantile(grey, 0.998)
+    if (dark[:, 2:] & ~dark[:, 1:-1] & ~dark[:, :-2]).sum(axis=1).max(initial=0) < 5:
+        mostly[dilate(dark, 3) & (everywhere < 0.5 * mostly + faintest / 2)] = 0
+    rulings, x = np.zeros(darkness.shape, darkness.dtype), np.arange(width)
+    for row in np.flatnonzero(mostly.max(axis=0) > faintest):
+        best = mostly[:, row].argmax()
+        y = np.rint(row + SLOPES[best] * (x - width / 2)).astype(int)
+        inside = (y >= 0) & (y < height)
+        line = np.s_[:, y[inside], x[inside]]
+        colour = np.sort(darkness[line])[:, [int(0.6 * inside.sum())]]
+        rulings[line] = np.maximum(rulings[line], colour * min(1, 1.5 * mostly[best, row] / (colour.mean() + 1e-6)))
+    return rulings
+
+
+def _strengths(grey: Array, gaps: list[float]) -> Array:
+    """The darkness that a line keeps for all but a share of its length: (gaps, slopes, rows of its middle)."""
+    height, width = grey.shape
+    x = np.linspace(0, width - 1, PROBES).astype(int)
+    rises = np.rint(SLOPES[:, None, None] * (x - width / 2)).astype(int)
+    probed = np.pad(grey[:, x], ((width, width), (0, 0)), constant_values=np.inf)
+    lines = np.sort(probed.take((width + np.arange(height)[:, None]) * PROBES + (rises * PROBES + np.arange(PROBES))))
+    inside = np.isfinite(lines).sum(axis=2, keepdims=True)
+    strengths = np.take_along_axis(lines, (inside * gaps).astype(int), axis=2)
+    return np.where(inside >= PROBES / 2, strengths, 0).transpose(2, 0, 1)
