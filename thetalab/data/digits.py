@@ -48,3 +48,8 @@ def load_digits() -> Digits:
     """The 5000 digits, sorted by class, with the last 100 of each class held out."""
     images, y = load_originals()
     return Digits(shrink(images / 255), y, held_out=np.arange(len(y)) % 500 >= 400)
+
+
+def transposed(X: Array) -> Array:
+    """Each image mirrored about its diagonal, (…, 400): row by row becomes column by column, and back."""
+    return X.reshape(*X.shape[:-1], SIDE, SIDE).swapaxes(-1, -2).reshape(X.shape)

@@ -12,5 +12,9 @@ def load_model(name: str) -> Network:
     """One of "one-vs-all", "network" and "wide". None of them has seen the held-out digits."""
     if name not in MODELS:
         raise ValueError(f"There is no model {name!r}. The models are {', '.join(MODELS)}.")
+    return read_asset(name)
+
+
+def read_asset(name: str) -> Network:
     with np.load(ASSETS / f"{name}.npz") as file:
         return Network(file[key] for key in sorted(file) if key.startswith("Theta"))

@@ -1,0 +1,4 @@
+from thetalab.ui import live
+from thetalab.ui.lessons.files import Files
+
+live.show(Files)

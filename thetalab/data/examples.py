@@ -1,0 +1,54 @@
+"""Small networks to follow by hand, each with four examples to feed it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import nncore
+from nncore import Array, Network
+from thetalab.data.points import VEHICLES
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    net: Network
+    X: Array
+    classes: tuple[str, ...] = ()  # If there are any, example k belongs to class k.
+    inputs: str = ""
+
+
+EXAMPLES = {
+    "lecture": Example(
+        "The lecture’s 3-3-1",
+        Network([[[-1, 3, -1, 0.5], [0.5, -1.5, 2, 1], [-2, 1, 1, -3]], [[-1, 3, -2, 1.5]]]),
+        np.array([[1, 0.5, -1], [0, 1, 0.5], [-1, 2, 1], [2, 0, 1]]),
+    ),
+    "xnor": Example("XNOR", nncore.GATES["XNOR"], nncore.truth_inputs(2)),
+    "vehicles": Example(
+        "Four classes",
+        Network(
+            [
+                [[-3, 6, 0.5, 0.5], [-3, 0.5, 5, 1], [-3.5, 0, 0.5, 6]],
+                [[3, -6, -1, -1], [-4, 1, 6, -7], [-3, 6, -7, -1], [-5, 0.5, 1.5, 6]],
+            ]
+        ),
+        np.array([[0.0, 0, 0], [1, 1, 0], [1, 0, 0], [1, 1, 1]]),
+        VEHICLES,
+        "x₁ has an engine, x₂ has four wheels, x₃ is heavy",
+    ),
+}
+
+
+def refit(old: Array, shape: tuple[int, int], seed: int) -> Array:
+    """A matrix of this shape that keeps the old entries, with round random numbers in the new places."""
+    new = np.random.default_rng([seed, *shape]).choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], shape)
+    rows, columns = np.minimum(old.shape, shape)
+    new[:rows, :columns] = old[:rows, :columns]
+    return new
+
+
+def resized(net: Network, sizes: tuple[int, ...]) -> Network:
+    """The network with other layer sizes. Layers come and go just before the output."""
+    old = [*net.thetas[:-1], *[np.empty((0, 0))] * len(sizes)][: len(sizes) - 2] + net.thetas[-1:]
+    return Network(refit(theta, (sizes[j + 1], sizes[j] + 1), j) for j, theta in enumerate(old))

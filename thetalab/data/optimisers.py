@@ -1,0 +1,1 @@
+OPTIMISERS: dict = {}

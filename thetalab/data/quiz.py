@@ -1,0 +1,29 @@
+"""The worksheet's questions. The seed fixes them, and `nncore` answers them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import nncore
+from nncore import Array, Network
+
+
+@dataclass(frozen=True)
+class Quiz:
+    neurons: list[Network]  # Θ is given, and the table is asked for.
+    tables: list[list[int]]  # The table is given, and Θ is asked for.
+    net: Network  # A 2-2-1 network, to be run by hand on x.
+    x: Array
+
+
+def make_quiz(seed: int) -> Quiz:
+    rng = np.random.default_rng(seed)
+    # The eight gates in which one row differs from the other three. Six of them, so that none is asked twice.
+    gates = [(np.arange(4) == row) == odd for row in range(4) for odd in (True, False)]
+    tables = [gates[k].astype(int).tolist() for k in rng.permutation(len(gates))[:6]]
+    # Nudged by under 10 in all, so that the sums are new and each row stays on its side.
+    neurons = [Network([nncore.build_gate(t).thetas[0] + rng.choice([-2, -1, 0, 1, 2], 3)]) for t in tables[:3]]
+    weights = rng.choice([-2, -1, 1, 2], (3, 3))
+    return Quiz(
+        neurons, tables[3:], Network([weights[:2], weights[2:]]), rng.permutation([1.0, rng.choice([-1.0, 0.5, 2.0])])
+    )

@@ -1,0 +1,1 @@
+"""The app: shell, state and links, and the live component."""

@@ -1,0 +1,81 @@
+"""One browser tab's work. Nothing in it is shared, and all of it goes soon after the tab does."""
+
+import secrets
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from threading import Semaphore
+from typing import TYPE_CHECKING
+
+from thetalab.data.errors import InputError
+from thetalab.data.shelf import Shelf
+
+if TYPE_CHECKING:
+    from thetalab.ui.lesson import Lesson
+
+VISITORS: dict[str, "Visitor"] = {}  # By token.
+_READERS = Semaphore(2)  # Reading a file takes the most memory of anything here, so a class takes turns.
+
+
+class Visitor:
+    def __init__(self, session: str) -> None:
+        self.session = session
+        self.token = secrets.token_urlsafe(16)
+        self.last_seen = time.monotonic()
+        self.shelf = Shelf()
+        self.lessons: dict[str, Lesson] = {}
+        self.page = ""
+        self.presenting = False
+        self.notices: list[str] = []
+        self.leaving_for: tuple[str, dict[str, str]] | None = None
+        self.handled = 0  # The number of the last event that was handled.
+        self.frame = 0
+        self.parts: dict[str, tuple[str, int]] = {}  # Each part's HTML, and the frame in which it last changed.
+        VISITORS[self.token] = self
+
+    def notify(self, words: str) -> None:
+        """Show plain text until the visitor does something else."""
+        if words not in self.notices and len(self.notices) < 3:
+            self.notices.append(words)
+
+    def go(self, path: str, **events: object) -> None:
+        """Move to another page, which then handles these events."""
+        self.leaving_for = path, {name: str(value) for name, value in events.items()}
+
+    @cached_property
+    def inbox(self) -> Path:
+        """Where uploads wait to be read."""
+        return Path(tempfile.mkdtemp(prefix="thetalab-"))
+
+    def empty_inbox(self) -> None:
+        if inbox := vars(self).pop("inbox", None):
+            shutil.rmtree(inbox, ignore_errors=True)
+
+    @contextmanager
+    def uploads(self) -> Iterator[list[Path]]:
+        """The files that have just arrived, under their own names. They are deleted afterwards."""
+        try:
+            if not (paths := sorted(self.inbox.glob("*/*"))):
+                raise InputError("The file did not arrive. Please choose it again.")
+            with _READERS:
+                yield paths
+        finally:
+            self.empty_inbox()
+
+    def leave(self) -> None:
+        VISITORS.pop(self.token, None)
+        self.empty_inbox()
+        self.lessons.clear()
+
+
+def forget_absent(is_connected: Callable[[str], bool], patience: float) -> None:
+    """Free the work of visitors whose connection has been gone for `patience` seconds."""
+    for visitor in list(VISITORS.values()):
+        if is_connected(visitor.session):
+            visitor.last_seen = time.monotonic()
+        elif time.monotonic() - visitor.last_seen >= patience:
+            visitor.leave()

@@ -1,0 +1,122 @@
+"""The one diagram of a network: units in columns, and a line for each weight, as wide as the weight is large."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nncore import Network
+from thetalab.views import svg
+from thetalab.views.text import number, shape, sign, weight_name
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Unit:
+    """How one unit looks: a picture of what it computes, or a disc coloured by its activation."""
+
+    text: str = ""
+    picture: str | None = None
+    activation: float | None = None
+    caption: str = ""
+    name: str = ""  # A unit with a name can be selected.
+
+
+def edge(start: Point, end: Point, weight: float, scale: float, css: str = "", more: str = "") -> str:
+    """A weight as a curve: solid blue if positive, dashed orange if negative, and widest from `scale` up."""
+    (x1, y1), (x2, y2) = start, end
+    bend = (x2 - x1) * 0.3
+    return (
+        f'<path d="M{x1:.0f} {y1:.0f}C{x1 + bend:.0f} {y1:.0f} {x2 - bend:.0f} {y2:.0f} {x2:.0f} {y2:.0f}" '
+        f'class="edge {sign(weight)} {css}" stroke-width="{0.7 + 6.3 * min(abs(weight) / scale, 1):.1f}" {more}/>'
+    )
+
+
+def neuron(centre: Point, r: float, unit: Unit, css: str = "") -> str:
+    x, y = centre
+    if unit.picture:
+        body = svg.tile(x - r, y - r, 2 * r, unit.picture, "")
+    else:
+        body = svg.circle(x, y, r, f"disc {css}")
+        if unit.activation is not None:
+            lean = 2 * unit.activation - 1
+            body += svg.circle(x, y, r, f"glow {sign(lean)}", f'fill-opacity="{0.55 * min(abs(lean), 1):.2f}"')
+    if unit.text:
+        body += svg.text(x, y, unit.text, "large" if r > 22 else "")
+    if unit.caption:
+        body += svg.text(x, y + r + 16, unit.caption, "strong halo")
+    return body
+
+
+def columns(layers: int, width: float, margin: float) -> list[float]:
+    return np.linspace(margin, width - margin, layers).tolist()
+
+
+def diagram(
+    net: Network,
+    units: Sequence[Sequence[Unit]],
+    size: Point,
+    *,
+    scale: float,
+    radius: float = 20,
+    margin: float = 46,
+    selected: tuple[int, int] | None = None,
+    lit_layer: int | None = None,
+    numbers: bool = False,
+    named_edges: bool = False,
+) -> str:
+    """The network with a bias unit above each layer but the last.
+
+    Layers and units count from 1, as in the lecture. Clicking a named unit sends `unit` with "layer,unit".
+    `numbers` writes each weight on its line. With `named_edges`, pointing at a line names it and a click sends
+    `edge` with "layer,unit,source". Lines outside Θ⁽lit_layer⁾ fade.
+    """
+    width, height = size
+    last = len(net.sizes)
+    foot = 24 if any(unit.caption for layer in units for unit in layer) else 0
+    rows = max(max(net.sizes[:-1]) + 1, net.sizes[-1])
+    pitch = min((height - foot - 6) / rows, 5 * radius)
+    r = min(radius, pitch / 2 - 2)
+    # places[j][i] is unit i of layer j + 1. Real units are centred, and the bias sits one row above them.
+    middle = (height - foot + pitch * (rows > net.sizes[-1])) / 2
+    places = [
+        [(x, middle + (i - (count + 1) / 2) * pitch) for i in range(count + 1)]
+        for x, count in zip(columns(last, width, margin), net.sizes, strict=True)
+    ]
+
+    lines, labels = [], []
+    for j, theta in enumerate(net.thetas, 1):
+        for i, row in enumerate(theta.tolist(), 1):
+            for k, weight in enumerate(row):
+                (x1, y1), (x2, y2) = places[j - 1][k], places[j][i]
+                chosen = selected == (j + 1, i)
+                faded = lit_layer not in (None, j)
+                more = ""
+                if named_edges:
+                    tip = f"{weight_name(j, i, k)} = {number(weight)}"
+                    more = f'data-link="{j},{i},{k}" data-tip="{tip}" data-send="edge" data-value="{j},{i},{k}"'
+                lines.append(edge((x1 + min(r, 26) * 0.7, y1), (x2 - r, y2), weight, scale, "faded" * faded, more))
+                if numbers:
+                    labels.append(_label(x1 + 0.38 * (x2 - x1), y1 + 0.27 * (y2 - y1), weight, chosen))
+
+    discs = [neuron(layer[0], min(r, 24), Unit("+1"), "bias") for layer in places[:-1]]
+    for j, layer in enumerate(units, 1):
+        for i, unit in enumerate(layer, 1):
+            x, y = places[j - 1][i]
+            reach = r if unit.picture else min(r, 26)
+            body = neuron((x, y), reach, unit)
+            if unit.name:
+                corner = f'rx="{5 if unit.picture else reach + 3:.0f}"'
+                ring = svg.rect(x - reach - 3, y - reach - 3, 2 * reach + 6, 2 * reach + 6, "ring", corner)
+                body = svg.pressable("unit", f"{j},{i}", unit.name, ring + body, selected == (j, i))
+            discs.append(body)
+    label = f"Diagram of a {shape(net.sizes, '-')} network"
+    return svg.figure(width, height, label, *lines, *labels, *discs, interactive=True)
+
+
+def _label(x: float, y: float, weight: float, strong: bool) -> str:
+    words = number(weight, 1)
+    half = 4.6 * len(words) + 7
+    pill = svg.rect(x - half, y - 11, 2 * half, 22, "pill", 'rx="11"')
+    return pill + svg.text(x, y, words, f"{sign(weight)} {'strong' * strong}")

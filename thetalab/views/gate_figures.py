@@ -1,0 +1,76 @@
+"""The pictures of a gate: its sigmoid, its planes, and why one neuron cannot be XNOR."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nncore import Array, sigmoid
+from thetalab.data.logic import ROWS, UNDECIDED
+from thetalab.views import svg
+from thetalab.views.charts import Axes
+from thetalab.views.plane import Plane
+from thetalab.views.text import fixed, number
+
+PLANE = Plane(-0.3, 1.3, ticks=(0, 1))
+ROW_NAMES = [f"({a:.0f},{b:.0f})" for a, b in ROWS]
+HUES = {"1": "pos", "0": "neg", UNDECIDED: "zero"}
+NEARLY_SURE = 4.6  # g(4.6) ≈ 0.99
+
+
+def sigmoid_curve(z: Array, outputs: str, chosen: int, size: tuple[float, float]) -> str:
+    """g(z), with a point for each of the first len(z) rows of the truth table."""
+    reach = next((r for r in (20, 40, 80, 160) if np.abs(z).max(initial=0) <= r), 3000)
+    axes = Axes(size, (-reach, reach), (0, 1), left=36, top=20)
+    x_ticks = {float(t): number(t) for t in np.linspace(-reach, reach, 5)}
+    left, right, top, floor = *axes.x([-NEARLY_SURE, NEARLY_SURE]), *axes.y([1, 0])
+    along = np.r_[-reach, np.linspace(-8, 8, 41), reach]
+    body = [
+        svg.rect(left, top, right - left, floor - top, "track"),
+        axes.grid(x_ticks, {0: "0", 0.5: "0.5", 1: "1"}),
+        axes.rule(-NEARLY_SURE),
+        axes.rule(NEARLY_SURE),
+        svg.text(left - 6, top + 16, f"g(−{NEARLY_SURE}) = {fixed(float(sigmoid(-NEARLY_SURE)))}", "muted end"),
+        svg.text(right + 6, floor - 16, f"g({NEARLY_SURE}) = {fixed(float(sigmoid(NEARLY_SURE)))}", "muted start"),
+        axes.curve(along, sigmoid(along), ""),
+    ]
+    xs, ys = axes.x(z).tolist(), axes.y(sigmoid(z)).tolist()
+    taken: list[tuple[float, float]] = []
+    for i in sorted(range(len(z)), key=lambda i: i == chosen):
+        body.append(svg.circle(xs[i], ys[i], 8, f"dot {HUES[outputs[i]]} {'chosen' * (i == chosen)}"))
+    for i, (x, y) in enumerate(zip(xs, ys, strict=True)):
+        # Names stand on the empty side of the curve, and stack where rows land together.
+        inward = 1 if z[i] > 0 else -1
+        x += inward * 22 * (abs(z[i]) < NEARLY_SURE * 1.3)
+        y += inward * 21
+        while any(abs(x - a) < 38 and abs(y - b) < 16 for a, b in taken):
+            y += inward * 17
+        taken.append((x, y))
+        body.append(svg.text(x, y, ROW_NAMES[i], "halo strong" if i == chosen else "halo"))
+    places = "; ".join(f"{name} at z = {number(value)}" for name, value in zip(ROW_NAMES, z.tolist(), strict=False))
+    return svg.figure(*size, f"The sigmoid. {places}", *body)
+
+
+def corners(places: Array, outputs: str, chosen: int, side: float, named: bool = False) -> str:
+    """The four rows as dots that show their output. `named` adds which row each is, for planes where they move."""
+    xs, ys = (values.tolist() for values in PLANE.place(places, side))
+    body = []
+    for i in sorted(range(len(xs)), key=lambda i: i == chosen):
+        dot = svg.circle(xs[i], ys[i], 12, f"dot {HUES[outputs[i]]} {'chosen' * (i == chosen)}")
+        body.append(dot + svg.text(xs[i], ys[i], outputs[i], "on-dot"))
+    for i in range(len(xs) * named):
+        below = sum(abs(xs[i] - xs[k]) < 38 and abs(ys[i] - ys[k]) < 17 for k in range(i))
+        inward = 1 if places[i, 1] > 0.5 else -1
+        body.append(svg.text(xs[i], ys[i] + inward * (23 + 17 * below), ROW_NAMES[i], "halo"))
+    return "".join(body)
+
+
+def contradiction(table: Sequence[str]) -> str:
+    """The four inequalities that XOR or XNOR asks of one neuron, and the sum that they give two signs."""
+    sums = ("θ₀", "θ₀ + θ₂", "θ₀ + θ₁", "θ₀ + θ₁ + θ₂")
+    needs = ["≥ 0" if bit == "1" else "&lt; 0" for bit in table]
+    halves = (
+        f'<div class="{HUES[table[i]]}"><p>{sums[i]} {needs[i]}</p><p>{sums[k]} {needs[k]}</p>'
+        f"<p><b>2θ₀ + θ₁ + θ₂ {needs[i]}</b></p></div>"
+        for i, k in ((0, 3), (1, 2))
+    )
+    return f'<div class="proof">{"".join(halves)}</div>'

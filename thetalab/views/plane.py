@@ -1,0 +1,95 @@
+"""What a model computes at every point of a plane: h as colour, the boundary as a line, examples as marks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from nncore import Array, sigmoid
+from thetalab.views import raster, svg
+from thetalab.views.text import number
+
+# Each class has a shape as well as a colour: square, disc, triangle, diamond. They start at the mark's centre.
+MARKS = ("m-3-3h6v6h-6z", "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m0-4.5l4.2 7.4h-8.4z", "m0-4l4 4-4 4-4-4z")
+LEFT, FOOT, EDGE = 26, 24, 2
+
+
+@dataclass(frozen=True)
+class Plane:
+    """The square from `low` to `high` on both axes, sampled on a grid of `cells` a side."""
+
+    low: float
+    high: float
+    ticks: tuple[float, ...] = ()
+    cells: int = 60
+
+    @cached_property
+    def axis(self) -> Array:
+        return self.low + (np.arange(self.cells) + 0.5) * (self.high - self.low) / self.cells
+
+    @cached_property
+    def points(self) -> Array:
+        """The grid, (cells², 2), row by row from the top left."""
+        return np.stack(np.meshgrid(self.axis, self.axis[::-1]), axis=-1).reshape(-1, 2)
+
+    def at(self, across: float, down: float) -> tuple[float, float]:
+        """The point that lies these shares across and down the picture."""
+        return self.low + across * (self.high - self.low), self.high - down * (self.high - self.low)
+
+    def place(self, X: Array, side: float) -> tuple[Array, Array]:
+        share = (X - self.low) / (self.high - self.low)
+        return LEFT + side * share[:, 0], EDGE + side * (1 - share[:, 1])
+
+    def thumbnail(self, a: Array) -> str:
+        """One unit's activation over the grid, as a small picture."""
+        return raster.signed(2 * a.reshape(self.cells, self.cells)[1::2, 1::2] - 1, 1.1)
+
+    def marks(self, X: Array, y: Array, side: float, css: str = "") -> str:
+        across, down = self.place(X, side)
+        paths = []
+        for k in np.unique(y):
+            spots = zip(across[y == k].tolist(), down[y == k].tolist(), strict=True)
+            paths.append(svg.path("".join(f"M{a:.1f} {b:.1f}{MARKS[k]}" for a, b in spots), f"mark class-{k} {css}"))
+        return "".join(paths)
+
+    def figure(
+        self, z: Array | None, side: float, names: Sequence[str], label: str, *over: str, click: str = ""
+    ) -> str:
+        """The outputs' z over the grid, (cells², K), under the elements `over`. With None, only the axes."""
+        body = [svg.rect(LEFT, EDGE, side, side, "backing")]
+        if z is not None:
+            body.append(self._regions(z.reshape(self.cells, self.cells, -1), side))
+        body.append(svg.rect(LEFT, EDGE, side, side, "frame"))
+        across, down = self.place(np.repeat(self.ticks, 2).reshape(-1, 2), side)
+        for tick, x, y in zip(self.ticks, across, down, strict=True):
+            body += [svg.text(x, side + 16, number(tick), "muted"), svg.text(LEFT - 13, y, number(tick), "muted")]
+        body.append(svg.text(LEFT + side / 2, side + 15, names[0]))
+        turn = -90 * (len(names[1]) > 2)
+        body.append(f'<g transform="translate(12 {side / 2:.0f}) rotate({turn})">{svg.text(0, 0, names[1])}</g>')
+        area = svg.pointer_area(LEFT, EDGE, side, side, click, "click") if click else ""
+        return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, *over, area)
+
+    def _regions(self, z: Array, side: float) -> str:
+        if z.shape[2] == 1:
+            picture, leads = raster.signed(2 * sigmoid(z[..., 0]) - 1, 1), [z[..., 0]]
+        else:
+            ranked = np.sort(z, axis=2)
+            best, second = ranked[..., -1], ranked[..., -2]
+            picture = raster.tinted(z.argmax(axis=2), 0.15 + 0.85 * (sigmoid(best) - sigmoid(second)))
+            leads = [own - np.where(own == best, second, best) for own in np.moveaxis(z, 2, 0)]
+        # The border is where a class's lead over the others is 0. The grid is stretched to the frame to meet it.
+        scale = side / (self.cells - 1)
+        pieces = [
+            svg.trace(LEFT + scale * piece[:, 0], EDGE + scale * piece[:, 1])
+            for lead in leads
+            for piece in map(np.asarray, contour_generator(z=lead, line_type=LineType.Separate).lines(0.0))
+        ]
+        veil = svg.rect(LEFT, EDGE, side, side, "veil")  # Marks must stand out from their own colour.
+        return svg.image(LEFT, EDGE, side, side, picture, "") + veil + svg.path("".join(pieces), "boundary")
+
+
+def mark_icon(k: int, css: str = "") -> str:
+    mark = svg.path(f"M6 6{MARKS[k]}", f"mark class-{k} {css}")
+    return f'<svg class="icon" viewBox="0 0 12 12" aria-hidden="true">{mark}</svg>'

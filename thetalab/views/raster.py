@@ -1,0 +1,67 @@
+"""Arrays as PNG data addresses, one pixel for each entry. The browser scales them."""
+
+from base64 import b64encode
+from io import BytesIO
+
+import numpy as np
+from PIL import Image
+
+from nncore import Array
+from thetalab.data.digits import SIDE
+from thetalab.views import palette
+
+LEVELS = 32
+
+
+def _rgb(colour: str) -> Array:
+    return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8).astype(float)
+
+
+# RGBA rows. A colour fades to transparent, not to white, so that one picture serves both themes.
+INK = np.linspace([*_rgb(palette.SLATE), 255], [*_rgb(palette.CHALK), 255], 2 * LEVELS).astype(np.uint8)
+TINTS = np.vstack([np.linspace([*_rgb(c), 0], [*_rgb(c), 255], LEVELS) for c in palette.CLASS_COLOURS]).astype(np.uint8)
+
+
+def photo(pixels: Array, colours: Array | None = None) -> str:
+    """A uint8 picture: grey, RGB, or indices into the RGBA rows of `colours`."""
+    image = Image.fromarray(pixels)
+    if colours is not None:
+        image.putpalette(colours.tobytes(), "RGBA")
+    file = BytesIO()
+    image.save(file, "PNG", compress_level=1)
+    return "data:image/png;base64," + b64encode(file.getvalue()).decode()
+
+
+def square(values: Array) -> Array:
+    """400 numbers as a 20×20 image; an image as it is."""
+    return values.reshape(SIDE, SIDE) if values.ndim == 1 else values
+
+
+def ink(values: Array) -> str:
+    """A digit: 0 is the slate and 1 is chalk."""
+    return photo((square(values).clip(0, 1) * (len(INK) - 1) + 0.5).astype(np.uint8), INK)
+
+
+def tinted(classes: Array, strength: Array) -> str:
+    """Each pixel in its class's colour, as opaque as its strength from 0 to 1."""
+    indices = classes * LEVELS + strength.clip(0, 1) * (LEVELS - 1) + 0.5
+    return photo(indices.astype(np.uint8), TINTS[: LEVELS * (int(classes.max()) + 1)])
+
+
+def signed(values: Array, scale: float | None = None) -> str:
+    """Blue for positive and orange for negative, in full colour at ±scale (by default the largest value)."""
+    image = square(values)
+    size = np.abs(image)
+    return tinted(image > 0, size / ((scale or size.max()) or 1))
+
+
+def normalised(weights: Array) -> Array:
+    """Each row of weights over its own size, so that all but a hundredth of them lie within ±1."""
+    return weights / np.maximum(np.quantile(np.abs(weights), 0.99, axis=-1, keepdims=True), 1e-12)
+
+
+def tiled(images: Array, columns: int) -> Array:
+    """Digits (m, 400) side by side as one image, row after row, with blanks after the last."""
+    rows = -(-len(images) // columns)
+    padded = np.vstack([images, np.zeros((rows * columns - len(images), images.shape[1]))])
+    return padded.reshape(rows, columns, SIDE, SIDE).swapaxes(1, 2).reshape(rows * SIDE, columns * SIDE)
