@@ -10,7 +10,7 @@ AXIS = np.arange(MNIST_SIDE, dtype=np.float32) - (MNIST_SIDE - 1) / 2
 # How far each term of the affine map strays: rows give y and x, columns multiply y, x and 1.
 AFFINE = np.array([[0.06, 0.10, 0.6], [0.15, 0.13, 0.6]], np.float32)
 TURN = 0.08  # Radians.
-ELASTIC = 1.0  # Pixels.
+ELASTIC = 1.4  # Pixels.
 KNOTS = 6  # The elastic field bends at this many places along each axis.
 
 

@@ -20,6 +20,8 @@ FORMS = {
         "50 12 06 39 77 93 60 31",
         "30 04 18 49 87 93 71",
         "40 11 03 06 18 49 88 96 93 81 40",
+        "40 11 04 18 49 88 94 81 40 | 44 45",
+        "40 11 04 18 49 88 94 81 40 | 81 18",
         "00 09; 99; 90; 00",
     ],
     1: [
@@ -63,6 +65,8 @@ FORMS = {
         "50 23 06; 96 | 64 59",
         "20 14; 84; 89",
         "69 60; 05; 95",
+        "60 06; 96 | 60 69 | 49 89",
+        "20 16; 96 | 54 59",
     ],
     5: [
         "80 20; 14; 53 86 69 08",
@@ -100,6 +104,7 @@ FORMS = {
         "50 21 34 66 59 18 26 63 80",
         "50 22 54 72 50 | 54 16 29 79 86 54",
         "81 40 02 45 77 49 27 54 91",
+        "44 12 11 40 81 82 44 16 08 49 98 86 44",
         "00 90; 99; 09; 00 | 04 94",
     ],
     9: [
@@ -110,6 +115,9 @@ FORMS = {
         "83 45 03 30 81 84 39",
         "70 21 13 44 71; 76 69 29 17",
         "84 24 02 30 71 84 89",
+        "93 75 45 13 11 40 81 94 77 29",
+        "93 55 13 11 50 81 94 88 49 18",
+        "71 40 12 14 45 73; 71; 86 78 49 17",
         "94 04; 00; 90; 99; 09",
     ],
 }
@@ -120,7 +128,7 @@ def write_digits(each: int, rng: np.random.Generator) -> tuple[Array, Array]:
     labels = np.repeat(list(FORMS), each)
     images = np.empty((len(labels), MNIST_SIDE, MNIST_SIDE), np.float32)
     for i, label in enumerate(labels):
-        ink = trace(write(rng.choice(FORMS[label]), rng), SIZE, radius=rng.integers(1, 5))
+        ink = trace(write(rng.choice(FORMS[label]), rng), SIZE, radius=int(rng.integers(1, 6)))
         images[i] = frame_stack(ink[None].astype(np.float32))[0]
     return images, labels
 
@@ -128,14 +136,16 @@ def write_digits(each: int, rng: np.random.Generator) -> tuple[Array, Array]:
 def write(form: str, rng: np.random.Generator) -> list[list[list[int]]]:
     """The form as one unsteady hand might write it: strokes of (x, y) points in a square of SIZE."""
     wobble = rng.normal(0, rng.uniform(0.15, 0.45), (10, 10, 2))  # One for each point, so strokes that meet still do.
-    shape = np.array([[rng.uniform(0.42, 0.85), rng.normal(0, 0.06)], [rng.normal(-0.06, 0.12), 1]])
+    shape = np.array([[rng.uniform(0.42, 0.95), rng.normal(0, 0.06)], [rng.normal(-0.06, 0.12), 1]])
+    tremor = rng.choice([0, 0.1])  # A mouse is shakier than a pen.
     strokes = []
     for stroke in form.split("|"):
         path: list[Array] = []
         for curve in stroke.split(";"):
-            points = [np.array([int(x), int(y)]) + wobble[int(x), int(y)] for x, y in map(tuple, curve.split())]
-            path.extend(_smooth(np.array(path[-1:] + points), rng))
-        strokes.append(np.rint((np.array(path) - 4.5) @ shape * SIZE / 13 + SIZE / 2).astype(int).tolist())
+            knots = [np.array([int(x), int(y)]) + wobble[int(x), int(y)] for x, y in map(tuple, curve.split())]
+            path.extend(_smooth(np.array(path[-1:] + knots), rng))
+        points = np.array(path) + rng.normal(0, tremor, (len(path), 2))
+        strokes.append(np.rint((points - 4.5) @ shape * SIZE / 13 + SIZE / 2).astype(int).tolist())
     return strokes
 
 

@@ -10,11 +10,11 @@ from scripts.strokes import write_digits
 from thetalab.data.digits import CLASSES, PIXELS, shrink
 
 HIDDEN = 400
-EPOCHS = 800
+EPOCHS = 900
 BATCH = 128
-RATE = 0.01
-DECAY = 0.01  # Each step shrinks the weights by this share of the rate.
-WRITTEN = 1000  # Program-written images of each digit.
+RATE = 0.03
+DECAY = 0.015  # Each step shrinks the weights by this share of the rate.
+WRITTEN = 1500  # Program-written images of each digit.
 WRITTEN_SHARE = 0.4  # How many of them join an epoch, for each real image.
 
 

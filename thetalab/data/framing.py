@@ -13,7 +13,7 @@ from thetalab.data.digits import MNIST_SIDE, PIXELS, SIDE, shrink
 from thetalab.data.morphology import close, dilate, erode
 
 BOX = 20  # MNIST's digits fit a box of this many pixels.
-THINNEST, THICKEST = 0.115, 0.16  # The stroke widths of the middle of MNIST, as shares of a digit's size.
+THINNEST, THICKEST = 0.12, 0.16  # Stroke widths as shares of a digit's size: MNIST's median, and a bold one.
 WORK, MARGIN = 56, 6  # Strokes are evened on a digit of this size, with this much room to grow on each side.
 
 

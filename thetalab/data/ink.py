@@ -5,6 +5,7 @@ Neither the pen's width nor whether it is darker than the paper is known. So eac
 picture and on its negative, and the marks that are most like handwriting win.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,14 +13,16 @@ import numpy as np
 from PIL import Image
 
 from nncore import Array
-from thetalab.data.likeness import box_of, likeness
+from thetalab.data.likeness import box_of, likeness, widen
 from thetalab.data.marks import pick_digit
 from thetalab.data.morphology import close
 from thetalab.data.rulings import find_rulings
 
 SEARCH = 320  # The longer side at which a picture is searched.
 WINDOWS = (11, 25, 61)  # Wider than a ballpoint, a felt pen and a marker. Half the picture is tried as well.
-FAINTEST = 0.02  # The least contrast that counts as a mark.
+FAINTEST = 0.012  # The least contrast that counts as a mark: three or four grey levels.
+# Plain handwriting has a likeness of about 90, and faint pencil among rulings about 10.
+BLANK, CONVINCING = 2.0, 70.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,47 +40,56 @@ def find_ink(picture: Image.Image) -> tuple[Array, Array] | None:
         return None
     box = box_of(whole.ink)
     size = (box[2:] - box[:2]).max()
-    if size > SEARCH / 6 or max(picture.size) <= SEARCH:
-        return whole.ink, whole.ink
-    around = (box + max(1.5 * size, 20) * np.array([-1, -1, 1, 1])) * max(picture.size) / SEARCH
-    closer = _search(picture.crop(tuple(around.clip(0, picture.size * 2))))
-    return whole.ink, (closer or whole).ink
+    best = whole
+    if size < SEARCH / 6 and max(picture.size) > SEARCH:  # A small digit deserves a closer look.
+        around = widen(box, max(1.5 * size, 20)) * max(picture.size) / SEARCH
+        closer = _search(picture.crop(tuple(around.clip(0, picture.size * 2))))
+        if closer is not None and closer.score > whole.score:
+            best = closer
+    return (whole.ink, best.ink) if best.score >= BLANK else None
 
 
 def _search(picture: Image.Image) -> Reading | None:
     scale = min(SEARCH / max(picture.size), 2)
     width, height = (max(round(side * scale), 4) for side in picture.size)
     pixels = np.asarray(picture.resize((width, height), Image.Resampling.BILINEAR)).transpose(2, 0, 1).copy()
-    return max(filter(None, [_read(pixels), _read(255 - pixels)]), key=lambda reading: reading.score, default=None)
-
-
-def _read(pixels: Array) -> Reading | None:
-    """The best reading of pixels (3, h, w) as dark ink on lighter paper."""
-    widest = max(pixels.shape) // 2 | 1
-    best, rulings = None, None
-    for window in [*(window for window in WINDOWS if window < widest), widest]:
-        # Darkness along the rim is taken to go on outside, as a table does. The widest window alone takes it to
-        # end there, as the strokes of a closely cropped digit do.
-        paper = _paper(pixels, window, "symmetric" if window == widest else "edge")
-        darkness = (paper - pixels) / (paper + np.float32(32))
-        darkness = (darkness - _quantile(darkness, 0.25)).clip(0)
-        contrast = np.sqrt(np.square(darkness).mean(axis=0))
-        if rulings is None:
-            noise = _quantile(contrast, 0.6).item()
-            rulings = find_rulings(darkness, max(FAINTEST / 2, 2.5 * noise))
-        if window < widest and rulings.any():  # Closing mends the strokes where a ruling crossed them.
-            contrast = np.minimum(contrast, close(contrast * (darkness > 1.3 * rulings).any(axis=0), 3))
-        ink = pick_digit(contrast, max(FAINTEST, 5 * noise))
-        if ink is not None:
-            reading = Reading(ink, likeness(ink, pixels, paper, cropped=window == widest))
-            if best is None or reading.score > best.score:
-                best = reading
+    if pixels.mean() > _quantile(pixels, 0.5).mean():  # Ink is usually the long tail of a picture's brightness.
+        pixels = 255 - pixels
+    best, rival = None, 0.0
+    for side, odds in ((pixels, 1), (255 - pixels, 0.6)):
+        for ink, paper, rim in _guesses(side):
+            if (score := odds * likeness(ink, side, paper, rim, rival / odds)) > rival:
+                best, rival = Reading(ink, score), score
+        if rival > CONVINCING:
+            break
     return best
 
 
+def _guesses(pixels: Array) -> Iterator[tuple[Array, Array, int]]:
+    """For each window, the dark ink in pixels (3, h, w), the paper, and how much of the rim hides ink from it."""
+    widest = max(pixels.shape) // 2 | 1
+    rulings = None
+    for window in [*(window for window in WINDOWS if window < widest), widest]:
+        # Darkness along the rim is taken to go on outside, as a table does. The widest window alone takes it to
+        # end there, as the strokes of a closely cropped digit do.
+        cropped = window == widest
+        paper = _paper(pixels, window, "symmetric" if cropped else "edge")
+        darkness = (paper - pixels) / (paper + np.float32(32))  # A shadow dims ink and paper alike.
+        darkness = np.maximum(darkness - _quantile(darkness, 0.25), 0)
+        contrast = np.sqrt(np.einsum("chw,chw->hw", darkness, darkness) / 3)
+        if rulings is None:
+            noise = _quantile(contrast, 0.6).item()
+            rulings = 1.3 * find_rulings(darkness, max(FAINTEST, 2.5 * noise))
+        if (ruled := rulings[0 if cropped else 1]).any():  # Closing mends the strokes where a ruling crossed them.
+            contrast = np.minimum(contrast, close(contrast * (darkness > ruled).any(axis=0), 3))
+        if (ink := pick_digit(contrast, max(FAINTEST, 5 * noise))) is not None:
+            yield ink, paper, 0 if cropped else window // 2
+
+
 def _quantile(images: Array, share: float) -> Array:
-    """A quantile of each image, from a sample of its pixels."""
-    return np.quantile(images[..., ::4, ::4], share, axis=(-2, -1), keepdims=True, method="lower")
+    """A quantile of each image, from a sample of its pixels: (…, h, w) → (…, 1, 1)."""
+    sample = np.sort(images[..., ::4, ::4].reshape(*images.shape[:-2], -1))
+    return sample[..., int(share * sample.shape[-1]), None, None]
 
 
 def _paper(pixels: Array, window: int, beyond: Literal["edge", "symmetric"]) -> Array:

@@ -1,5 +1,7 @@
 """Which of the marks on a page make up the digit: the most telling one, and those near enough to belong to it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import ndimage
 
@@ -7,57 +9,82 @@ from nncore import Array
 from thetalab.data.morphology import dilate
 
 
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """The connected marks of a picture."""
+
+    labels: Array  # (h, w): 0 for paper, and i + 1 for mark i.
+    weights: Array  # How telling each mark is. It is 0 for one that cannot be part of a digit.
+    levels: Array  # Its typical contrast.
+    starts: Array  # The (y, x) at which its box starts,
+    stops: Array  # and at which it stops.
+
+
 def pick_digit(contrast: Array, floor: float) -> Array | None:
-    """The digit's ink from 0 to 1. None if no mark is darker than `floor`."""
-    if contrast.max() <= floor:
-        return None
-    edges = sum(np.square(slope) for slope in np.gradient(contrast))
+    """The digit's ink, from 0 to 1. None if no likely mark has more contrast than `floor`."""
+    edges = np.square(np.gradient(contrast)).sum(axis=0)
     # The first look learns how dark the pen is, so that the second can leave out what is much fainter.
-    _, weights, levels, _ = _marks(contrast, edges, floor)
-    if not weights.any():
+    if (marks := _find_marks(contrast, edges, floor)) is None:
         return None
-    level = levels[weights.argmax()]
-    threshold = max(0.27 * level, floor)
-    labels, weights, _, boxes = _marks(contrast, edges, threshold)
-    if not weights.any():
+    level = marks.levels[marks.weights.argmax()]
+    if 0.27 * level > floor and (marks := _find_marks(contrast, edges, 0.27 * level)) is None:
         return None
-    chosen = _gather(weights, boxes)
-    digit = dilate(np.r_[False, chosen][labels], 1)
+    contrast = contrast * dilate(np.r_[False, _gather(marks)][marks.labels], 1)
     # Ink is measured against the darkest nearby, so a stroke stays whole where the pen or the light was weak.
-    full = dilate(contrast * digit, 5).clip(0.5 * level, level)
-    return (1.8 * contrast / full - 0.55).clip(0, 1) * digit
+    ink = (1.8 * contrast / dilate(contrast, 5).clip(0.5 * level, level) - 0.55).clip(0, 1)
+    return ink.astype(np.float32) if ink.any() else None
 
 
-def _marks(contrast: Array, edges: Array, threshold: float) -> tuple[Array, Array, Array, Array]:
-    """Number the connected marks, and give each a weight, a typical contrast and a box (top, left, bottom, right).
+def _find_marks(contrast: Array, edges: Array, threshold: float) -> Marks | None:
+    """A mark's weight grows with the length, contrast and sharpness of its outline, so a soft shadow has little.
 
-    The weight grows with the length, contrast and sharpness of a mark's outline, so a soft shadow has little.
     It is less towards the picture's rim, where table edges and neighbouring digits are.
     """
     marked = contrast > threshold
-    labels, _ = ndimage.label(marked, np.ones((3, 3)))
-    y, x = np.nonzero(marked)
-    owner, values = labels[marked] - 1, contrast[marked]
-    boxes = np.array([[r.start, c.start, r.stop, c.stop] for r, c in ndimage.find_objects(labels)])
-    levels = np.bincount(owner, values**3) / np.bincount(owner, values**2)
-    height, width = contrast.shape
-    inset = np.minimum(0.5 - np.abs((y + 0.5) / height - 0.5), 0.5 - np.abs((x + 0.5) / width - 0.5))
-    central = (np.bincount(owner, inset) / np.bincount(owner) / 0.25).clip(0.3, 1)
-    weights = np.bincount(owner, edges[marked]) / np.sqrt(levels) * central
+    labels, count = ndimage.label(marked, np.ones((3, 3)))
+    if count == 0:
+        return None
+    pixels = np.flatnonzero(marked)
+    places = np.array(np.divmod(pixels, contrast.shape[1]))
+    owner, values = labels.take(pixels) - 1, contrast.take(pixels)
+    boxes = np.array([[y.start, x.start, y.stop, x.stop] for y, x in ndimage.find_objects(labels)])
+    starts, stops = boxes[:, :2], boxes[:, 2:]
+
+    def total(amounts: Array) -> Array:
+        return np.bincount(owner, amounts)
+
+    levels = total(values**3) / total(values**2)
+    shape = np.array(contrast.shape)[:, None]
+    inset = _inset(places, shape)
+    weights = total(edges.take(pixels)) / np.sqrt(levels) * (4 * total(inset) / np.bincount(owner)).clip(0.3, 1)
     # A table beyond the sheet has the picture's rim for much of its outline, and never reaches the middle.
-    rim = (y == 0) | (y == height - 1) | (x == 0) | (x == width - 1)
-    outline = np.bincount(owner, dilate(~marked, 1)[marked])
-    outside = (np.bincount(owner, rim) > 0.25 * outline) & (np.bincount(owner, inset > 0.3) == 0)
-    return labels, weights * ~outside, levels, boxes
+    rim = ((places == 0) | (places == shape - 1)).any(axis=0)
+    weights[(total(rim) > 0.25 * total(dilate(~marked, 1).take(pixels))) & (total(inset > 0.3) == 0)] = 0
+    # A box or a ring drawn around the digit keeps to its own edges, and holds a tall mark.
+    sizes = stops - starts
+    for i in np.argsort(-weights)[:2]:
+        held = ((starts > starts[i]) & (stops < stops[i])).all(axis=1) & (sizes[:, 0] > 0.35 * sizes[i, 0])
+        if (weights[held] > 0.1 * weights[i]).any():
+            weights[i] *= _inset(places[:, owner == i] - starts[i, :, None], sizes[i, :, None]).max() > 0.2
+    return Marks(labels, weights, levels, starts, stops) if weights.any() else None
 
 
-def _gather(weights: Array, boxes: Array) -> Array:
+def _inset(places: Array, size: Array) -> Array:
+    """How far inside a box of `size` each of the places (2, n) is: from 0 on its edge to 0.5 in its middle."""
+    return 0.5 - np.abs((places + 0.5) / size - 0.5).max(axis=0)
+
+
+def _gather(marks: Marks) -> Array:
     """The heaviest mark and its company, as a mask. A heavier mark may lie further off: a 5's bar, but no speck."""
-    chosen = np.arange(len(weights)) == weights.argmax()
-    reach = 0.4 * np.sqrt(weights / weights.max() * 4).clip(0, 1) - 0.08
+    main = marks.weights.argmax()
+    cut = ((marks.starts == 0) | (marks.stops == marks.labels.shape)).any(axis=1)
+    unlike = (cut > cut[main]) | (marks.levels < 0.4 * marks.levels[main])  # Cut off by the rim, or much fainter.
+    shares = marks.weights / marks.weights[main] / np.where(unlike, 15, 1)
+    reach = 0.4 * np.sqrt(4 * shares).clip(0, 1) - 0.08
+    chosen = np.arange(len(shares)) == main
     while True:
-        start, stop = boxes[chosen, :2].min(axis=0), boxes[chosen, 2:].max(axis=0)
-        gaps = np.maximum(start - boxes[:, 2:], boxes[:, :2] - stop).max(axis=1).clip(0)
+        start, stop = marks.starts[chosen].min(axis=0), marks.stops[chosen].max(axis=0)
+        gaps = np.maximum(start - marks.stops, marks.starts - stop).max(axis=1).clip(0)
         near = gaps <= reach * (stop - start).max()
         if not (near & ~chosen).any():
             return chosen

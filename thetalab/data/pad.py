@@ -1,6 +1,7 @@
 """The drawing pad: strokes in, ink out."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -11,7 +12,8 @@ from thetalab.data.framing import Ink
 from thetalab.data.morphology import dilate
 
 SIZE = 256
-PEN = 15
+PEN = 15  # Odd, so that a stroke is centred on its points.
+SMALL = 100  # The pen clogs the loops of a drawing smaller than this.
 
 Stroke = Sequence[Sequence[int]]
 
@@ -21,10 +23,10 @@ def draw(strokes: Sequence[Stroke], base: Array | None = None) -> Ink | None:
     pen = trace(strokes, SIZE, PEN // 2)
     if base is None and not pen.any():
         return None
-    ink = pen.astype(np.float32)
-    if base is not None:
-        sample = Image.fromarray(base.reshape(SIDE, SIDE).astype(np.float32))
-        ink = np.maximum(ink, np.asarray(sample.resize((SIZE, SIZE), Image.Resampling.BICUBIC))).clip(0, 1)
+    if base is None:
+        return Ink(255 * pen, pen.astype(np.float32), _legible(strokes, pen).astype(np.float32))
+    sample = Image.fromarray(base.reshape(SIDE, SIDE).astype(np.float32))
+    ink = np.maximum(pen, np.asarray(sample.resize((SIZE, SIZE), Image.Resampling.BICUBIC))).clip(0, 1)
     return Ink((255 * ink).astype(np.uint8), ink, ink, sample=None if pen.any() else base)
 
 
@@ -39,3 +41,14 @@ def trace(strokes: Sequence[Stroke], size: int, radius: int) -> Array:
         if len(stroke):
             pencil.line([*map(tuple, stroke), tuple(stroke[-1])], fill=1)  # The repeated point makes a dot a line.
     return dilate(np.asarray(path), radius)
+
+
+def _legible(strokes: Sequence[Stroke], pen: Array) -> Array:
+    """The drawing, or if it is small, the same path written larger with the same pen."""
+    rows, columns = (np.flatnonzero(pen.any(axis=axis)) for axis in (1, 0))
+    size = int(max(rows[-1] - rows[0], columns[-1] - columns[0])) + 1 - PEN
+    if size >= SMALL:
+        return pen
+    corner, scale = np.array([columns[0], rows[0]]), SMALL / max(size, PEN)
+    paths = (np.fromiter(chain.from_iterable(stroke), float).reshape(-1, 2) for stroke in strokes)
+    return trace([np.rint((path - corner) * scale + PEN).tolist() for path in paths], SIZE, PEN // 2)

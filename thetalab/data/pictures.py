@@ -31,8 +31,11 @@ def open_picture(path: str | PathLike[str]) -> Ink:
     try:
         with open(path, "rb") as file:
             picture = _decode(file, name)
-    except OSError as error:
-        raise InputError(f"{name} cannot be opened: {error.strerror}. Check the file's name and place.") from error
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise InputError(f"{name} cannot be opened: {cause}. Check the file's name and place.") from error
     if (found := find_ink(picture)) is None:
         raise InputError(f"{name} looks blank: no digit stands out. Write one digit in a dark pen and move closer.")
     picture.thumbnail((SHOWN, SHOWN))

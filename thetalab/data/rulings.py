@@ -10,10 +10,13 @@ PROBES = 32  # Places at which a line is tested.
 
 
 def find_rulings(darkness: Array, faintest: float) -> Array:
-    """How dark the rulings are, in each colour, on and just beside them: (3, h, w) as `darkness` is."""
+    """How dark the rulings are, in each colour, on and just beside them: two maps shaped as `darkness`, (3, h, w).
+
+    The first leaves out lone dark lines, which may be the strokes of a closely cropped digit.
+    """
     spread = dilate(darkness, 2)[:, ::2, ::2]  # Widened, so that a straight line stays on a slightly bent ruling.
     rulings = np.maximum(_level_rulings(spread, faintest), _level_rulings(spread.mT, faintest).mT)
-    return rulings.repeat(2, axis=1).repeat(2, axis=2)[:, : darkness.shape[1], : darkness.shape[2]]
+    return rulings.repeat(2, axis=2).repeat(2, axis=3)[..., : darkness.shape[1], : darkness.shape[2]]
 
 
 def _level_rulings(darkness: Array, faintest: float) -> Array:
@@ -23,15 +26,16 @@ def _level_rulings(darkness: Array, faintest: float) -> Array:
     everywhere, mostly = _strengths(grey, gaps=[0.07, 0.3])
     # A line as dark as the pen may be a large digit's stroke, unless it runs from rim to rim or is one of many.
     dark = mostly > 0.4 * np.quantile(grey, 0.998)
-    if (dark[:, 2:] & ~dark[:, 1:-1] & ~dark[:, :-2]).sum(axis=1).max(initial=0) < 5:
-        mostly[dilate(dark, 3) & (everywhere < 0.5 * mostly + faintest / 2)] = 0
-    rulings, x = np.zeros(darkness.shape, darkness.dtype), np.arange(width)
+    parallel = (dark[:, 2:] & ~dark[:, 1:-1] & ~dark[:, :-2]).sum(axis=1).max(initial=0)
+    lone = dilate(dark, 3) & (parallel < 5)
+    mostly[lone & (everywhere < 0.5 * mostly + faintest / 2)] = 0
+    rulings, x = np.zeros((2, *darkness.shape), darkness.dtype), np.arange(width)
     for row in np.flatnonzero(mostly.max(axis=0) > faintest):
         best = mostly[:, row].argmax()
         y = np.rint(row + SLOPES[best] * (x - width / 2)).astype(int)
         inside = (y >= 0) & (y < height)
-        line = np.s_[:, y[inside], x[inside]]
-        colour = np.sort(darkness[line])[:, [int(0.6 * inside.sum())]]
+        colour = np.sort(darkness[:, y[inside], x[inside]])[:, [int(0.6 * inside.sum())]]
+        line = np.s_[int(lone[best, row]) :, :, y[inside], x[inside]]
         rulings[line] = np.maximum(rulings[line], colour * min(1, 1.5 * mostly[best, row] / (colour.mean() + 1e-6)))
     return rulings
 
