@@ -50,3 +50,10 @@ def as_lambda(lam: float) -> float:
     if not 0 <= lam < np.inf:
         raise ValueError(f"lam must be a finite number of at least 0, but it is {lam}.")
     return float(lam)
+
+
+def as_size(units: int, name: str) -> int:
+    """The number of units in a layer, as an int of at least 1."""
+    if not isinstance(units, int | np.integer) or units < 1:
+        raise ValueError(f"{name} must be a whole number of units, at least 1, but it is {units!r}.")
+    return int(units)

@@ -1,0 +1,98 @@
+"""One-vs-all: a logistic regression for each class. All K walk downhill together and share each matrix product."""
+
+from collections.abc import Iterator
+from itertools import count
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nncore.checks import Array, as_lambda
+from nncore.curvature import classifier_guess
+from nncore.descent import Step
+from nncore.lbfgs import Move, direction, ratio, remember
+from nncore.learning import backpropagate, log_loss, penalty
+from nncore.network import Forward, Network, sigmoid, weighted_sum
+from nncore.precondition import Whitening, reduced, shift, turn
+from nncore.training import bottomless, finish, log_odds, prepare, settled
+
+ROUGHLY = 0.1  # The walk leaves the leading axes when a step gains less than this share of J.
+MOST_STEPS = 2000
+PATIENCE = 30  # Steps to take before giving up on a J that has no minimum.
+
+
+def costs_of(theta: Array, z: Array, Y: Array, lam: float) -> Array:
+    """Each classifier's own J, (K,). They sum to the lecture's J."""
+    return (log_loss(z, Y).sum(axis=0) + penalty(theta, lam)) / len(Y)
+
+
+def walk(data: Whitening, Y: Array, theta: Array, lam: float) -> Iterator[tuple[Array, Array]]:
+    """L-BFGS on the centred examples, without end: Θ, (K, n + 1), and each row's J, (K,), from the start on."""
+    X, z = data.centred, weighted_sum(theta, data.centred)
+    J, J_at_guess = costs_of(theta, z, Y, lam), np.inf
+    moves: list[Move] = []
+    s = g = np.zeros_like(theta)
+    for i in count():
+        yield theta, J
+        h = sigmoid(z)
+        w = h * (1 - h)
+        g_before, (g,) = g, backpropagate([theta], Forward([z], [X, h]), Y, lam)
+        moves = remember(moves, s, g - g_before)
+        if J.sum() < J_at_guess / 2 or i % 12 == 0:
+            guess, J_at_guess = classifier_guess(data, w, lam), J.sum()
+        d = direction(g, moves, guess)
+
+        # z is linear in Θ, so one product gives z at every distance t along d. Newton's t is −slope / curvature.
+        dz = weighted_sum(d, X)
+        t = ratio(-len(Y) * np.vecdot(g, d), (w * dz * dz).sum(axis=0) + 2 * penalty(d, lam)).astype(np.float32)
+        for tries in count():
+            s = t[:, None] * d
+            J_new = costs_of(theta + s, z + t * dz, Y, lam)
+            if not (overshot := J_new > J + 1e-7 * J.sum()).any():
+                break
+            t = np.where(overshot, t / 4 if tries < 30 else 0, t)
+        theta, z, J = theta + s, z + t * dz, J_new
+
+
+def one_vs_all_steps(
+    X: ArrayLike | Whitening,
+    y: ArrayLike,
+    lam: float = 1.0,
+    *,
+    outputs: int | None = None,
+    start: Network | None = None,
+) -> Iterator[Step]:
+    """The steps down to the minimum of J, for examples X (m, n), or `whiten(X)`, and class numbers y (m,).
+
+    `outputs=1` trains one yes-or-no classifier on labels 0 and 1. `start`, such as the result for a nearby λ,
+    is used unless it is worse than knowing nothing. Only the last step can be `converged`.
+    """
+    (data, Y), lam = prepare(X, y, outputs), as_lambda(lam)
+    (m, K), (n, k) = Y.shape, data.axes.shape
+    theta = np.column_stack([log_odds(Y), np.zeros((K, n), np.float32)])
+    if start is not None:
+        if start.sizes != (n, K):
+            raise ValueError(f"start must be a {n}-{K} network, but it is {start}.")
+        warm = shift(start.thetas[0], data.mean).astype(np.float32)
+        better = costs_of(warm, weighted_sum(warm, data.centred), Y, lam) < costs_of(theta, theta[:, 0], Y, lam)
+        theta = np.where(better[:, None], warm, theta)
+
+    costs: list[float] = []
+    if k < n and not theta[:, 1:].any():  # Most of the way down is cheaper to cover on the leading axes alone.
+        for small, J in walk(reduced(data.scores), Y, turn(theta, data.axes), lam):
+            theta, costs = turn(small, data.axes.T), [*costs, float(J.sum())]
+            if settled(costs, ROUGHLY) or len(costs) == PATIENCE:
+                break
+            yield Step([shift(theta, -data.mean)], costs[-1])
+
+    costs = []
+    for full, J in walk(data, Y, theta, lam):
+        costs.append(float(J.sum()))
+        endless, level = bottomless(J.min(), m, lam), settled(costs)
+        yield Step([shift(full, -data.mean)], costs[-1], converged=level and not endless)
+        if level or len(costs) >= (PATIENCE if endless else MOST_STEPS):
+            return
+
+
+def train_one_vs_all(X: ArrayLike | Whitening, y: ArrayLike, lam: float = 1.0) -> Network:
+    """The n-K network with the least J, for examples X (m, n) and class numbers y (m,)."""
+    return finish(one_vs_all_steps(X, y, lam))

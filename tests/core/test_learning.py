@@ -1,0 +1,125 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+from sklearn import metrics
+
+import nncore
+from nncore import Network
+from nncore.learning import log_one_plus
+
+
+def problem(sizes, m=12):
+    rng = np.random.default_rng(1)
+    return nncore.random_network(sizes, rng, 2), rng.normal(size=(m, sizes[0])), rng.integers(max(sizes[-1], 2), size=m)
+
+
+def gradient_error(gradient, net, X, y, lam):
+    """The largest difference between `gradient` and central differences of the cost."""
+    errors = []
+    for j, claimed in enumerate(gradient(net, X, y, lam)):
+        for index in np.ndindex(net.thetas[j].shape):
+            up, down = Network(net.thetas), Network(net.thetas)
+            up.thetas[j][index] += 1e-5
+            down.thetas[j][index] -= 1e-5
+            errors.append(claimed[index] - (nncore.cost(up, X, y, lam) - nncore.cost(down, X, y, lam)) / 2e-5)
+    return np.abs(errors).max()
+
+
+def test_cost_is_the_lectures_formula():
+    net, X, y = problem((4, 3, 5))
+    h, Y = net.forward(X).output, np.eye(5)[y]
+    squares = sum((theta[:, 1:] ** 2).sum() for theta in net.thetas)
+    expected = -(Y * np.log(h) + (1 - Y) * np.log(1 - h)).sum() / 12 + 3 / 24 * squares
+    assert nncore.cost(net, X, y, lam=3) == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("z", [40, 1000, 1e300])
+def test_cost_is_finite_at_any_z(z):
+    assert nncore.cost(Network([[[z, 0]]]), [[0]], [0]) == pytest.approx(z)
+    assert nncore.cost(Network([[[-z, 0]]]), [[0]], [1]) == pytest.approx(z)
+    assert nncore.cost(Network([[[z, 0]]]), [[0]], [1]) == pytest.approx(np.exp(-z), rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_log_one_plus_is_as_exact_as_log1p(dtype):
+    x = np.append(0, np.logspace(-30, 0, 2000)).astype(dtype)
+    np.testing.assert_allclose(log_one_plus(x), np.log1p(x), rtol=6 * np.finfo(dtype).eps)
+
+
+@pytest.mark.parametrize("lam", [0, 3])
+@pytest.mark.parametrize("sizes", [(3, 1), (4, 3), (3, 3, 1), (4, 5, 3, 4)])
+def test_gradient_matches_the_numerical_one(sizes, lam):
+    assert gradient_error(nncore.gradient, *problem(sizes), lam) < 1e-8
+
+
+def without_lambda(net, X, y, lam):
+    return nncore.gradient(net, X, y)
+
+
+def with_regularised_bias(net, X, y, lam):
+    return [g + lam / len(X) * theta for g, theta in zip(nncore.gradient(net, X, y), net.thetas, strict=True)]
+
+
+@pytest.mark.parametrize("mistake", [without_lambda, with_regularised_bias])
+def test_the_checker_catches_a_wrong_gradient(mistake):
+    assert gradient_error(mistake, *problem((4, 3, 2)), 3) > 1e-2
+
+
+@pytest.mark.parametrize("sizes", [(4, 1), (4, 3)])
+@pytest.mark.parametrize("form", [np.uint8, np.float32, np.float64, list, lambda y: y[:, None]])
+def test_labels_may_come_in_any_usual_form(sizes, form):
+    net, X, y = problem(sizes)
+    assert nncore.cost(net, X, form(y), 1) == nncore.cost(net, X, y, 1)
+    np.testing.assert_array_equal(nncore.gradient(net, X, form(y))[0], nncore.gradient(net, X, y)[0])
+
+
+def test_one_hot():
+    assert nncore.one_hot([2, 0], 3).tolist() == [[0, 0, 1], [1, 0, 0]]
+    assert nncore.one_hot([1, 0], 1).tolist() == [[1], [0]]
+
+
+@pytest.mark.parametrize(
+    ("y", "lam", "message"),
+    [
+        ([0, 10], 0, "from 0 to 9, but it has 10"),
+        ([0, -1], 0, "but it has -1"),
+        ([0, 1.5], 0, "whole class numbers.*1.5"),
+        ([0, np.nan], 0, "y must hold finite"),
+        ([0, 1, 2], 0, r"shape \(2,\).*\(3,\)"),
+        (np.eye(10)[:2], 0, r"shape \(2,\).*\(2, 10\)"),
+        ([0, 1], -1, "lam must be.*at least 0"),
+        ([0, 1], np.nan, "lam must be a finite"),
+    ],
+)
+def test_bad_labels_and_lambda_say_what_was_expected(y, lam, message):
+    with pytest.raises(ValueError, match=message):
+        nncore.cost(Network([np.zeros((10, 4))]), np.zeros((2, 3)), y, lam)
+
+
+def test_gradient_descent_takes_the_lectures_step():
+    net, X, y = problem((4, 3, 2))
+    first, second = islice(nncore.gradient_descent(net, X, y, rate=0.5, lam=2), 2)
+    assert first.cost == nncore.cost(net, X, y, 2) > second.cost == nncore.cost(second.net, X, y, 2)
+    for before, g, after in zip(net.thetas, nncore.gradient(net, X, y, 2), second.net.thetas, strict=True):
+        np.testing.assert_allclose(after, before - 0.5 * g)
+
+
+def test_adam_first_moves_each_weight_by_the_rate_and_then_learns_xnor():
+    X, y = nncore.truth_inputs(), [1, 0, 0, 1]
+    net = nncore.random_network((2, 4, 1), np.random.default_rng(0))
+    steps = list(islice(nncore.adam(net, X, y, rate=0.1), 300))
+    np.testing.assert_array_equal(steps[0].thetas[1], net.thetas[1])
+    np.testing.assert_allclose(steps[1].thetas[1] - net.thetas[1], -0.1 * np.sign(nncore.gradient(net, X, y)[1]), 1e-3)
+    assert steps[-1].net.predict(X).tolist() == y
+
+
+def test_report_and_confusion_matrix_match_scikit_learn():
+    rng = np.random.default_rng(0)
+    y, answers = rng.choice([0, 1, 2, 3], 300), rng.choice([0, 1, 2, 4], 300)  # 3 is never answered, 5 never seen.
+    ours = nncore.report(y, answers, 6)
+    theirs = metrics.precision_recall_fscore_support(y, answers, labels=range(6), zero_division=0)
+    np.testing.assert_allclose([ours.precision, ours.recall, ours.f1, ours.support], theirs)
+    assert (nncore.confusion_matrix(y, answers, 6) == metrics.confusion_matrix(y, answers, labels=range(6))).all()
+    assert nncore.accuracy(y[:, None], answers) == metrics.accuracy_score(y, answers)
