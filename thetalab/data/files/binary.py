@@ -1,0 +1,77 @@
+"""Formats that are a header and then raw numbers: numpy's .npy and MNIST's IDX."""
+
+import struct
+from collections.abc import Iterator
+from math import prod
+from tokenize import TokenError
+from typing import IO
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import DTypeLike
+
+from nncore import Array
+from thetalab.data.errors import InputError
+from thetalab.data.files.limits import Budget
+from thetalab.data.files.variables import Variable, not_real
+
+PICKLE = (
+    "it holds pickled Python objects, which can run code and so are never opened. "
+    "Save plain arrays instead, as in numpy.savez('weights.npz', Theta1=Theta1, Theta2=Theta2)."
+)
+IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
+PIECE = 1 << 20
+
+
+def pieces(stream: IO[bytes], count: int) -> Iterator[bytes]:
+    """The next `count` bytes, a little at a time, so that a header that promises too much costs nothing."""
+    while count > 0:
+        if not (piece := stream.read(min(count, PIECE))):
+            raise EOFError
+        count -= len(piece)
+        yield piece
+
+
+def unpack(stream: IO[bytes], layout: str) -> tuple[int, ...]:
+    return struct.unpack(layout, b"".join(pieces(stream, struct.calcsize(layout))))
+
+
+def read_array(stream: IO[bytes], dtype: DTypeLike, shape: tuple[int, ...], by_columns: bool, budget: Budget) -> Array:
+    budget.charge(shape)
+    data = bytearray()
+    for piece in pieces(stream, prod(shape) * np.dtype(dtype).itemsize):
+        data += piece
+    return np.frombuffer(data, dtype).reshape(shape, order="F" if by_columns else "C")
+
+
+def read_npy(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
+    """One array, or several where numpy.save was called repeatedly on an open file."""
+    count = 0
+    while magic := stream.read(8):
+        budget.charge_variable()
+        if not magic.startswith(npy.MAGIC_PREFIX):
+            raise ValueError(magic)
+        if magic[6:] != b"\x01\x00":  # numpy writes later versions only for tables with named fields.
+            raise InputError("it is not a plain array of numbers. Save array.astype(float) with numpy.save.")
+        try:
+            shape, by_columns, dtype = npy.read_array_header_1_0(stream)
+        except (SyntaxError, TokenError, TypeError) as error:
+            raise ValueError(magic) from error
+        if dtype.hasobject:
+            raise InputError(PICKLE)
+        if dtype.kind not in "biufc":
+            budget.charge_bytes(prod(shape) * dtype.itemsize)
+        values = read_array(stream, dtype, shape, by_columns, budget)
+        if dtype.kind in "SU" and dtype.itemsize <= 8 and np.strings.isdigit(values).all():
+            values = values.astype(int)  # OpenML's MNIST has its labels as text.
+        if values.dtype.kind in "biufc":
+            count += 1
+            yield Variable(f"array {count}" if count > 1 else "", not_real(shape) if dtype.kind == "c" else values)
+
+
+def read_idx(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
+    _, kind, dimensions = unpack(stream, ">HBB")
+    values = read_array(stream, IDX_TYPES[kind], unpack(stream, f">{dimensions}I"), False, budget)
+    if stream.read(1):
+        raise ValueError("There is more data than the header declares.")
+    yield Variable("", values)

@@ -1,0 +1,139 @@
+"""The ways in which a heap of arrays could be a network from 400 pixels to 10 digits, going by shapes and names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+from typing import Literal
+
+import numpy as np
+
+from nncore import Array
+from thetalab.data.digits import CLASSES, PIXELS
+from thetalab.data.files.limits import MAX_UNITS
+from thetalab.data.files.variables import Variable, counts_up, name_order
+
+# What training leaves in a workspace in the same shapes as the weights.
+BY_PRODUCT = re.compile(r"grad|init|delta|optimi[sz]er|momentum|velocity|\b(d|v_?d?|m_)(w|b|theta)?\d", re.IGNORECASE)
+MAX_STEPS = 3_000
+MAX_MATRICES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """One way to read a matrix as a Θ. Its biases are a vector of their own, or else its first or last column."""
+
+    matrix: Variable
+    transposed: bool = False
+    bias: Variable | None = None
+    bias_last: bool = False
+
+    @property
+    def values(self) -> Array:
+        return self.matrix.values.T if self.transposed else self.matrix.values
+
+    @property
+    def inputs(self) -> int:
+        return self.values.shape[1] - (self.bias is None)
+
+    @property
+    def units(self) -> int:
+        return len(self.values)
+
+    @property
+    def variables(self) -> list[Variable]:
+        return [self.matrix, self.bias] if self.bias else [self.matrix]
+
+    @property
+    def theta(self) -> Array:
+        if self.bias:
+            return np.column_stack([self.bias.values.ravel(), self.values])
+        return np.roll(self.values, 1, axis=1) if self.bias_last else self.values
+
+    def __str__(self) -> str:
+        bias = f" with the biases {self.bias}" if self.bias else " with its biases last" * self.bias_last
+        return f"{self.matrix}{' transposed' * self.transposed}{bias}"
+
+
+Chain = tuple[Layer, ...]
+
+
+def without_index(variable: Variable) -> Variable:
+    """Drop a first column of row numbers, which trained weights never are, and any axes of length 1."""
+    values = variable.values
+    if values.ndim == 2 and values.shape[1] > 1 and len(values) > 2 and counts_up(values[:, 0]):
+        return replace(variable, values=values[:, 1:], notes=(*variable.notes, "Left out a column of row numbers."))
+    return replace(variable, values=values.squeeze()) if values.ndim > 2 else variable
+
+
+def biases_for(matrix: Variable, units: int, variables: Sequence[Variable]) -> list[Variable]:
+    """Vectors of the right length: those numbered like the matrix (W2 and b2), or else all, the next ones first."""
+    place = variables.index(matrix)
+    vectors = [v for v in (*variables[place + 1 :], *variables[:place]) if v.is_vector and v.values.size == units]
+    alike = [v for v in vectors if re.findall(r"\d+", v.title) == re.findall(r"\d+", matrix.title)]
+    return (alike or vectors)[:4]
+
+
+def possible_layers(variables: Sequence[Variable]) -> list[Layer]:
+    matrices = (v for v in variables if v.values.ndim == 2 and v.values.size > 1)
+    layers = []
+    for matrix in islice(matrices, MAX_MATRICES):
+        for layer in Layer(matrix), Layer(matrix, transposed=True):
+            if layer.units <= MAX_UNITS:
+                layers += [replace(layer, bias=bias) for bias in biases_for(matrix, layer.units, variables)]
+                layers += [layer] if layer.inputs else []
+    return layers
+
+
+def grow(chain: Chain, layers: Sequence[Layer]) -> Iterator[Chain]:
+    """The chain and all its continuations, complete or not."""
+    yield chain
+    used = {variable for layer in chain for variable in layer.variables}
+    for layer in layers:
+        if layer.inputs == (chain[-1].units if chain else PIXELS) and used.isdisjoint(layer.variables):
+            is_square = len(set(layer.values.shape)) == 1  # Its shape cannot tell, so it lies as the layer before.
+            if not (chain and is_square and layer.transposed != chain[-1].transposed):
+                yield from grow((*chain, layer), layers)
+
+
+def unrolled(vector: Variable) -> Iterator[Chain]:
+    """Exercise 4's nn_params with one hidden layer of any size, or none. Octave unrolls by columns, numpy by rows."""
+    values = vector.values.ravel()
+    hidden, rest = divmod(len(values) - CLASSES, PIXELS + 1 + CLASSES)
+    if len(values) == CLASSES * (PIXELS + 1):
+        shapes = [(CLASSES, PIXELS + 1)]
+    elif 0 < hidden <= MAX_UNITS and not rest:
+        shapes = [(hidden, PIXELS + 1), (CLASSES, hidden + 1)]
+    else:
+        return
+    parts = np.split(values, [shapes[0][0] * shapes[0][1]])
+    orders: dict[Literal["F", "C"], str] = {"F": "columns", "C": "rows"}
+    for order, word in orders.items():
+        yield tuple(
+            Layer(replace(vector, name=f"{vector.title} unrolled by {word}", values=part.reshape(shape, order=order)))
+            for part, shape in zip(parts, shapes, strict=False)
+        )
+
+
+def strangeness(chain: Chain) -> tuple[int, ...]:
+    """A sort key. The likeliest chain uses the most arrays, under names of one family, in order and as they lie."""
+    matrices = [layer.matrix for layer in chain]
+    return (
+        -sum(len(layer.variables) for layer in chain),
+        len({re.sub(r"\d+", "", matrix.title) for matrix in matrices}),
+        sum(name_order(a) > name_order(b) for a, b in pairwise(matrices)),
+        sum(layer.transposed for layer in chain),
+    )
+
+
+def find_chains(variables: Sequence[Variable]) -> list[Chain]:
+    """Complete chains, the likeliest first. Gradients and starting values count only if there is nothing else."""
+    everything = sorted(map(without_index, variables), key=name_order)
+    for pool in [v for v in everything if not BY_PRODUCT.search(v.title)], everything:
+        grown = islice(grow((), possible_layers(pool)), MAX_STEPS)
+        chains = sorted((chain for chain in grown if chain and chain[-1].units == CLASSES), key=strangeness)
+        last = [tuple(replace(layer, bias_last=True) for layer in c) for c in chains if not any(x.bias for x in c)]
+        chains += [chain for vector in pool if vector.is_vector for chain in unrolled(vector)]
+        if chains:
+            return chains + last
+    return []

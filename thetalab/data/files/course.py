@@ -1,0 +1,28 @@
+"""The course's two conventions: images are flattened column by column, and the digit 0 is class 10, the last."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nncore import Array
+from thetalab.data.digits import CLASSES, PIXELS, SIDE
+
+TRANSPOSED = np.arange(PIXELS).reshape(SIDE, SIDE).T.ravel()  # Swaps row order and column order, either way.
+FITS = 0.3  # A reading that scores less is too near guessing (0.1) to tell us anything.
+
+
+def convert_thetas(thetas: Sequence[Array], transpose: bool, roll: int) -> list[Array]:
+    """Swap the pixel order of the first layer, and move each output of the last `roll` places on."""
+    converted = list(thetas)
+    if transpose:
+        converted[0] = converted[0][:, np.r_[0, TRANSPOSED + 1]]
+    converted[-1] = np.roll(converted[-1], roll, axis=0)
+    return converted
+
+
+def course_labels(y: Array) -> Array:
+    return np.where(y == 0, CLASSES, y)
+
+
+def order_text(by_columns: bool) -> str:
+    return "column by column" if by_columns else "row by row"

@@ -1,0 +1,81 @@
+"""Models, digits and results as files."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nncore import Array, Network, report
+from thetalab.data.digits import CLASSES, PIXELS, Digits
+from thetalab.data.files.containers import AnyPath
+from thetalab.data.files.course import TRANSPOSED, convert_thetas, course_labels
+from thetalab.data.files.matlab import EXPORT_HEADER
+
+VERSION_KEY = "thetalab_format"
+NPZ_VERSION = 1
+
+
+def mat_bytes(arrays: dict[str, Array]) -> bytes:
+    from scipy.io import savemat
+
+    file = io.BytesIO()
+    savemat(file, arrays, do_compression=True)  # Only compressed variables carry a checksum.
+    file.seek(0)
+    file.write(EXPORT_HEADER)
+    return file.getvalue()
+
+
+def numbered(thetas: Sequence[Array]) -> dict[str, Any]:
+    return {f"Theta{j}": theta for j, theta in enumerate(thetas, 1)}
+
+
+def weights_bytes(net: Network, suffix: str) -> bytes:
+    """A digit model as ".mat", in the course's conventions, or as ".npz", in the program's own."""
+    if (net.sizes[0], net.sizes[-1]) != (PIXELS, CLASSES):
+        raise ValueError(f"Only a digit model, with {PIXELS} inputs and {CLASSES} outputs, can be saved, not {net}.")
+    match suffix.lower().lstrip("."):
+        case "mat":
+            thetas = convert_thetas(net.thetas, transpose=True, roll=-1)
+            return mat_bytes({"all_theta": thetas[0]} if len(thetas) == 1 else numbered(thetas))
+        case "npz":
+            file = io.BytesIO()
+            np.savez(file, **{VERSION_KEY: NPZ_VERSION} | numbered(net.thetas))
+            return file.getvalue()
+    raise ValueError(f"Weights are saved as .mat or .npz, not as {suffix!r}.")
+
+
+def write_weights(net: Network, path: AnyPath) -> None:
+    """Save a digit model as .mat or .npz, by the path's suffix."""
+    Path(path).write_bytes(weights_bytes(net, Path(path).suffix))
+
+
+def dataset_bytes(digits: Digits) -> bytes:
+    """The digits as the exercise's ex3data1.mat."""
+    return mat_bytes({"X": digits.X[:, TRANSPOSED], "y": course_labels(digits.y).astype(np.float64)[:, None]})
+
+
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(header)
+    writer.writerows(rows)
+    return file.getvalue().encode()
+
+
+def report_csv(y: Array, answers: Array) -> bytes:
+    """Precision, recall, F1 and support for each digit."""
+    scores = report(y, answers, CLASSES)
+    shares = np.column_stack([scores.precision, scores.recall, scores.f1])
+    rows = ([digit, *(f"{x:.6f}" for x in shares[digit]), scores.support[digit]] for digit in range(CLASSES))
+    return csv_bytes(["digit", "precision", "recall", "f1", "support"], rows)
+
+
+def predictions_csv(digits: Digits, net: Network) -> bytes:
+    """Each image's label, the model's answer and its ten outputs."""
+    forward = net.forward(digits.X)
+    results = zip(digits.y.tolist(), forward.answer.tolist(), forward.output.tolist(), strict=True)
+    rows = ([i, y, answer, int(y == answer), *(f"{x:.6g}" for x in h)] for i, (y, answer, h) in enumerate(results))
+    return csv_bytes(["sample", "label", "answer", "correct", *(f"h{digit}" for digit in range(CLASSES))], rows)

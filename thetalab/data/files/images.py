@@ -1,0 +1,196 @@
+"""Which arrays are the images and which their labels, going by shapes and names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import isqrt
+
+import numpy as np
+
+from nncore import Array
+from thetalab.data.digits import CLASSES, MNIST_SIDE, SIDE
+from thetalab.data.errors import InputError
+from thetalab.data.files.limits import MAX_SIDE, MIN_SIDE
+from thetalab.data.files.variables import Variable, check_finite, counts_up, listing, refusal
+
+LABEL_NAME = re.compile(r"(?<![a-z])y(?![a-z])|^y|label|target|class|digit", re.IGNORECASE)
+PART_NAME = re.compile(r"train|test|t10k|val|cv", re.IGNORECASE)
+MAX_EXTRA = 3  # Columns beside the pixels: an index, the label and the bias unit.
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """One way to see a file as square images (m, s, s), as they are stored, and their labels (m,)."""
+
+    images: Array
+    labels: Array
+    notes: tuple[str, ...] = ()
+    label_first: bool | None = None  # None if the labels are an array of their own.
+
+
+def are_labels(values: Array) -> bool:
+    return bool(np.isin(values, range(CLASSES + 1)).all())
+
+
+def side_of(width: int) -> int:
+    """The side of the square image in a row of this width, or 0."""
+    side = isqrt(width)
+    return side if MIN_SIDE <= side <= MAX_SIDE and width - side**2 <= MAX_EXTRA else 0
+
+
+def orientations(values: Array) -> list[Array]:
+    """The views of an array that have one image in each row: flat (m, width) or square (m, s, s)."""
+    if values.ndim > 3:
+        values = values.squeeze()
+    if values.ndim == 3 and 1 in values.shape[1:]:
+        values = values.reshape(len(values), -1)
+    if values.ndim == 2:
+        return [view for view in (values, values.T) if side_of(view.shape[1])]
+    views = [values, np.moveaxis(values, -1, 0)] if values.ndim == 3 else []
+    return [view for view in views if view.shape[1] == view.shape[2] and side_of(view.shape[1] ** 2)]
+
+
+def looks_like_digits(variable: Variable) -> bool:
+    """Whether an array is images rather than weights: about half of all weights are negative, and few are equal."""
+    for view in orientations(variable.values):
+        sample = view[:50].ravel()
+        if side_of(view[0].size) in (SIDE, MNIST_SIDE) or view.ndim == 3:
+            commonest = np.unique(sample, return_counts=True)[1].max() / len(sample)
+            return bool(0.4 < commonest < 0.97 and np.mean(sample < np.median(sample) - 0.15 * np.ptp(sample)) < 0.002)
+    return False
+
+
+def labels_in(variable: Variable, m: int) -> Array | None:
+    """The m labels that an array could hold: as a vector, beside an index, or one-hot."""
+    values = variable.values.squeeze() if m > 1 else variable.values.reshape(1, -1)
+    if values.size == m and variable.is_vector:
+        return values.ravel()
+    if values.shape == (m + 1,) and values[0] == 0 and variable.from_table:
+        return values[1:]  # pandas heads a nameless column with 0.
+    if values.shape == (m, 2) and counts_up(values[:, 0]):
+        return values[:, 1]
+    for rows in values, values.T:
+        if rows.shape == (m, CLASSES) and np.isin(rows, (0, 1)).all() and (rows.sum(axis=1) == 1).all():
+            return rows.argmax(axis=1)
+    return None
+
+
+def part_of(variable: Variable) -> list[str]:
+    """Such as ["train"], for the training part of a data set."""
+    return PART_NAME.findall(variable.title.lower())
+
+
+def find_labels(images: Variable, m: int, variables: Sequence[Variable]) -> tuple[Variable, Array] | None:
+    """The labels of m images. A workspace has predictions too, so names decide between several."""
+    ranked = []
+    for variable in variables:
+        named = bool(LABEL_NAME.search(variable.title)) and "pred" not in variable.title.lower()
+        if variable is not images and (labels := labels_in(variable, m)) is not None and (named or are_labels(labels)):
+            same_number = re.findall(r"\d+", variable.title) == re.findall(r"\d+", images.title)
+            exact = variable.title.lower() == "y"
+            rank = (part_of(variable) == part_of(images), named, variable.file == images.file, same_number, exact)
+            ranked.append(((*rank, variable.is_vector), variable, labels))
+    if not ranked:
+        return None
+    rank, variable, labels = max(ranked, key=lambda entry: entry[0])
+    if rivals := [v for r, v, other in ranked if r == rank and v is not variable and not np.array_equal(other, labels)]:
+        raise refusal(variables, f"any of {listing([variable, *rivals])} could be the labels. Name the right one y.")
+    return variable, labels
+
+
+def squares(rows: Array, labels: Array, note: str, label_first: bool | None = None) -> Iterator[Labelled]:
+    """Rows without their labels as images, unless a column is left over that is neither index nor bias."""
+    notes = [note]
+    if rows.ndim == 2:
+        side = isqrt(rows.shape[1])
+        if rows.shape[1] > side**2 and counts_up(rows[:, 0]):
+            rows, notes = rows[:, 1:], [*notes, "Left out a column of row numbers."]
+        for bias, pixels in (rows[:, 0], rows[:, 1:]), (rows[:, -1], rows[:, :-1]):
+            if rows.shape[1] > side**2 and (bias == 1).all():
+                rows, notes = pixels, [*notes, "Left out a column of ones, the bias unit."]
+        if rows.shape[1] != side**2:
+            return
+        rows = rows.reshape(-1, side, side)
+    yield Labelled(rows, labels, tuple(notes), label_first)
+
+
+def split_table(rows: Array, variable: Variable) -> list[Labelled]:
+    """The readings of rows that hold their own label, first or last. A header that names it settles which."""
+    width = rows.shape[1]
+    if rows.ndim != 2 or not (extra := width - side_of(width) ** 2):
+        return []
+    first = int(extra > 1 and counts_up(rows[:, 0]))
+    readings = {
+        first: [*squares(rows[:, first + 1 :], rows[:, first], "The labels are the first column.", True)],
+        width - 1: [*squares(rows[:, :-1], rows[:, -1], "The labels are the last column.", False)],
+    }
+    named = [k for k in readings if len(variable.columns) == width and LABEL_NAME.search(variable.columns[k])]
+    found = [reading for k in (named if len(named) == 1 else readings) for reading in readings[k]]
+    # A corner pixel is the same in every image, so it passes for a label. The real labels vary.
+    found = [reading for reading in found if (reading.labels != reading.labels[0]).any()] or found
+    valid = [reading for reading in found if are_labels(reading.labels)]
+    is_bias = len(rows) > 1 and len(named) != 1 and any((reading.labels == 1).all() for reading in valid)
+    return [] if is_bias and width == SIDE**2 + 1 else valid or found[:1]
+
+
+def readings_of(variable: Variable, variables: Sequence[Variable]) -> list[Labelled]:
+    found: list[Labelled] = []
+    views = orientations(variable.values)
+    for rows in views:
+        if match := find_labels(variable, len(rows), variables):
+            found += squares(rows, match[1], f"The labels are {match[0]}.")
+    if not found:
+        found = [reading for rows in views for reading in split_table(rows, variable)]
+        found = [reading for reading in found if are_labels(reading.labels)] or found[:1]
+    return found
+
+
+def join(parts: Sequence[tuple[Variable, list[Labelled]]]) -> Labelled:
+    readings = [found[0] for _, found in parts]
+    variables = [variable for variable, _ in parts]
+    if len({(reading.images.shape[1:], float(reading.images.max()) > 2) for reading in readings}) > 1:
+        raise refusal(variables, f"{listing(variables)} differ in image size or pixel range. Open one at a time.")
+    images, labels = np.concatenate([r.images for r in readings]), np.concatenate([r.labels for r in readings])
+    return Labelled(images, labels, tuple(dict.fromkeys(note for reading in readings for note in reading.notes)))
+
+
+def no_digits(variables: Sequence[Variable]) -> InputError:
+    found = listing(variables)
+    if any(orientations(variable.values) for variable in variables if not variable.is_vector):
+        return refusal(
+            variables,
+            f"found {found}, but not one label for each image. Choose the labels' file together with the images, "
+            "or put the label in the first or last column.",
+        )
+    return refusal(
+        variables,
+        f"found {found}, but no images. Needed are square grey images of {MIN_SIDE}×{MIN_SIDE} to "
+        f"{MAX_SIDE}×{MAX_SIDE} pixels, such as m×400, m×784 or m×28×28. Choose them together with their labels.",
+    )
+
+
+def find_images(variables: Sequence[Variable], max_images: int) -> tuple[list[Variable], list[Labelled]]:
+    """The arrays of images that are used, and the readings between which only their content can decide.
+
+    X is taken alone. Otherwise training and test parts, or the sets in several files, are joined.
+    """
+    arrays = sorted((v for v in variables if orientations(v.values)), key=lambda v: -v.values.size)
+    named_x = [variable for variable in arrays if variable.name.lower() == "x"]
+    arrays = named_x or [v for v in arrays if not v.is_vector or len(variables) == 1] or arrays
+    sets = [(variable, found) for variable in arrays[:20] if (found := readings_of(variable, variables))]
+    sets = [entry for entry in sets if are_labels(entry[1][0].labels)] or sets[:1]
+    if not sets:
+        raise no_digits(variables)
+    parts: dict[tuple[str, ...], tuple[Variable, list[Labelled]]] = {}
+    for variable, found in sets:
+        if bool(PART_NAME.search(variable.name)) == bool(PART_NAME.search(sets[0][0].name)):
+            parts.setdefault((variable.file, *part_of(variable)), (variable, found))
+    used = [variable for variable, _ in parts.values()]
+    if (m := sum(len(found[0].labels) for _, found in parts.values())) > max_images:
+        raise refusal(used, f"it has {m:,} images, and the limit is {max_images:,}. Save a part of it.")
+    for variable in used:
+        check_finite(variable, "Correct or remove that image.")
+    readings = sets[0][1] if len(parts) == 1 else [join(list(parts.values()))]
+    left = [v for v in arrays if v not in used and looks_like_digits(v)]
+    notes = (f"Not used: {listing(left)}.",) if left else ()
+    return used, [replace(reading, notes=reading.notes + notes) for reading in readings]

@@ -1,0 +1,65 @@
+"""How much one reading may take in. Sizes are charged before memory is spent on them."""
+
+from dataclasses import dataclass
+from math import prod
+
+from thetalab.data.errors import InputError
+
+MAX_IMAGES = 70_000  # All of MNIST.
+NUMBERS_PER_IMAGE = 1_200  # A 32×32 image and its label, with room for a workspace's other variables.
+MIN_SIDE, MAX_SIDE = 8, 512
+MAX_WEIGHTS = 2_000_000
+MAX_UNITS = 4_096
+WORKSPACE_NUMBERS = 16_000_000  # Weights may come in a saved workspace, beside several copies of X.
+BYTES_PER_NUMBER = 26  # The longest common spelling: numpy.savetxt's "-1.234567890123456789e-01,".
+MAX_VARIABLES = 2_000
+MAX_LINES = 5_000_000
+MAX_LINE_LENGTH = 16_000_000
+MAX_NESTING = 8
+
+
+def size_text(shape: tuple[int, ...]) -> str:
+    """A shape as messages show it: 25×401."""
+    return "×".join(map(str, shape)) or "1"
+
+
+@dataclass
+class Budget:
+    """What all the files of one reading may hold together, and the advice to give when they hold more."""
+
+    limit: int
+    advice: str
+    numbers: int = 0
+    unpacked: int = 0
+    variables: int = 0
+
+    def charge(self, shape: tuple[int, ...]) -> None:
+        """Count an array of this shape."""
+        if min(shape, default=0) < 0:
+            raise ValueError(shape)
+        self.numbers += prod(shape)
+        if self.numbers > self.limit:
+            raise InputError(f"it is too large, with more than the limit of {self.limit:,} numbers. {self.advice}")
+
+    def charge_bytes(self, count: int) -> None:
+        """Count text, or what a compressed file unpacks to."""
+        self.unpacked += count
+        self.check_size(self.unpacked)
+
+    def check_size(self, count: int) -> None:
+        if count > (most := self.limit * BYTES_PER_NUMBER):
+            raise InputError(f"it is too large, with more than the limit of {most / 1e6:,.0f} MB. {self.advice}")
+
+    def charge_variable(self) -> None:
+        self.variables += 1
+        if self.variables > MAX_VARIABLES:
+            raise InputError(f"it has more than the limit of {MAX_VARIABLES:,} variables. Save only those you need.")
+
+
+def weights_budget() -> Budget:
+    return Budget(WORKSPACE_NUMBERS, "Save the Theta matrices alone. If this is a data set, open it as digits.")
+
+
+def dataset_budget(max_images: int) -> Budget:
+    advice = f"A data set may have up to {max_images:,} images of 32×32, or fewer larger ones. Save a part of it."
+    return Budget(max(max_images, 1_000) * NUMBERS_PER_IMAGE, advice)

@@ -1,0 +1,70 @@
+"""What every format is read into: arrays with names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nncore import Array
+from thetalab.data.errors import InputError
+from thetalab.data.files.limits import size_text
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """One array of a file. A table or a lone array has no name of its own."""
+
+    name: str
+    values: Array
+    file: str = ""
+    from_table: bool = False
+    columns: tuple[str, ...] = ()  # A table's header.
+    notes: tuple[str, ...] = ()  # What was left out on the way.
+    exported: bool = False  # From a .mat file of ours, so certainly in the course's conventions.
+
+    @property
+    def title(self) -> str:
+        """The name, or else the file's."""
+        return self.name or self.file
+
+    @property
+    def is_vector(self) -> bool:
+        return self.values.size == max(self.values.shape, default=1)
+
+    def __str__(self) -> str:
+        return f"{self.title} ({size_text(self.values.shape)})"
+
+
+def not_real(shape: tuple[int, ...]) -> Array:
+    """What stands for a complex array: it is refused like NaN, but only if it turns out to be needed."""
+    return np.broadcast_to(np.nan, shape)
+
+
+def counts_up(values: Array) -> bool:
+    """Whether these are row or column numbers: 0, 1, 2, … or 1, 2, 3, …"""
+    return len(values) > 1 and values[0] in (0, 1) and np.array_equal(values, np.arange(len(values)) + int(values[0]))
+
+
+def name_order(variable: Variable) -> list[str]:
+    """A sort key that puts Theta2 before Theta10."""
+    return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", variable.title.lower())]
+
+
+def listing(variables: Sequence[Variable], most: int = 8) -> str:
+    """Names and shapes for a message, the largest arrays if there are too many."""
+    shown = sorted(variables, key=lambda variable: -variable.values.size)[:most]
+    more = f" and {len(variables) - most} more" if len(variables) > most else ""
+    return ", ".join(str(variable) for variable in variables if variable in shown) + more
+
+
+def refusal(variables: Sequence[Variable], reason: str) -> InputError:
+    """An error that starts with the names of the variables' files."""
+    return InputError(f"{', '.join(dict.fromkeys(variable.file for variable in variables))}: {reason}")
+
+
+def check_finite(variable: Variable, fix: str) -> None:
+    finite = np.isfinite(variable.values)
+    if not finite.all():
+        row = np.unravel_index(finite.argmin(), finite.shape)[0] + 1
+        raise refusal([variable], f"{variable} has a NaN, infinite or complex value in row {row}. {fix}")

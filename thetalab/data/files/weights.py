@@ -1,0 +1,185 @@
+"""A user's weights. Files do not say their conventions, so each candidate is scored on the built-in digits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from nncore import Array, Network, sigmoid
+from nncore.network import weighted_sum
+from thetalab.data.digits import CLASSES, PIXELS, Digits, load_digits
+from thetalab.data.errors import InputError
+from thetalab.data.files.chains import Chain, Layer, find_chains
+from thetalab.data.files.containers import AnyPath, read_variables
+from thetalab.data.files.course import FITS, convert_thetas, order_text
+from thetalab.data.files.exports import NPZ_VERSION, VERSION_KEY
+from thetalab.data.files.images import looks_like_digits
+from thetalab.data.files.limits import MAX_UNITS, MAX_WEIGHTS, weights_budget
+from thetalab.data.files.variables import Variable, check_finite, listing, refusal
+
+MAX_CHAINS = 200  # How many are scored, and how many weights they may have together.
+MAX_SCORED = 5 * MAX_WEIGHTS
+MARGIN = 0.01  # By how much a less likely chain must score better.
+SAMPLE = slice(None, None, 5)
+HUGE = 1e30
+OTHER_ACTIVATIONS: dict[str, Callable[[Array], Array]] = {"ReLU": lambda z: np.maximum(z, 0), "tanh": np.tanh}
+
+builtin = cache(load_digits)
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """A network in the program's conventions, with the conventions in which its file was read."""
+
+    network: Network
+    by_columns: bool
+    zero_last: bool
+    accuracy: float  # On the 5000 built-in digits, which the weights may have been trained on.
+    findings: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def notes(self) -> list[str]:
+        """How the file was read, in sentences."""
+        reading = f"Read {order_text(self.by_columns)}, with the {'last' if self.zero_last else 'first'} output as 0"
+        return [f"{reading}: {self.accuracy:.2%} of the {len(builtin().y)} digits.", *self.findings]
+
+    def reread(self, *, by_columns: bool | None = None, zero_last: bool | None = None) -> "Weights":
+        """The same file in other conventions. What is not given stays as it is."""
+        stored = convert_thetas(self.network.thetas, self.by_columns, -self.zero_last)
+        by_columns = self.by_columns if by_columns is None else by_columns
+        return interpret(stored, by_columns, self.zero_last if zero_last is None else zero_last, self.findings)
+
+
+def interpret(stored: Sequence[Array], by_columns: bool, zero_last: bool, findings: Sequence[str]) -> Weights:
+    network, digits = Network(convert_thetas(stored, by_columns, int(zero_last))), builtin()
+    accuracy = float(np.mean(answers(network.thetas, digits.X) == digits.y))
+    return Weights(network, bool(by_columns), bool(zero_last), accuracy, tuple(findings))
+
+
+def answers(thetas: Sequence[Array], X: Array, g: Callable[[Array], Array] = sigmoid) -> Array:
+    """The predictions if hidden units compute g. It keeps only one layer of a few images at a time."""
+    found = []
+    for a in np.array_split(X, len(X) // 500):
+        with np.errstate(all="ignore"):
+            for theta in thetas[:-1]:
+                a = g(weighted_sum(theta, a))
+            found.append(weighted_sum(thetas[-1], a).argmax(axis=1))
+    return np.concatenate(found)
+
+
+def best_convention(stored: Sequence[Array], g: Callable[[Array], Array] = sigmoid) -> tuple[float, bool, bool]:
+    """The best score on a sample of the digits, with its `by_columns` and `zero_last`."""
+    digits: Digits = builtin()
+    scores = []
+    for by_columns in True, False:
+        found = answers(convert_thetas(stored, by_columns, 0), digits.X[SAMPLE], g)
+        scores += [
+            (float(np.mean((found + last) % CLASSES == digits.y[SAMPLE])), by_columns, last) for last in (True, False)
+        ]
+    return max(scores)
+
+
+def thetas_of(chain: Chain) -> list[Array]:
+    return [layer.theta.astype(np.float64) for layer in chain]
+
+
+def weight_count(chain: Chain) -> int:
+    return sum(layer.units * (layer.inputs + 1) for layer in chain)
+
+
+def check(chain: Chain) -> None:
+    variables = [variable for layer in chain for variable in layer.variables]
+    if (count := weight_count(chain)) > MAX_WEIGHTS:
+        raise refusal(variables, f"it has {count:,} weights, and the limit is {MAX_WEIGHTS:,}. Use smaller layers.")
+    fix = "Training has diverged: look for log(0) in the cost, or lower the learning rate."
+    for variable in variables:
+        check_finite(variable, fix)
+        if max(float(variable.values.max()), -float(variable.values.min())) > HUGE:
+            raise refusal([variable], f"{variable} has a weight beyond ±{HUGE:g}. {fix}")
+
+
+def choose(chains: Sequence[Chain]) -> tuple[Chain, list[str]]:
+    """The likeliest chain among those that score best, and a note on any other working network."""
+    check(chains[0])
+    affordable = np.cumsum([weight_count(chain) for chain in chains[:MAX_CHAINS]]) <= MAX_SCORED
+    scores = [best_convention(thetas_of(chain))[0] for chain in chains[: affordable.sum()]]
+    needed = max(scores) - MARGIN if max(scores) >= FITS else 0
+    chosen = next(chain for chain, score in zip(chains, scores, strict=False) if score >= needed)
+    check(chosen)
+    used = {variable.title for layer in chosen for variable in layer.variables}
+    others = {layer.matrix.title: 0 for c, s in zip(chains, scores, strict=False) if s >= FITS for layer in c}
+    unused = [title for title in others if title not in used and "unrolled" not in title]
+    return chosen, [f"Not used: {', '.join(unused[:8])}. To see those weights, save them alone."] if unused else []
+
+
+def no_network(variables: Sequence[Variable]) -> InputError:
+    found = listing(variables)
+    if any(map(looks_like_digits, variables)):
+        return refusal(variables, f"this looks like a data set, not weights: it has {found}. Open it as digits.")
+    sizes = {size for variable in variables for size in variable.values.shape}
+    if sizes & {784, 785}:
+        fix = "These weights are for 28×28 images: train on the exercise's 20×20 digits."
+    elif PIXELS in sizes and PIXELS + 1 not in sizes:
+        fix = "The biases seem to be missing: add them as column 0 of each matrix, or as a vector for each layer."
+    elif all(variable.is_vector for variable in variables):
+        fix = "An unrolled vector for h hidden units has 411h + 10 numbers; save deeper networks as matrices."
+    else:
+        fix = f"Choose all the matrices of one network together, with at most {MAX_UNITS:,} units in a layer."
+    return refusal(
+        variables,
+        f"found {found}, which do not chain from {PIXELS} pixels to {CLASSES} outputs. Needed are h×401 and 10×(h+1), "
+        f"such as 25×401 and 10×26, with any layers between them, or a single 10×401. {fix}",
+    )
+
+
+def read_own_npz(version: Variable, variables: Sequence[Variable]) -> Weights:
+    """Our .npz, which is read exactly as its version lays it out."""
+    if version.values.size == 1 and version.values.item() > NPZ_VERSION:
+        reason = f"it has format version {version.values.item()}, and this ThetaLab reads up to {NPZ_VERSION}."
+        raise refusal([version], f"{reason} Update ThetaLab, or export the model as .mat.")
+    named = {variable.name: variable for variable in variables if variable.file == version.file}
+    layers = [named.get(f"Theta{j}") for j in range(1, len(named))]
+    try:
+        network = Network(layer.values if layer else [] for layer in layers)
+        if version.values.item() != NPZ_VERSION or (network.sizes[0], network.sizes[-1]) != (PIXELS, CLASSES):
+            raise ValueError(network)
+    except ValueError as error:
+        raise refusal(
+            [version], f"it is a damaged ThetaLab model, with {listing(variables)}. Export it again."
+        ) from error
+    check(tuple(Layer(layer) for layer in layers if layer))
+    return interpret(network.thetas, False, False, [f"A {shape_text(network.thetas)} network saved by ThetaLab."])
+
+
+def shape_text(thetas: Sequence[Array]) -> str:
+    return "-".join(map(str, [PIXELS, *map(len, thetas)]))
+
+
+def read_weights(*paths: AnyPath) -> Weights:
+    """The digit network in these files, or an InputError."""
+    variables = read_variables(paths, weights_budget())
+    if version := next((variable for variable in variables if variable.name == VERSION_KEY), None):
+        return read_own_npz(version, variables)
+    if not (chains := find_chains([variable for variable in variables if not looks_like_digits(variable)])):
+        raise no_network(variables)
+    exported = all(variable.exported for variable in variables) and len({v.file for v in variables}) == 1
+    chain, unused = choose(chains[:1] if exported else chains)
+    stored = thetas_of(chain)
+    notes = [f"A {shape_text(stored)} network from {', '.join(map(str, chain))}.", *unused]
+    notes += dict.fromkeys(f"{v.file}: {note}" for layer in chain for v in layer.variables for note in v.notes)
+    if exported:
+        return interpret(stored, True, True, [*notes, "ThetaLab saved this file, in the course's conventions."])
+    score, by_columns, zero_last = best_convention(stored)
+    for name, g in OTHER_ACTIVATIONS.items() if len(stored) > 1 else ():
+        other, *convention = best_convention(stored, g)
+        if other > max(score + 2 * MARGIN, FITS):
+            score, (by_columns, zero_last) = other, convention
+            notes.append(f"These weights score about {other:.0%} with {name} hidden units. ThetaLab's are sigmoids.")
+    if score < FITS:
+        by_columns = zero_last = True
+        notes.append(
+            "No convention fits these weights, so the course's own are the default. They may be untrained, "
+            "or trained on other images."
+        )
+    return interpret(stored, by_columns, zero_last, notes)
