@@ -13,7 +13,8 @@ import numpy as np
 from PIL import Image
 
 from nncore import Array
-from thetalab.data.likeness import box_of, likeness, widen
+from thetalab.data.framing import stroke_width
+from thetalab.data.likeness import box_of, likeness, size_of, widen
 from thetalab.data.marks import pick_digit
 from thetalab.data.morphology import close
 from thetalab.data.rulings import find_rulings
@@ -38,13 +39,12 @@ def find_ink(picture: Image.Image) -> tuple[Array, Array] | None:
     whole = _search(picture)
     if whole is None:
         return None
-    box = box_of(whole.ink)
-    size = (box[2:] - box[:2]).max()
-    best = whole
+    best, size = whole, size_of(whole.ink)
     if size < SEARCH / 6 and max(picture.size) > SEARCH:  # A small digit deserves a closer look.
-        around = widen(box, max(1.5 * size, 20)) * max(picture.size) / SEARCH
+        around = widen(box_of(whole.ink), max(1.5 * size, 20)) * max(picture.size) / SEARCH
         closer = _search(picture.crop(tuple(around.clip(0, picture.size * 2))))
-        if closer is not None and closer.score > whole.score:
+        # Ink that now fills the view is the rulings, which from so close look like strokes.
+        if closer and closer.score > whole.score and size_of(closer.ink) < 0.8 * max(closer.ink.shape):
             best = closer
     return (whole.ink, best.ink) if best.score >= BLANK else None
 
@@ -83,7 +83,13 @@ def _guesses(pixels: Array) -> Iterator[tuple[Array, Array, int]]:
         if (ruled := rulings[0 if cropped else 1]).any():  # Closing mends the strokes where a ruling crossed them.
             contrast = np.minimum(contrast, close(contrast * (darkness > ruled).any(axis=0), 3))
         if (ink := pick_digit(contrast, max(FAINTEST, 5 * noise))) is not None:
-            yield ink, paper, 0 if cropped else window // 2
+            rim = 0 if cropped else window // 2
+            yield ink, paper, rim
+            # Broad ink that is mostly pale may be a finger's shadow, so its darkest part alone is a guess too.
+            if stroke_width(ink[None])[0] > WINDOWS[0]:
+                typical, darkest = np.quantile(contrast[ink > 0], [0.5, 0.97])
+                if typical < 0.6 * darkest and (ink := pick_digit(contrast, 0.65 * darkest)) is not None:
+                    yield ink, paper, rim
 
 
 def _quantile(images: Array, share: float) -> Array:

@@ -39,6 +39,12 @@ def box_of(ink: Array) -> Array:
     return np.array(Image.fromarray(ink >= 0.5 * ink.max()).getbbox())
 
 
+def size_of(ink: Array) -> int:
+    """The longer side of that box."""
+    left, top, right, bottom = box_of(ink)
+    return max(right - left, bottom - top)
+
+
 def widen(box: Array, margin: float) -> Array:
     """The box with a margin on every side."""
     return box + margin * np.array([-1, -1, 1, 1])

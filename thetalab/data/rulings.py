@@ -12,7 +12,7 @@ PROBES = 32  # Places at which a line is tested.
 def find_rulings(darkness: Array, faintest: float) -> Array:
     """How dark the rulings are, in each colour, on and just beside them: two maps shaped as `darkness`, (3, h, w).
 
-    The first leaves out lone dark lines, which may be the strokes of a closely cropped digit.
+    The first leaves out lone lines, which may be the strokes of a closely cropped digit.
     """
     spread = dilate(darkness, 2)[:, ::2, ::2]  # Widened, so that a straight line stays on a slightly bent ruling.
     rulings = np.maximum(_level_rulings(spread, faintest), _level_rulings(spread.mT, faintest).mT)
@@ -24,10 +24,10 @@ def _level_rulings(darkness: Array, faintest: float) -> Array:
     _, height, width = darkness.shape
     grey = darkness.mean(axis=0)
     everywhere, mostly = _strengths(grey, gaps=[0.07, 0.3])
-    # A line as dark as the pen may be a large digit's stroke, unless it runs from rim to rim or is one of many.
+    # A lone line may be a large digit's stroke, so it counts only if it runs from rim to rim. The darker a line
+    # is, the more company it needs not to be lone.
     dark = mostly > 0.4 * np.quantile(grey, 0.998)
-    parallel = (dark[:, 2:] & ~dark[:, 1:-1] & ~dark[:, :-2]).sum(axis=1).max(initial=0)
-    lone = dilate(dark, 3) & (parallel < 5)
+    lone = (dilate(dark, 3) & (_most_parallel(dark) < 5)) | (_most_parallel(mostly > faintest) < 3)
     mostly[lone & (everywhere < 0.5 * mostly + faintest / 2)] = 0
     rulings, x = np.zeros((2, *darkness.shape), darkness.dtype), np.arange(width)
     for row in np.flatnonzero(mostly.max(axis=0) > faintest):
@@ -38,6 +38,11 @@ def _level_rulings(darkness: Array, faintest: float) -> Array:
         line = np.s_[int(lone[best, row]) :, :, y[inside], x[inside]]
         rulings[line] = np.maximum(rulings[line], colour * min(1, 1.5 * mostly[best, row] / (colour.mean() + 1e-6)))
     return rulings
+
+
+def _most_parallel(lines: Array) -> int:
+    """The largest number of separate lines that share a slope, from a mask (slopes, rows)."""
+    return (lines[:, 2:] & ~lines[:, 1:-1] & ~lines[:, :-2]).sum(axis=1).max(initial=0)
 
 
 def _strengths(grey: Array, gaps: list[float]) -> Array:
