@@ -9,6 +9,7 @@ from thetalab.locations import ROOT
 from thetalab.ui import classroom
 
 FIRST_PORT = 8501
+EVERY_INTERFACE = "0.0.0.0"
 
 
 def _free_port() -> int:
@@ -48,7 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         flags.append("--server.headless=true")
     if options.classroom:
         _open_to_class(port)
-        flags.append("--server.address=0.0.0.0")
+        flags.append(f"--server.address={EVERY_INTERFACE}")
 
     from streamlit.web import cli
 

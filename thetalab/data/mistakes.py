@@ -23,7 +23,7 @@ MISTAKES = {
     ),
     "bias": Mistake(
         "No bias unit",
-        "Accuracy drops a little and nothing fails, so it is easy to miss. Put a column of ones before every layer.",
+        "The shapes do not fit, or a few digits are answered too often. Put a column of ones before every layer.",
     ),
     "labels": Mistake(
         "Labels off by one",

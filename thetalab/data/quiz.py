@@ -23,7 +23,8 @@ def make_quiz(seed: int) -> Quiz:
     tables = [gates[k].astype(int).tolist() for k in rng.permutation(len(gates))[:6]]
     # Nudged by under 10 in all, so that the sums are new and each row stays on its side.
     neurons = [Network([nncore.build_gate(t).thetas[0] + rng.choice([-2, -1, 0, 1, 2], 3)]) for t in tables[:3]]
-    weights = rng.choice([-2, -1, 1, 2], (3, 3))
-    return Quiz(
-        neurons, tables[3:], Network([weights[:2], weights[2:]]), rng.permutation([1.0, rng.choice([-1.0, 0.5, 2.0])])
-    )
+    while True:
+        weights, x = rng.choice([-2, -1, 1, 2], (3, 3)), rng.permutation([1.0, rng.choice([-1.0, 0.5, 2.0])])
+        net = Network([weights[:2], weights[2:]])
+        if abs(net.forward(x).z[-1][0, 0]) > 0.2:  # Clear enough that rounding by hand cannot change the output.
+            return Quiz(neurons, tables[3:], net, x)

@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any
 
 from thetalab.ui import classroom
-from thetalab.ui.controls import box, button, icon, note, part, plain
-from thetalab.ui.lesson import Fold, Lesson
+from thetalab.ui.controls import box, button, chips, icon, note, part, plain
+from thetalab.ui.lesson import PAGES, Fold, Lesson
 from thetalab.views.logo import LOGO
 from thetalab.views.tables import table
 
@@ -30,12 +30,12 @@ def page(lesson: Lesson) -> str:
     if notices:
         notices = box("notice", box("", notices), button(icon("close"), "notice", label="Dismiss", css="quiet"))
     alert = f'<div role="alert">{part("notices", notices)}</div>'
-    header = part("header", _header(presenting, lesson.keys))
+    header = part("header", _header(lesson.path, presenting, lesson.keys))
     return box(f"page on-{lesson.path}{' presenting' * presenting}", header, title, alert, screen, fold)
 
 
 @cache
-def _header(presenting: bool, keys: tuple[tuple[str, str], ...]) -> str:
+def _header(path: str, presenting: bool, keys: tuple[tuple[str, str], ...]) -> str:
     tools = [
         '<button class="quiet" popovertarget="join">Join</button>' * bool(classroom.ADDRESSES),
         f'<button class="quiet" data-do="copy" aria-label="Copy link">{icon("link")}<span>Copy link</span></button>',
@@ -59,7 +59,9 @@ def _header(presenting: bool, keys: tuple[tuple[str, str], ...]) -> str:
     popovers = f'<div popover id="keys">{table("Keys", ["Key", "What it does"], rows)}</div>'
     if classroom.ADDRESSES:
         popovers += f'<div popover id="join">{_invitation(classroom.ADDRESSES)}</div>'
-    return box("brand", LOGO, "<span>ThetaLab</span>") + box("tools", *tools) + popovers
+    # On a narrow screen Streamlit would put its navigation in a sidebar that covers the page.
+    pages = chips("Pages", "page", {page: page.title() for page in PAGES}, path, "phone pages")
+    return pages + box("brand", LOGO, "<span>ThetaLab</span>") + box("tools", *tools) + popovers
 
 
 def _invitation(addresses: list[str]) -> str:

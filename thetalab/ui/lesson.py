@@ -11,6 +11,7 @@ from thetalab.ui.fields import BadValue, Field
 if TYPE_CHECKING:
     from thetalab.ui.visitor import Visitor
 
+PAGES = ("gates", "forward", "boundaries", "digits", "predictor", "train", "files")  # In the lecture's order.
 Fold = tuple[str, Callable[[], str]]  # Its title, and what draws it once it is open.
 
 
@@ -114,6 +115,9 @@ class Lesson:
 
     def set(self, name: str, text: str) -> None:
         setattr(self, name, self.link_fields()[name].read(text))
+
+    def on_page(self, text: str) -> None:
+        self.visitor.go(fields.choice(*PAGES).read(text))
 
     def on_play(self, text: str) -> None:
         self.playing = text == "1"

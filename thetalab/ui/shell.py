@@ -5,9 +5,9 @@ from pathlib import Path
 import streamlit as st
 
 from thetalab.locations import ROOT
+from thetalab.ui.lesson import PAGES
 from thetalab.views.logo import LOGO
 
-PAGES = ("gates", "forward", "boundaries", "digits", "predictor", "train", "files")
 ABOUT = """**ThetaLab**: neural logic gates and handwritten digits.
 
 The code is under the MIT licence. The digits are from MNIST, by LeCun and Cortes (CC BY-SA 3.0)."""

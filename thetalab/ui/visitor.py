@@ -69,7 +69,7 @@ class Visitor:
     def leave(self) -> None:
         VISITORS.pop(self.token, None)
         self.empty_inbox()
-        self.lessons.clear()
+        self.lessons, self.parts, self.shelf = {}, {}, Shelf()
 
 
 def forget_absent(is_connected: Callable[[str], bool], patience: float) -> None:

@@ -25,12 +25,14 @@ class Unit:
 
 def edge(start: Point, end: Point, weight: float, scale: float, css: str = "", more: str = "") -> str:
     """A weight as a curve: solid blue if positive, dashed orange if negative, and widest from `scale` up."""
+    width = 0.7 + 6.3 * min(abs(weight) / scale, 1)
+    return f'<path d="{_curve(start, end)}" class="edge {sign(weight)} {css}" stroke-width="{width:.1f}" {more}/>'
+
+
+def _curve(start: Point, end: Point) -> str:
     (x1, y1), (x2, y2) = start, end
     bend = (x2 - x1) * 0.3
-    return (
-        f'<path d="M{x1:.0f} {y1:.0f}C{x1 + bend:.0f} {y1:.0f} {x2 - bend:.0f} {y2:.0f} {x2:.0f} {y2:.0f}" '
-        f'class="edge {sign(weight)} {css}" stroke-width="{0.7 + 6.3 * min(abs(weight) / scale, 1):.1f}" {more}/>'
-    )
+    return f"M{x1:.0f} {y1:.0f}C{x1 + bend:.0f} {y1:.0f} {x2 - bend:.0f} {y2:.0f} {x2:.0f} {y2:.0f}"
 
 
 def neuron(centre: Point, r: float, unit: Unit, css: str = "") -> str:
@@ -75,11 +77,11 @@ def diagram(
     width, height = size
     last = len(net.sizes)
     foot = 24 if any(unit.caption for layer in units for unit in layer) else 0
-    rows = max(max(net.sizes[:-1]) + 1, net.sizes[-1])
-    pitch = min((height - foot - 6) / rows, 5 * radius)
+    below, above = max(net.sizes) / 2, max(max(net.sizes[:-1]) / 2 + 1, net.sizes[-1] / 2)  # Rows from the middle.
+    pitch = min((height - foot - 6) / (above + below), 5 * radius)
     r = min(radius, pitch / 2 - 2)
     # places[j][i] is unit i of layer j + 1. Real units are centred, and the bias sits one row above them.
-    middle = (height - foot + pitch * (rows > net.sizes[-1])) / 2
+    middle = (height - foot + pitch * (above - below)) / 2
     places = [
         [(x, middle + (i - (count + 1) / 2) * pitch) for i in range(count + 1)]
         for x, count in zip(columns(last, width, margin), net.sizes, strict=True)
@@ -92,11 +94,12 @@ def diagram(
                 (x1, y1), (x2, y2) = places[j - 1][k], places[j][i]
                 chosen = selected == (j + 1, i)
                 faded = lit_layer not in (None, j)
-                more = ""
-                if named_edges:
+                ends, link = ((x1 + min(r, 26) * 0.7, y1), (x2 - r, y2)), f'data-link="{j},{i},{k}"' * named_edges
+                lines.append(edge(*ends, weight, scale, "faded" * faded, link))
+                if named_edges:  # A wide, unseen twin, since a thin dashed line is hard to point at.
                     tip = f"{weight_name(j, i, k)} = {number(weight)}"
-                    more = f'data-link="{j},{i},{k}" data-tip="{tip}" data-send="edge" data-value="{j},{i},{k}"'
-                lines.append(edge((x1 + min(r, 26) * 0.7, y1), (x2 - r, y2), weight, scale, "faded" * faded, more))
+                    more = f'{link} data-tip="{tip}" data-send="edge" data-value="{j},{i},{k}"'
+                    lines.append(f'<path d="{_curve(*ends)}" class="grip" {more}/>')
                 if numbers:
                     labels.append(_label(x1 + 0.38 * (x2 - x1), y1 + 0.27 * (y2 - y1), weight, chosen))
 

@@ -38,7 +38,10 @@ def surface(axis: Array, h: Array) -> Figure:
     }  # fmt: skip
     scene = {f"{name}axis": _axis(title, tickvals=[0, 1]) for name, title in zip("xyz", ("x₁", "x₂", "h"), strict=True)}
     scene["zaxis"]["range"] = [0, 1]
-    scene |= {"camera": {"eye": {"x": -0.8, "y": -1.6, "z": 0.9}}, "aspectratio": {"x": 1, "y": 1, "z": 0.6}}
+    scene |= {
+        "camera": {"eye": {"x": -0.9, "y": -1.7, "z": 0.9}, "center": {"z": -0.2}},
+        "aspectratio": {"x": 1, "y": 1, "z": 0.6},
+    }
     return _figure([trace], scene=scene, margin=dict.fromkeys("lrtb", 0))
 
 
@@ -49,7 +52,11 @@ def cost_race(runs: Mapping[str, tuple[Sequence[float], Sequence[float]]]) -> Fi
         {"type": "scatter", "name": name, "x": list(seconds), "y": list(costs), "line": {"color": colour, "dash": dash}}
         for (name, (seconds, costs)), (colour, dash) in zip(runs.items(), styles, strict=False)
     ]
-    return _figure(data, xaxis=_axis("seconds", type="log", dtick=1), yaxis=_axis("cost J", type="log", dtick="D2"))
+    return _figure(
+        data,
+        xaxis=_axis("seconds", type="log", dtick=1),
+        yaxis=_axis("cost J", type="log", tickvals=[0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5]),
+    )
 
 
 def class_scores(f1: Mapping[str, Array]) -> Figure:

@@ -9,6 +9,7 @@ from nncore import Array, Forward, Network
 from nncore.explain import contributions
 from thetalab.views import raster, svg
 from thetalab.views.diagram import Unit, edge, neuron
+from thetalab.views.digit_figures import captioned
 from thetalab.views.text import fixed, sign
 
 WIDTH = 460
@@ -24,34 +25,39 @@ def weight_image(net: Network, unit: int) -> str:
     return images[unit]
 
 
-def classifiers(net: Network, x: Array | None, ranked: list[int]) -> str:
-    """The ten weight images and, for an input, pixels × weights for the two best classes."""
+def ten_classifiers(net: Network) -> str:
+    """Each classifier's weights, large, above its digit."""
+    images = (captioned(weight_image(net, k), str(k), "crisp framed") for k in range(net.sizes[-1]))
+    return f'<div class="ten">{"".join(images)}</div>'
+
+
+def classifiers(net: Network, x: Array, ranked: list[int]) -> str:
+    """The ten weight images and pixels × weights for the two best classes."""
     pitch, size = WIDTH / net.sizes[-1], 92
     body = [svg.tile(pitch * k + 2, 0, pitch - 4, weight_image(net, k)) for k in range(net.sizes[-1])]
     body.append(
         svg.text(WIDTH / 2, pitch + 9, "the weights: ink on blue counts for the digit, on orange against", "muted")
     )
-    if x is not None:
-        products = [contributions(net.thetas[0][k], x) for k in ranked[:2]]
-        scale, pixels = 0.7 * float(np.abs(products).max()), raster.ink(x)
-        for place, (k, product) in enumerate(zip(ranked, products, strict=False)):
-            top, bias = 108 + 146 * place, net.thetas[0][k, 0]
-            z = product.sum() + bias
-            body.append(svg.text(0, top - 15, f"{('Winner', 'Runner-up')[place]}: {k}", "start strong large"))
-            pictures = {"pixels": pixels, "weights": weight_image(net, k), "products": raster.signed(product, scale)}
-            for column, (name, picture) in enumerate(pictures.items()):
-                left = column * (size + 22)
-                body += [svg.tile(left, top, size, picture), svg.text(left + size / 2, top + size + 11, name, "muted")]
-                body.append(svg.text(left + size + 11, top + size / 2, ("×", "=", "")[column], "muted large"))
-            # The sum takes the rounding, so that the three numbers add up as they are shown.
-            for row, (name, value) in enumerate({"sum": round(z, 2) - round(bias, 2), "bias": bias, "z": z}.items()):
-                y, css = top + 15 + 30 * row, "large strong" if name == "z" else "large"
-                body += [
-                    svg.text(340, y, name, "start muted large"),
-                    svg.text(WIDTH, y, fixed(value), f"end {css} {sign(value)}"),
-                ]
-            body.append(svg.line(340, top + 60, WIDTH, top + 60, "grid"))
-    return svg.figure(WIDTH, 366, "The classifiers’ weights, and pixels × weights for the two best", *body, css="top")
+    products = [contributions(net.thetas[0][k], x) for k in ranked[:2]]
+    scale, pixels = 0.7 * float(np.abs(products).max()), raster.ink(x)
+    for place, (k, product) in enumerate(zip(ranked, products, strict=False)):
+        top, bias = 108 + 146 * place, net.thetas[0][k, 0]
+        z = product.sum() + bias
+        body.append(svg.text(0, top - 15, f"{('Winner', 'Runner-up')[place]}: {k}", "start strong large"))
+        pictures = {"pixels": pixels, "weights": weight_image(net, k), "products": raster.signed(product, scale)}
+        for column, (name, picture) in enumerate(pictures.items()):
+            left = column * (size + 22)
+            body += [svg.tile(left, top, size, picture), svg.text(left + size / 2, top + size + 11, name, "muted")]
+            body.append(svg.text(left + size + 11, top + size / 2, ("×", "=", "")[column], "muted large"))
+        # The sum takes the rounding, so that the three numbers add up as they are shown.
+        for row, (name, value) in enumerate({"sum": round(z, 2) - round(bias, 2), "bias": bias, "z": z}.items()):
+            y, css = top + 15 + 30 * row, "large strong" if name == "z" else "large"
+            body += [
+                svg.text(340, y, name, "start muted large"),
+                svg.text(WIDTH, y, fixed(value), f"end {css} {sign(value)}"),
+            ]
+        body.append(svg.line(340, top + 60, WIDTH, top + 60, "grid"))
+    return svg.figure(WIDTH, 366, "The classifiers’ weights, and pixels × weights for the two best", *body)
 
 
 def forward_pass(net: Network, forward: Forward, votes: Array, event: str, selected: int, off: Collection[int]) -> str:

@@ -12,7 +12,7 @@ from thetalab.views.plane import Plane
 
 MOST_UNITS, MOST_HIDDEN, MOST_DEGREE, MOST_CHANGES = 8, 4, 8, 400
 PLANE = Plane(-REACH, REACH)
-_RANGES = {
+_RANGES: dict[str, list[tuple[float, float]]] = {
     "rate": [(0.0001, 100)],
     "lam": [(0, 100)],
     "point": [(-REACH, REACH), (-REACH, REACH), (0, 3)],

@@ -3,7 +3,7 @@
 import numpy as np
 
 from thetalab.data import files, shelf
-from thetalab.data.digits import CLASSES
+from thetalab.data.digits import CLASSES, Digits
 from thetalab.data.shelf import Model
 from thetalab.ui import chrome, classroom, fields
 from thetalab.ui import controls as c
@@ -70,10 +70,10 @@ class Files(DigitLesson):
                 else dataset.reread(**{name: text == "1"})
             )
 
-    def use_digits(self, dataset: files.Dataset) -> None:
-        self.visitor.shelf.use_digits(dataset)
+    def use_digits(self, digits: Digits | None) -> None:
+        super().use_digits(digits)
         for name in ("one-vs-all", "network"):  # Now, so that the predictor opens as quickly as before.
-            shelf.shipped(name).answers(dataset)
+            shelf.shipped(name).answers(self.digits)
 
     def on_predict(self, _: str) -> None:
         deep = self.weights is not None and len(self.weights.network.thetas) > 1

@@ -79,6 +79,10 @@ class GateState(Lesson):
         names = list(GATES)
         self.on_gate(names[(names.index(self.gate) + direction) % len(names)])
 
+    def on_clicker(self, text: str) -> None:
+        super().on_clicker(text)
+        self.row = min(max(self.shown - 1, 0), 3)  # The formula follows the row that was just revealed.
+
     def on_weight(self, index: str, text: str) -> None:
         (layer, unit), net = self.selected, self.net
         net.thetas[layer - 2][unit - 1, int(index)] = fields.read_number(text, -LIMIT, LIMIT)

@@ -147,13 +147,13 @@ class Gates(GateState):
         matches = sum(a == b for a, b in zip(logic.bits(rows.z[-1][:, 0]), self.target, strict=True))
         title = c.aside(f"Target: {logic.gate_name(self.target)}", f"· {matches} of 4 rows match")
         close = c.button(c.icon("close"), "target", label="Drop the target", css="quiet")
-        shapes = c.chips("Shape", "hidden", {0: "One neuron", 1: "Hidden layer"}, int(self.has_hidden))
+        shapes = c.chips("Shape", "hidden", {0: "One neuron", 1: "Network"}, int(self.has_hidden))
         impossible = not self.has_hidden and self.target in ("0110", "1001")
         ways = c.row(shapes, c.button("Build it", "build"), c.button("Learn it", "learn", 1) * (not self.learn))
         if self.learn:
             body = self.learning(impossible)
         elif impossible:
-            body = c.note("One neuron cannot: its four rows add up to a contradiction.", "")
+            body = c.note("One neuron cannot. Add up what its rows ask for:", "")
             body += gate_figures.contradiction(self.target)
         else:
             body = c.note("Every row matches." if matches == 4 else "Move the weights until every row has a ✓.")

@@ -7,6 +7,7 @@ import numpy as np
 import nncore
 from nncore import Array, explain
 from thetalab.data import pad, shelf
+from thetalab.data.digits import PIXELS
 from thetalab.data.framing import Prepared
 from thetalab.data.mistakes import MISTAKES
 from thetalab.ui import chrome
@@ -79,7 +80,20 @@ class Predictor(PredictorState):
             prepared = self.prepared()
             x, card = prepared.x if prepared else None, self.handwriting_card(prepared)
         panels = (c.part(panel.side, panel_card(self, panel, x, label)) for panel in self.panels)
-        return c.part("input", card) + "".join(panels) + c.part("footnote", self.footnote(x))
+        return (
+            c.part("glance", self.glance(x))
+            + c.part("input", card)
+            + "".join(panels)
+            + c.part("footnote", self.footnote(x))
+        )
+
+    def glance(self, x: Array | None) -> str:
+        """Both answers in one line, for a phone, where the panels are a scroll away."""
+        line = ""
+        for i, model in enumerate(panel.model for panel in self.panels):
+            answer = "–" if x is None or self.covered(i) else model.net.predict(model.prepare(x))[0]
+            line += f"<span>{model.title} <b>{answer}</b></span>"
+        return c.note(line, "phone")
 
     def sample_card(self, sample: int) -> str:
         pool = self.matching(self.show)
@@ -102,7 +116,7 @@ class Predictor(PredictorState):
             digit_figures.captioned(raster.ink(image), caption)
             for caption, image in (prepared.stages if prepared else [])
         )
-        strip = c.box("stages", *stages)
+        strip = c.box("stages", *stages, c.note(f"← the {PIXELS} numbers that the models see") * bool(prepared))
         if self.input == "picture":
             chooser = c.file_input("Choose or take a picture", "upload", accept="image/*,.heic,.heif")
             if not self.picture:
@@ -115,6 +129,8 @@ class Predictor(PredictorState):
         under = svg.rect(0, 0, size, size, "slate")
         if self.copy is not None:
             under += svg.image(0, 0, size, size, raster.ink(self.digits.X[self.copy]))
+        elif not self.ink:
+            under += svg.text(size / 2, size / 2, "Draw a digit here", "prompt")
         strokes = "".join("M" + " ".join(map(str, stroke)) + "h0" for stroke in self.ink)
         drawing = svg.figure(
             size, size, "What is drawn", under, f'<path d="{strokes}" class="stroke-ink" stroke-width="{pad.PEN}"/>'

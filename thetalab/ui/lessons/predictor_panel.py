@@ -34,11 +34,7 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
         nothing = "Nothing is drawn" if page.input == "draw" else "No picture yet"
         answer = f'<span class="muted">{nothing}</span>' if x is None else c.cover(index)
         bars = charts.score_bars(np.zeros(CLASSES), None, (reasons.WIDTH, 88), f"{name} scores")
-        body = (
-            reasons.weight_sheet(net.thetas[0][: reasons.MOST_SHOWN, 1:])
-            if deep
-            else reasons.classifiers(net, None, [])
-        )
+        body = reasons.weight_sheet(net.thetas[0][: reasons.MOST_SHOWN, 1:]) if deep else reasons.ten_classifiers(net)
         return c.card(
             f"panel {panel.side}", choice, c.box("answer", c.status(f"{name} answer", answer)), bars, body, tools=score
         )

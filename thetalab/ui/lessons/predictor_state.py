@@ -21,10 +21,15 @@ _MODELS = (*shelf.MODELS, *shelf.OWN_MODELS)
 
 
 def _read_ink(text: str) -> tuple[bytes, ...]:
-    """Strokes with full stops between them, each the base64 of its x, y, x, y, … as bytes."""
+    """Each stroke is a tilde and the base64 of its x, y, x, y, … as bytes."""
     try:
-        strokes = tuple(urlsafe_b64decode(stroke + "==") for stroke in text.split(".") if stroke)
-        if sum(map(len, strokes)) <= MOST_INK and all(stroke and len(stroke) % 2 == 0 for stroke in strokes):
+        before, *encoded = text.split("~")
+        strokes = tuple(urlsafe_b64decode(stroke + "==") for stroke in encoded)
+        if (
+            not before
+            and sum(map(len, strokes)) <= MOST_INK
+            and all(stroke and len(stroke) % 2 == 0 for stroke in strokes)
+        ):
             return strokes
     except ValueError:
         pass
@@ -32,7 +37,7 @@ def _read_ink(text: str) -> tuple[bytes, ...]:
 
 
 def _write_ink(strokes: tuple[bytes, ...]) -> str:
-    return ".".join(urlsafe_b64encode(stroke).decode().rstrip("=") for stroke in strokes)
+    return "".join("~" + urlsafe_b64encode(stroke).decode().rstrip("=") for stroke in strokes)
 
 
 def _read_mistakes(text: str) -> tuple[str, ...]:

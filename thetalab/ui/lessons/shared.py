@@ -34,8 +34,17 @@ class DigitLesson(Lesson):
         if self.sample is not None and self.sample >= len(self.digits.y):
             self.reject("sample", f"a whole number from 0 to {len(self.digits.y) - 1}")
 
+    def forget_digits(self) -> None:
+        """Let go of whatever holds on to digits that are being replaced."""
+
+    def use_digits(self, digits: Digits | None) -> None:
+        self.visitor.shelf.use_digits(digits)
+        for lesson in self.visitor.lessons.values():
+            if isinstance(lesson, DigitLesson):
+                lesson.forget_digits()
+
     def on_builtin(self, _: str) -> None:
-        self.visitor.shelf.use_digits(None)
+        self.use_digits(None)
 
     def own_digits_badge(self) -> str:
         back = c.button(

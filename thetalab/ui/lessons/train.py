@@ -12,7 +12,7 @@ from thetalab.ui import chrome
 from thetalab.ui import controls as c
 from thetalab.ui.lesson import Fold
 from thetalab.ui.lessons.shared import sample_sprite, stats
-from thetalab.ui.lessons.train_state import NO_LAMBDA, TrainState
+from thetalab.ui.lessons.train_state import MOST_RACED, NO_LAMBDA, TrainState
 from thetalab.views import charts, digit_figures, plots, reasons
 from thetalab.views.text import fixed, number, percent, shape
 
@@ -99,7 +99,6 @@ class Train(TrainState):
             c.setting("λ", "exponent", round(exponent, 1), (NO_LAMBDA, 3, 0.1), number(self.lam, 4)),
             c.setting("Training examples", "size", place, (0, len(self.sizes), 1), f"{count:,}"),
         )
-        images = (digit_figures.captioned(reasons.weight_image(net, k), str(k), "crisp framed") for k in range(CLASSES))
         state = f"Converged: J = {fixed(job.last.cost, 3)}." if job.last.converged else "Training…"
         state += f" The largest weight is {number(abs(net.thetas[0][:, 1:]).max(), 3)}."
         if job.done and not job.last.converged:
@@ -109,7 +108,7 @@ class Train(TrainState):
             "weights",
             "Ten classifiers",
             settings,
-            c.box("ten", *images),
+            reasons.ten_classifiers(net),
             c.status("Training", state, "state"),
             tools=c.sheet_downloads("weights", "Weight images"),
         )
@@ -173,7 +172,7 @@ class Train(TrainState):
         return c.part("weights", left) + c.part("scores", right)
 
     def optimisers(self) -> str:
-        words = "All three minimise the same J on the same examples (5000 at most), from θ = 0. It takes a few seconds."
+        words = f"All three minimise the same J from θ = 0, on at most {MOST_RACED} examples. This takes seconds."
         if not self.compare:
             return c.card(
                 "optimisers",
@@ -199,14 +198,14 @@ class Train(TrainState):
         return {
             **({"optimisers": ("Compare optimisers", self.optimisers)} if self.model == "one-vs-all" else {}),
             "why": chrome.why(
-                "Accuracy can flatter: Nine digits in ten are not a 0, so “always no” is right nine times in ten. Ask "
-                "which errors remain, as precision and recall do.",
+                "Accuracy can flatter: Nine digits in ten are not a 0, so “always no” is right nine times in ten. "
+                "Ask which errors remain, as precision and recall do.",
                 "λ: The cost charges (λ/2m) Σ θ² for large weights. With too little, the weights fit the quirks of the "
                 "training digits and look like noise. With too much, they blur into each digit’s mean.",
                 "More examples: A few digits can be learned by heart, so that training accuracy means nothing. "
                 "With more of them the two accuracies close in on each other.",
-                "Why it is quick: The optimiser, L-BFGS, learns the curvature of J as it goes, and the pixels are first "
-                "turned and scaled so that the valley is round. The cost and gradient are the lecture’s own.",
+                "Why it is quick: The optimiser, L-BFGS, learns the curvature of J as it goes, and the pixels are "
+                "first turned and scaled so that the valley is round. The cost and gradient are the lecture’s own.",
             ),
             "code": chrome.code(
                 nncore.learning.log_loss,

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Hashable
 
+import numpy as np
+
 from nncore import Network
 from thetalab.data import study
 from thetalab.data.optimisers import OPTIMISERS
@@ -12,6 +14,7 @@ from thetalab.ui import fields
 from thetalab.ui.lessons.shared import DigitLesson
 
 SIZES = (10, 20, 50, 100, 200, 500, 1000, 2000)
+MOST_RACED = 5000  # Examples in the comparison of optimisers.
 NO_LAMBDA = -3.1  # The slider's place for λ = 0, just left of 0.001.
 FIRST_SLICE, LATER_SLICE = 0.1, 0.025  # Seconds of work for a change, and for a frame that nobody waits for.
 
@@ -41,6 +44,11 @@ class TrainState(DigitLesson):
     _curve_job: tuple[Study, float, Job] | None = None
     _race_for: Hashable = None
 
+    def forget_digits(self) -> None:
+        for name in ("study", "job", "film", "_curve_job"):
+            vars(self).pop(name, None)
+        self.step = 0
+
     def work(self) -> None:
         """Start whatever the settings ask for. A job that outlasts its first slice goes on in ticks."""
         shelf = self.visitor.shelf
@@ -54,31 +62,32 @@ class TrainState(DigitLesson):
             self.race: dict[str, tuple[list[float], list[float]]] = {}
 
         if self.model == "network":
-            if self._film_for != (key := (source, self.hidden, self.lam, self.seed)):
-                self._film_for, self.film = key, Film(self.study, self.hidden, self.lam, self.seed)
-            self.playing = self.playing and not self.at_end
-            if self._shown_for != (shown := (key, self.frame)):
-                about = f"You trained it for {self.frame} steps with λ = {self.lam:g} and seed {self.seed}."
-                self._shown_for, self.result = (
-                    shown,
-                    self.study.model("Your network", Network(self.film.frames[self.frame].thetas), about),
-                )
-            if self.frame:
-                shelf.own_models["my-network"] = self.result
-            return
+            self.start_film()
+        else:
+            self.start_job()
 
-        self.playing = False
-        if self._job_for != (key := (source, self.digit if self.model == "classifier" else self.lam)):
-            self.job = (
-                self.study.one_classifier(self.digit) if self.model == "classifier" else self.study.one_vs_all(self.lam)
-            )
+    def start_film(self) -> None:
+        if self._film_for != (key := (self._study_for, self.hidden, self.lam, self.seed)):
+            self._film_for, self.film = key, Film(self.study, self.hidden, self.lam, self.seed)
+        self.playing = self.playing and not self.at_end
+        if self._shown_for != (shown := (key, self.frame)):
+            about = f"You trained it for {self.frame} steps with λ = {self.lam:g} and seed {self.seed}."
+            net = Network(self.film.frames[self.frame].thetas)
+            self._shown_for, self.result = shown, self.study.model("Your network", net, about)
+        if self.frame:
+            self.visitor.shelf.own_models["my-network"] = self.result
+
+    def start_job(self) -> None:
+        self.playing, single = False, self.model == "classifier"
+        if self._job_for != (key := (self._study_for, self.digit if single else self.lam)):
             self._job_for = key
+            self.job = self.study.one_classifier(self.digit) if single else self.study.one_vs_all(self.lam)
             self.job.work(FIRST_SLICE)
         if self._shown_for != (shown := (key, self.job.count)):
             about = f"You trained it on {len(self.study.y):,} digits with λ = {self.lam:g}."
             self._shown_for, self.result = shown, self.study.model("Your one-vs-all", self.job.last.net, about)
-        if self.model == "one-vs-all":
-            shelf.own_models["my-one-vs-all"] = self.result
+        if not single:
+            self.visitor.shelf.own_models["my-one-vs-all"] = self.result
 
     @property
     def frame(self) -> int:
@@ -114,7 +123,10 @@ class TrainState(DigitLesson):
             self.job.work(2 * LATER_SLICE)
         elif self.racing:
             name = list(OPTIMISERS)[len(self.race)]
-            self.race[name] = OPTIMISERS[name](self.digits.X[self.study.seen][:5000], self.study.y[:5000], self.lam)
+            rows = np.flatnonzero(self.study.seen)
+            rows = rows[:: -(-len(rows) // MOST_RACED)]
+            curve = OPTIMISERS[name](self.digits.X[rows], self.digits.y[rows], self.lam)
+            self.race[name] = curve.seconds.tolist(), curve.costs.tolist()
         elif self.model == "one-vs-all" and (lam := self.study.next_on_curve):
             if not self._curve_job or self._curve_job[:2] != (self.study, lam):
                 self._curve_job = self.study, lam, self.study.one_vs_all(lam)
@@ -139,6 +151,7 @@ class TrainState(DigitLesson):
 
     def on_advance(self, _: str) -> None:
         self.playing = False
+        self.work()
         self.one_step()
 
     def on_rewind(self, _: str) -> None:

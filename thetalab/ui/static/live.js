@@ -28,10 +28,14 @@ let flights = []; // The last serial of each request that is on its way.
 let attempts = 0;
 let retry, linkTimer;
 
+const announce = (type, detail) => root.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
+
 // With `replace`, an event that is still waiting gives way to the newer one of its name.
 function send(name, text = "", replace = false) {
   if (replace && events.at(-1)?.[1] === name) events.pop();
   events.push([++serial, name, String(text)]);
+  root.dataset.idle = false;
+  announce("sent", { serial, name });
   flush();
 }
 
@@ -92,8 +96,8 @@ function receive(next) {
   flights = flights.filter((number) => number > frame.handled);
   flush();
   paint();
-  Object.assign(root.dataset, { frame: frame.frame, idle: !events.length && !frame.busy });
-  root.dispatchEvent(new CustomEvent("frame", { bubbles: true, detail: { handled: frame.handled } }));
+  root.dataset.idle = !events.length && !frame.busy;
+  announce("frame", { handled: frame.handled });
 
   if (!frame.busy) clearTimeout(linkTimer);
   if (!frame.busy || !linkTimer) linkTimer = setTimeout(writeLink, frame.busy ? 1000 : 120);
@@ -101,11 +105,7 @@ function receive(next) {
 }
 
 listen(root, {
-  send(name, text, replace) {
-    root.dataset.idle = false;
-    send(name, text, replace);
-    root.dataset.sent = serial;
-  },
+  send,
   address,
   transfer: (name) => `/transfer/${frame.token}/${name}`,
   showing: () => root.isConnected,

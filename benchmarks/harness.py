@@ -1,0 +1,111 @@
+"""A real server and a real browser, for the benchmarks, the browser tests and the README's pictures."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+THETALAB = (sys.executable, "-m", "thetalab.cli", "--no-browser", "--port")
+# Classroom mode with its limits, but on loopback.
+CLASSROOM = (
+    sys.executable,
+    "-c",
+    "import sys; from thetalab import cli; from thetalab.ui import classroom; "
+    "classroom.local_addresses = lambda: ['127.0.0.1']; cli.EVERY_INTERFACE = '127.0.0.1'; cli.main(sys.argv[1:])",
+    *("--classroom", "--no-browser", "--port"),
+)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def streamlit_run(script: Path) -> tuple[str, ...]:
+    flags = "--server.headless=true --server.address=127.0.0.1 --browser.gatherUsageStats=false --server.port"
+    return (sys.executable, "-m", "streamlit", "run", str(script), *flags.split())
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen[bytes]
+    log: Path
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def serve(
+    command: Sequence[str] = THETALAB, cwd: Path = ROOT, env: Mapping[str, str] | None = None, port: int = 0
+) -> Iterator[Server]:
+    """Run `command`, which ends in its port option, until the block ends."""
+    port = port or free_port()
+    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("wb") as log:
+        process = subprocess.Popen(
+            [*command, str(port)], cwd=cwd, env={**os.environ, **(env or {})}, stdout=log, stderr=log
+        )
+        try:
+            deadline = time.monotonic() + 60
+            while True:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"The server did not start:\n{Path(log.name).read_text()}")
+                time.sleep(0.005)
+            yield Server(f"http://127.0.0.1:{port}", process, Path(log.name))
+        finally:
+            process.terminate()
+            process.wait(20)
+
+
+def find_chromium() -> str | None:
+    names = (
+        *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    )
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+
+
+def new_page(browser: Browser, width: int = 1366, height: int = 768, **options: Any) -> Page:
+    """A page in a fresh browser context: a new visitor."""
+    return browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+
+
+def settled(page: Page) -> Page:
+    """Wait until every event is answered and no work is left."""
+    page.wait_for_selector(".lab[data-idle=true]", timeout=60_000)
+    return page
+
+
+def go(page: Page, title: str) -> Page:
+    """Move to another page by the navigation."""
+    page.get_by_role("link", name=title, exact=True).click()
+    page.wait_for_selector(f".on-{title.lower()}")
+    return settled(page)
+
+
+def spot(element: Locator, across: float, down: float = 0.5) -> tuple[float, float]:
+    """The place on the screen that lies these shares across and down an element."""
+    box = element.bounding_box()
+    assert box is not None
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]

@@ -1,0 +1,111 @@
+"""The pages against the usual Streamlit build, in real Chromium: python -m benchmarks.pages"""
+
+import sys
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.harness import ROOT, THETALAB, chromium, new_page, serve, settled, spot, streamlit_run
+from benchmarks.stopwatch import drag_rate, latency, rate, watched
+
+PEERS = ROOT / "benchmarks" / "peers"
+NO_UVLOOP = (
+    sys.executable,
+    "-c",
+    "import sys; sys.modules['uvloop'] = None; from thetalab import cli; cli.main(sys.argv[1:])",
+    *THETALAB[-2:],
+)
+
+
+def usual_latency(browser: Browser) -> float:
+    """Its slider sends on release, so it is timed from there."""
+    with serve(streamlit_run(PEERS / "usual.py"), cwd=PEERS) as server:
+        page = watched(new_page(browser), server.url)
+        page.wait_for_selector("[data-testid=stTable]")
+        track, times = page.locator("[data-testid=stSlider]").first, []
+        for k in range(14):
+            page.wait_for_timeout(400)
+            page.mouse.move(*spot(track, 0.25 + 0.04 * k, 0.7))
+            times.append(latency(page, lambda: (page.mouse.down(), page.mouse.up())))
+        page.context.close()
+        return median(times[2:])
+
+
+def slider_latency(page: Page, name: str, places: Sequence[float], rest: int = 50) -> list[float]:
+    slider, times = page.get_by_role("slider", name=name, exact=True), []
+    page.mouse.move(*spot(slider, 0.5))
+    page.mouse.down()
+    for k, across in enumerate(places):
+        settled(page).wait_for_timeout(rest + 3 * (k % 6))  # Spread over the frame's 17 ms.
+        times.append(latency(page, partial(page.mouse.move, *spot(slider, across))))
+    page.mouse.up()
+    return times
+
+
+def opened(browser: Browser, url: str) -> Page:
+    for context in browser.contexts:
+        context.close()
+    page = settled(watched(new_page(browser), url))
+    page.wait_for_timeout(1500)
+    return page
+
+
+def gates(browser: Browser, url: str, usual: float, label: str = "") -> None:
+    for gate in ("AND", "XNOR"):
+        page = opened(browser, f"{url}/?gate={gate}")
+        took = median(slider_latency(page, "θ0", [0.05 + 0.022 * k for k in range(40)]))
+        updates = drag_rate(page, page.get_by_role("slider", name="θ1"))
+        print(f"{gate}{label}: {took:.0f} ms, {usual / took:.1f}× faster; {updates:.0f} updates a second")
+
+
+def start_up(browser: Browser, command: Sequence[str], cwd: Path, selector: str) -> float:
+    page, start = new_page(browser), time.perf_counter()
+    with serve(command, cwd=cwd) as server:
+        page.goto(server.url, wait_until="commit")
+        page.wait_for_function("(s) => document.querySelector(s)", arg=selector)
+        page.evaluate("new Promise(requestAnimationFrame)")
+        took = time.perf_counter() - start
+        page.context.close()
+    return took
+
+
+def main() -> None:
+    with chromium() as browser:
+        usual = usual_latency(browser)
+        print(f"The usual build: {usual:.0f} ms from input to paint, and no updates in a drag")
+        with serve(NO_UVLOOP) as server:
+            gates(browser, server.url, usual, " without uvloop")
+        with serve() as server:
+            gates(browser, server.url, usual)
+
+            page = opened(browser, f"{server.url}/predictor?input=draw")
+            print(
+                f"Drawing, with explanations: {drag_rate(page, page.get_by_label('Drawing pad')):.0f} updates a second"
+            )
+
+            for size, query in (("default", ""), ("largest", "&hidden=8,8,8,8&classes=4&degree=8")):
+                page = opened(browser, f"{server.url}/boundaries?data=spiral{query}")
+                pauses = []
+                for _ in range(5):
+                    page.get_by_role("button", name="Play").click()
+                    frames = rate(page, lambda _, page=page: page.wait_for_timeout(100), seconds=2)  # type: ignore[misc]
+                    pauses.append(latency(page, page.get_by_role("button", name="Pause").click))
+                print(f"Boundaries, {size}: {frames:.0f} frames a second; pause in {median(pauses):.0f} ms")
+
+            page = opened(browser, f"{server.url}/train?model=one-vs-all")
+            times = slider_latency(page, "λ", [0.06 + (0.37 * k) % 0.9 for k in range(24)])
+            print(f"A move of λ: {median(times):.0f} ms, at most {max(times):.0f} ms")
+            page.context.close()
+
+        empty = partial(start_up, browser, streamlit_run(PEERS / "empty.py"), PEERS, "[data-testid=stText]")
+        pairs = [(start_up(browser, THETALAB, ROOT, ".truth"), empty()) for _ in range(7)]
+        ours, theirs = map(median, zip(*pairs, strict=True))
+        print(f"Process start to first paint: {ours:.2f} s, {ours / theirs:.2f}× an empty app's {theirs:.2f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,5 @@
+"""The least that a Streamlit app can be."""
+
+import streamlit as st
+
+st.text("Ready")

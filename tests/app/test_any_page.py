@@ -1,0 +1,135 @@
+"""Properties of every page, under seeded random use and random links."""
+
+import random
+import re
+from html.parser import HTMLParser
+from urllib.parse import quote
+
+import pytest
+
+STARTS = [
+    "/",
+    "/?target=0110",
+    "/forward",
+    "/boundaries",
+    "/digits",
+    "/predictor",
+    "/predictor?input=draw",
+    "/train",
+    "/files",
+]
+
+
+class Controls(HTMLParser):
+    """Every event that a page's controls can send."""
+
+    def __init__(self, markup, rng):
+        super().__init__()
+        self.events, self.rng, self.select = {}, rng, None
+        self.feed(markup)
+
+    def add(self, name, value):
+        self.events.setdefault(name.split(":")[0], []).append((name, value))
+
+    def handle_starttag(self, tag, attributes):
+        a, rng = dict(attributes), self.rng
+        if tag == "select":
+            self.select = a["data-send"]
+        elif tag == "option":
+            self.add(self.select, a["value"])
+        elif a.get("type") == "range":
+            low, high, step = (float(a[key]) for key in ("min", "max", "step"))
+            self.add(a["data-send"], f"{low + step * rng.randint(0, round((high - low) / step)):g}")
+        elif tag == "input" and "data-send" in a:
+            self.add(a["data-send"], rng.choice(["0", "3", "-2.5", "−1,5", "1000", "1e99", "abc"]))
+        elif "data-send" in a and "aria-disabled" not in a:
+            self.add(a["data-send"], a["data-value"])
+        elif name := a.get("data-click") or a.get("data-hover"):
+            self.add(name, f"{rng.random() * 0.999:.4f},{rng.random() * 0.999:.4f}")
+        elif "data-pad" in a:
+            self.add(f"stroke:{rng.random()}", ",".join(str(rng.randrange(256)) for _ in range(2 * rng.randint(1, 6))))
+
+
+def without_numbers(text):
+    return re.sub(r"[\d.]+", "#", text)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("start", STARTS)
+def test_random_use_breaks_nothing_and_the_link_brings_the_page_back(tab, start, seed):
+    rng, page = random.Random(seed), tab(start)
+    for turn in range(60):
+        events = Controls(page.html, rng).events
+        for name in (
+            "page",
+            "predict",
+            "browse",
+            "compare",
+            *["sample"] * (start == "/train"),
+        ):  # These leave, or take long.
+            events.pop(name, None)
+        page.send(*rng.choice(rng.choice(list(events.values()))))
+        for _ in range(3 * page.frame["busy"]):
+            page.send("tick")
+        assert not re.search(
+            r"\b(nan|inf|None)\b", re.sub(r"<pre>.*?</pre>|data:image[^\")]*", "", page.html, flags=re.S)
+        )
+        if turn % 30 == 29:
+            page.send("play", 0).finish()
+            again = tab(page.link).finish()
+            assert again.link == page.link
+            # A warm start on Train reaches the same optimum, but not to the last digit.
+            same = without_numbers if start == "/train" else str
+            assert same(again.text()) == same(page.text())
+
+
+@pytest.mark.parametrize("start", ["/", "/forward", "/boundaries", "/digits", "/predictor", "/train", "/files"])
+def test_nonsense_in_any_parameter_gives_the_default_and_a_notice(tab, start):
+    usual = tab(start)
+    for name in [*usual.lesson.link_fields(), "present", "unknown"]:
+        for nonsense in ("<img src=x>", "nan", "-99999", "9" * 5001, "1,2,,x"):
+            page = tab(f"{start}?{name}={quote(nonsense)}")
+            assert name in page.text("notices")
+            assert page.link == usual.link
+            assert "<img src=x>" not in page.html
+
+
+@pytest.mark.parametrize("start", ["/", "/forward", "/boundaries", "/digits", "/predictor", "/files"])
+def test_links_whose_parameters_disagree_still_open(tab, start):
+    rng = random.Random(1)
+    values = [
+        "0",
+        "1",
+        "2",
+        "8",
+        "5000",
+        "1,1",
+        "8,8",
+        "2,2,2",
+        "1,2,3",
+        "0110",
+        "network",
+        "wide",
+        "loaded",
+        "draw",
+        "",
+    ]
+    values += ["vehicles", "0:weight:5:8:8:1", "0:point:0:0:3", "bias,sign", "AAAA"]
+    for _ in range(40):
+        query = {}
+        for name, field in rng.sample(list(tab(start).lesson.link_fields().items()), 5):
+            for value in rng.sample(values, len(values)):
+                try:
+                    field.read(value)
+                except ValueError:
+                    continue
+                query[name] = value
+        page = tab(start + "?" + "&".join(f"{name}={value}" for name, value in query.items()))
+        assert tab(page.link).link == page.link
+
+
+def test_moving_between_pages_loses_nothing(tab):
+    page = tab("/").send("weight:0", -5)
+    link = page.link
+    assert page.open("/digits").open("/").link == link
+    assert page.open("/digits").open("/?gate=NOR").status("Gate") == "NOR"

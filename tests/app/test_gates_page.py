@@ -1,0 +1,82 @@
+from itertools import product
+
+import pytest
+
+import nncore
+from thetalab.data import logic
+
+
+@pytest.mark.parametrize("table", ["".join(bits) for bits in product("01", repeat=4)])
+def test_each_of_the_16_names_means_its_table(tab, table):
+    name = tab(f"/?target={table}").send("build").status("Gate")
+    words = {
+        "XOR": "a != b",
+        "XNOR": "a == b",
+        "NAND": "not (a and b)",
+        "NOR": "not (a or b)",
+        "AND": "a and b",
+        "OR": "a or b",
+    }
+    expression = words.get(name, name.lower().replace("x₁", "a").replace("x₂", "b").replace("always", ""))
+    assert "".join(str(int(eval(expression, {"a": a, "b": b}))) for a, b in product((0, 1), repeat=2)) == table
+
+
+@pytest.mark.parametrize("theta", ["-20,20,20", "-0.3,0.1,0.2"])
+def test_a_row_with_z_zero_is_undecided(tab, theta):
+    page = tab(f"/?theta={theta}")
+    assert page.status("Gate") == "undecided"
+    assert "h is exactly ½" in page.text("table")
+
+
+def test_sliders_move_the_selected_neuron_and_its_label_follows(tab):
+    page = tab("/?gate=XNOR").send("unit", "2,1").send("weight:0", -10)
+    assert "a₁: OR" in page.text("network")
+    assert page.status("Gate") == "always 1"
+    assert nncore.GATES["XNOR"].thetas[0][0, 0] == -30
+
+
+def test_a_bad_number_keeps_the_weights(tab):
+    page = tab("/?theta=-5,20,20").send("weight:1", "1e9")
+    assert "−1000 to 1000" in page.text("notices")
+    assert page.link == "/gates?theta=-5,20,20"
+
+
+def test_one_neuron_is_shown_the_contradiction(tab):
+    text = tab("/").send("flip", 0).text("table")
+    assert "Target: XNOR · 3 of 4 rows match" in text
+    assert "2θ₀ + θ₁ + θ₂ ≥ 0" in text
+    assert "2θ₀ + θ₁ + θ₂ < 0" in text
+
+
+def test_xnor_is_learned_within_three_starts_for_95_of_100_seeds():
+    solved = 0
+    for seed in range(100):
+        attempts = (logic.learn("1001", True, seed, start) for start in (1, 2, 3))
+        if attempt := next((attempt for attempt in attempts if attempt.solved), None):
+            assert attempt.steps[-1].net.predict(logic.ROWS).tolist() == [1, 0, 0, 1]
+            solved += 1
+    assert solved >= 95
+
+
+def test_one_neuron_learns_the_14_that_it_can():
+    assert [n for n in range(16) if not logic.learn(f"{n:04b}", False, 0, 1).solved] == [0b0110, 0b1001]
+
+
+def test_a_stalled_run_says_so_and_rewind_returns_to_the_same_start(tab):
+    seed = next(seed for seed in range(100) if not logic.learn("1001", True, seed, 1).solved)
+    page = tab(f"/?target=1001&learn=network&seed={seed}")
+    start = page.text("network")
+    assert page.send("play", 1).finish().status("Learning") == "Start 1 stalled."
+    assert page.send("rewind").text("network") == start
+    assert page.send("restart").status("Learning").startswith("Start 2")
+
+
+def test_the_clicker_reveals_row_by_row_then_the_name_then_moves_on(tab):
+    page = tab("/?present=1")
+    for revealed in range(4):
+        assert page.text("table").partition("h(x) =")[0].count("0.0000") == revealed
+        assert "AND" not in page.text("network")
+        page.send("clicker", "next")
+    assert page.status("Gate") == "?"
+    assert page.send("clicker", "next").status("Gate") == "AND"
+    assert page.send("clicker", "next").link == "/gates?gate=OR&row=0&present=1"

@@ -1,0 +1,133 @@
+"""Links in fresh browsers, cold and restarted servers, and the installed command."""
+
+import os
+import re
+import subprocess
+import sys
+import urllib.request
+import zipfile
+from urllib.error import HTTPError
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks import harness
+from benchmarks.harness import ROOT, settled
+
+CHANGES = {
+    "/": ["XNOR", "Neuron a₁", "Previous row", "How it works"],
+    "/forward": ["Four classes", "More units in layer 2", "truck", "Step back", "All four at once"],
+    "/boundaries": ["Spiral", "More classes", "Fewer layers", "Step", "Step", "Unit 2 of layer 2"],
+    "/digits": ["Shuffle", "7", "As the course’s file stores it"],
+    "/predictor": [
+        "They disagree",
+        "Random",
+        "Switch it off",
+        "Copy to the pad and alter it",
+        "Common mistakes",
+        "No bias unit",
+    ],
+    "/train": ["Network", "Step", "Step"],
+    "/files": ["How it works", "Present"],
+}
+
+
+def seen(page):
+    return page.locator(".lab").inner_text()
+
+
+@pytest.mark.parametrize("path", CHANGES)
+def test_the_copied_link_opens_the_same_page_in_a_fresh_browser(visit, path):
+    page = visit(path, permissions=["clipboard-read"])
+    before = seen(page)
+    for name in CHANGES[path]:
+        page.get_by_role("button", name=name, exact=True).or_(page.get_by_role("switch", name=name)).click()
+        settled(page)
+    after = seen(page)
+    page.get_by_role("button", name="Copy link").click()
+    link = page.evaluate("navigator.clipboard.readText()")
+    expect(page).to_have_url(link)
+    assert seen(visit(link)) == after != before
+
+
+def test_every_link_in_the_docs_opens_without_a_notice(visit, server):
+    text = "".join(path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    links = sorted(set(re.findall(r"http://localhost:8501(/[^\s)>`]*)", text)))
+    assert len(links) > 15
+    page = visit("/")
+    for link in links:
+        page.goto(server.url + link)
+        assert not settled(page).get_by_role("alert").inner_text(), link
+
+
+def test_a_nonsense_parameter_gives_the_default_and_a_notice(visit):
+    page = visit("/?theta=banana")
+    expect(page.get_by_role("alert")).to_contain_text("“theta” must be")
+    expect(page.get_by_role("status", name="Gate")).to_have_text("AND")
+
+
+@pytest.mark.parametrize("path", CHANGES)
+def test_a_deep_link_to_a_cold_server_has_the_page_and_the_navigation(visit, path):
+    with harness.serve(harness.streamlit_run(ROOT / "app.py")) as cold:
+        page = visit(path, on=cold)
+        expect(page.locator(f".on-{path[1:] or 'gates'} .card").first).to_be_visible()
+        expect(page.get_by_role("link", name="Boundaries")).to_be_visible()
+
+
+def test_controls_work_after_the_connection_drops_even_if_the_server_forgot(visit):
+    with harness.serve(harness.CLASSROOM) as first:
+        page = visit("/?gate=XNOR", on=first)
+        page.get_by_role("button", name="Join").click()
+        expect(page.get_by_role("img", name="QR code")).to_be_visible()
+        expect(page.get_by_text(first.url)).to_be_visible()
+        page.keyboard.press("Escape")
+        page.get_by_role("button", name="OR", exact=True).click()
+        settled(page)
+    page.get_by_role("slider", name="θ0").fill("-30")  # Nobody is listening.
+    with harness.serve(port=int(first.url.rsplit(":", 1)[1])):
+        expect(page.get_by_role("status", name="Gate")).to_have_text("AND", timeout=30_000)
+        page.get_by_role("slider", name="θ1").fill("40")
+        expect(page.get_by_role("status", name="Gate")).to_have_text("x₁")
+
+
+def test_a_dropped_connection_keeps_what_the_visitor_trained(browser, server):
+    page, sockets = harness.new_page(browser), []
+    page.route_web_socket("**/stream", lambda socket: sockets.append((socket, socket.connect_to_server())))
+    page.goto(server.url + "/train?model=network&step=3")
+    settled(page).get_by_role("button", name="Try it in the predictor").click()
+    expect(page.get_by_label("Right model", exact=True)).to_have_value("my-network")
+    for end in sockets[0]:
+        end.close()
+    page.get_by_role("button", name="Draw", exact=True).click()
+    expect(page.get_by_label("Drawing pad")).to_be_visible(timeout=30_000)
+    expect(page.get_by_label("Right model", exact=True)).to_have_value("my-network")
+    assert len(sockets) > 1
+    page.context.close()
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "code"), [("/", {"Host": "elsewhere.invalid"}, 403), ("/transfer/guess/network.mat", {}, 404)]
+)
+def test_strangers_are_turned_away(server, path, headers, code):
+    with pytest.raises(HTTPError, match=str(code)):
+        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+            urllib.request.Request(server.url + path, headers=headers)
+        )
+
+
+def test_the_wheel_runs_from_any_folder_on_loopback_only(visit, tmp_path):
+    import psutil
+
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT],
+        check=True,
+        capture_output=True,
+    )
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    assert "thetalab.cli:main" in next(tmp_path.glob("site/*/entry_points.txt")).read_text()
+    with harness.serve(cwd=tmp_path, env={"PYTHONPATH": os.fspath(tmp_path / "site")}) as installed:
+        page = visit("/predictor?sample=1234&open=code", on=installed)
+        expect(page.get_by_role("status", name="Network answer")).to_have_text(re.compile("^2"))
+        expect(page.locator(".listings")).to_contain_text("def propagate")
+        assert {c.laddr.ip for c in psutil.Process(installed.process.pid).net_connections()} == {"127.0.0.1"}
