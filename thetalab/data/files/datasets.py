@@ -14,6 +14,7 @@ from thetalab.data.files.course import FITS, order_text
 from thetalab.data.files.images import Labelled, find_images, looks_like_digits
 from thetalab.data.files.limits import MAX_IMAGES, dataset_budget
 from thetalab.data.files.variables import Variable, listing, refusal
+from thetalab.data.framing import frame_images
 from thetalab.data.models import load_model
 
 RANGES = [(0, 1), (-1, 1), (0, 16), (0, 255)]
@@ -59,8 +60,6 @@ def resized(images: Array) -> Array:
         return images.reshape(-1, PIXELS)
     if images.shape[1] == MNIST_SIDE:
         return shrink(images)
-    from thetalab.data.framing import frame_images
-
     return frame_images(images.clip(0, 1))
 
 
@@ -190,7 +189,7 @@ def read_dataset(*paths: AnyPath, max_images: int = MAX_IMAGES) -> Dataset:
             raise refusal(variables, reason) from None
         raise
     exported = all(variable.exported for variable in variables)
-    sources = [Source(r, *((0, 1) if exported else pixel_range(r.images, used))) for r in readings]
+    sources = [Source(readings[0], 0, 1)] if exported else [Source(r, *pixel_range(r.images, used)) for r in readings]
     source, (score, by_columns, inverted, shift) = max(((s, examine(s)) for s in sources), key=lambda pair: pair[1][0])
     side = source.stored.images.shape[1]
     treatment = {SIDE: "kept at that size", MNIST_SIDE: "resized to 20×20 as the exercise's were"}.get(

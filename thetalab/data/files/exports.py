@@ -42,7 +42,8 @@ def weights_bytes(net: Network, suffix: str) -> bytes:
             return mat_bytes({"all_theta": thetas[0]} if len(thetas) == 1 else numbered(thetas))
         case "npz":
             file = io.BytesIO()
-            np.savez(file, **{VERSION_KEY: NPZ_VERSION} | numbered(net.thetas))
+            arrays: dict[str, Any] = {VERSION_KEY: NPZ_VERSION, **numbered(net.thetas)}
+            np.savez(file, **arrays)
             return file.getvalue()
     raise ValueError(f"Weights are saved as .mat or .npz, not as {suffix!r}.")
 

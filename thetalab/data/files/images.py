@@ -51,12 +51,12 @@ def orientations(values: Array) -> list[Array]:
 
 
 def looks_like_digits(variable: Variable) -> bool:
-    """Whether an array is images rather than weights: about half of all weights are negative, and few are equal."""
+    """Whether an array is images rather than weights: one background value, with ink on one side of it."""
     for view in orientations(variable.values):
-        sample = view[:50].ravel()
+        sample = np.nan_to_num(view[:50].ravel().astype(float)).clip(-1e30, 1e30)
         if side_of(view[0].size) in (SIDE, MNIST_SIDE) or view.ndim == 3:
             commonest = np.unique(sample, return_counts=True)[1].max() / len(sample)
-            return bool(0.4 < commonest < 0.97 and np.mean(sample < np.median(sample) - 0.15 * np.ptp(sample)) < 0.002)
+            return bool(0.4 < commonest < 0.97 and np.median(sample) - sample.min() < 0.15 * np.ptp(sample))
     return False
 
 
@@ -92,8 +92,8 @@ def find_labels(images: Variable, m: int, variables: Sequence[Variable]) -> tupl
             ranked.append(((*rank, variable.is_vector), variable, labels))
     if not ranked:
         return None
-    rank, variable, labels = max(ranked, key=lambda entry: entry[0])
-    if rivals := [v for r, v, other in ranked if r == rank and v is not variable and not np.array_equal(other, labels)]:
+    best, variable, labels = max(ranked, key=lambda entry: entry[0])
+    if rivals := [v for r, v, other in ranked if r == best and v is not variable and not np.array_equal(other, labels)]:
         raise refusal(variables, f"any of {listing([variable, *rivals])} could be the labels. Name the right one y.")
     return variable, labels
 
@@ -191,6 +191,6 @@ def find_images(variables: Sequence[Variable], max_images: int) -> tuple[list[Va
     for variable in used:
         check_finite(variable, "Correct or remove that image.")
     readings = sets[0][1] if len(parts) == 1 else [join(list(parts.values()))]
-    left = [v for v in arrays if v not in used and looks_like_digits(v)]
+    left = [v for v in arrays if str(v) not in map(str, used) and looks_like_digits(v)]
     notes = (f"Not used: {listing(left)}.",) if left else ()
     return used, [replace(reading, notes=reading.notes + notes) for reading in readings]

@@ -57,7 +57,7 @@ class Entry:
             self.set_shape(lines.pop(0)[1].split(), budget)
         if not lines or not MATRIX.fullmatch(self.kind) or "complex" in self.kind:
             return
-        if not lines[-1][1].endswith("\n") and "NaN" not in lines[-1][1]:
+        if not lines[-1][1].endswith("\n"):
             raise EOFError
         try:
             self.parts.append(np.loadtxt([line.replace("NA", "nan") for _, line in lines], ndmin=2).ravel())

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, groupby, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +16,9 @@ from thetalab.data.files.text import Line
 from thetalab.data.files.variables import Variable, counts_up
 
 SAMPLE = 30  # The lines that settle the layout. Titles and the header must lie among them.
-INDEX_NAME = re.compile(r"|unnamed.*|(image|row|sample)?[ _]?(index|id|idx|no\.?|number|#)|row", re.IGNORECASE)
+INDEX_NAME = re.compile(r"|unnamed.*|(image|row|sample)?[ _]?(index|id|idx|no\.?|#)|row", re.IGNORECASE)
 NUMBER = re.compile(r"[-+−]?((\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|nan|inf)", re.IGNORECASE | re.ASCII)
+NO_TABLE = "it holds no table of numbers. Choose a .mat, .npz, .npy, CSV or IDX file."
 PADDING = " \t\n,;|\xa0"
 
 
@@ -45,7 +47,7 @@ class Layout:
             lines = [line.replace(",", ".") for line in lines]
         lines = [line if line.isascii() else line.replace("−", "-").replace("\xa0", " ") for line in lines]
         delimiter = ";" if self.decimal_comma and self.delimiter == "," else self.delimiter
-        blanks = dict.fromkeys(self.ignored, lambda cell: 0)
+        blanks: dict[Any, Any] = dict.fromkeys(self.ignored, lambda cell: 0)
 
         def load(dtype: type) -> Array:
             values = np.loadtxt(lines, dtype, None, delimiter, blanks, ndmin=2, quotechar='"')
@@ -95,7 +97,7 @@ def find_layout(sample: list[Line]) -> tuple[Layout, int]:
     if lines[0] == "0" and len(lines) > 1 and all("." in line for line in lines[1:]):
         start = 1  # pandas' header for a single column.
     if start == len(lines):
-        raise InputError("it holds no table of numbers. Choose a .mat, .npz, .npy, CSV or IDX file.")
+        raise InputError(NO_TABLE)
     rows = [layout.cells(line) for line in lines[start:] if not layout.is_heading(line)] or [layout.cells(lines[start])]
     width = len(rows[0])
     header = next((cells for cells in map(layout.cells, lines[:start][::-1]) if len(cells) >= width - 1), [])
@@ -160,10 +162,10 @@ def read_table(blocks: Iterable[list[Line]], budget: Budget) -> Iterator[Variabl
         if sum(len(line) for _, line in first[:SAMPLE]) > 1_000_000:
             break
     if not first:
-        raise InputError("it holds no table of numbers. Choose a .mat, .npz, .npy, CSV or IDX file.")
+        raise InputError(NO_TABLE)
     layout, start = find_layout(first[:SAMPLE])
     width = len(layout.cells(first[start][1]))
-    runs = []
+    runs, skipped = [], start
     for block in filter(None, chain([first[start:]], content)):
         for number, values in parse_block(block, layout, width):
             budget.charge(values.shape)
@@ -171,6 +173,8 @@ def read_table(blocks: Iterable[list[Line]], budget: Budget) -> Iterator[Variabl
                 budget.charge_variable()
             if values.size:
                 runs.append((number, values))
+            else:
+                skipped += 1
     matrices = []
     for _, group in groupby(runs, lambda run: run[1].shape[1]):
         numbers, parts = zip(*group, strict=True)
@@ -182,7 +186,7 @@ def read_table(blocks: Iterable[list[Line]], budget: Budget) -> Iterator[Variabl
                 raise ragged(opening, above.shape[1] + extra, below.shape[1] + extra)
             raise ragged(number, below.shape[1] + extra, above.shape[1] + extra)
     columns = tuple(name for k, name in enumerate(layout.header) if k not in layout.ignored)
-    notes = [f"Skipped {start} title or header line{'s' * (start > 1)}."] if start else []
+    notes = [f"Skipped {skipped} line{'s' * (skipped > 1)} of titles or headers."] if skipped else []
     notes += [f"Left out column {k + 1}, which holds an index or text." for k in sorted(layout.ignored)]
     for k, (_, values) in enumerate(matrices, 1):
         yield Variable(f"matrix {k}" if len(matrices) > 1 else "", values, "", True, columns, tuple(notes))

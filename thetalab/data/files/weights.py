@@ -8,7 +8,7 @@ import numpy as np
 
 from nncore import Array, Network, sigmoid
 from nncore.network import weighted_sum
-from thetalab.data.digits import CLASSES, PIXELS, Digits, load_digits
+from thetalab.data.digits import CLASSES, PIXELS, load_digits
 from thetalab.data.errors import InputError
 from thetalab.data.files.chains import Chain, Layer, find_chains
 from thetalab.data.files.containers import AnyPath, read_variables
@@ -70,7 +70,7 @@ def answers(thetas: Sequence[Array], X: Array, g: Callable[[Array], Array] = sig
 
 def best_convention(stored: Sequence[Array], g: Callable[[Array], Array] = sigmoid) -> tuple[float, bool, bool]:
     """The best score on a sample of the digits, with its `by_columns` and `zero_last`."""
-    digits: Digits = builtin()
+    digits = builtin()
     scores = []
     for by_columns in True, False:
         found = answers(convert_thetas(stored, by_columns, 0), digits.X[SAMPLE], g)

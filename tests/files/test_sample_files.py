@@ -1,0 +1,38 @@
+import pytest
+
+import nncore
+from thetalab import InputError
+from thetalab.data.files import read_dataset, read_weights
+
+
+def test_the_figures_of_the_courses_weights(samples, digits):
+    weights = read_weights(samples / "weights/ex3weights.mat")
+    assert weights.notes[0] == "Read column by column, with the last output as 0: 97.52% of the 5000 digits."
+    assert nncore.cost(weights.network, digits.X, digits.y) == pytest.approx(0.2876291651613, abs=1e-10)
+    assert nncore.cost(weights.network, digits.X, digits.y, lam=1) == pytest.approx(0.3837698590909, abs=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "accuracy"),
+    [("octave-text.mat", 0.9516), ("one-file-each/*", 0.955), ("csv-with-bom/*", 0.9488), ("other-data.txt", 0.0552)],
+)
+def test_students_weights(samples, pattern, accuracy):
+    weights = read_weights(*samples.glob(f"weights/{pattern}"))
+    assert weights.accuracy == pytest.approx(accuracy)
+    assert any("No convention fits" in note for note in weights.notes) == (accuracy < 0.1)
+
+
+def test_weights_of_the_wrong_size(samples):
+    with pytest.raises(InputError, match=r"25×785.*25×26.*25×401 and 10×26"):
+        read_weights(*sorted(samples.glob("weights/wrong-size/*")))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "accuracy"), [("kaggle-header.csv", 0.924), ("label-first.csv", 0.98), ("uint8-rows/*", 0.9746)]
+)
+def test_students_digits(samples, pattern, accuracy):
+    net, dataset = (
+        read_weights(samples / "weights/ex3weights.mat").network,
+        read_dataset(*samples.glob(f"datasets/{pattern}")),
+    )
+    assert nncore.accuracy(dataset.y, net.predict(dataset.X)) == pytest.approx(accuracy)
