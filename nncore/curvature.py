@@ -10,7 +10,9 @@ import numpy as np
 
 from nncore.checks import Array
 from nncore.network import add_bias
-from nncore.precondition import Whitening, shift, turn, variances_of
+from nncore.precondition import Whitening, shift, variances_of
+
+Map = Callable[[Array], Array]
 
 SAMPLE = 512
 
@@ -28,55 +30,60 @@ def weighted_squares(scores: Array, w: Array) -> Array:
         return x.T @ x
     running = w.cumsum()
     share = running[-1] / size
-    x = add_bias(scores[running.searchsorted(share * np.arange(0.5, size, dtype=w.dtype))])
+    x = add_bias(scores.take(running.searchsorted(share * np.arange(0.5, size, dtype=w.dtype)), axis=0))
     return x.T @ x * share
 
 
-def in_two_parts(g: Array, axes: Array, along: Callable[[Array], Array], across: Array) -> Array:
-    """Map the part of g, (s, n + 1), that lies along the axes with `along`, and multiply the rest by `across`."""
-    turned = turn(g, axes)
-    step = turn(along(turned), axes.T)
-    if axes.shape[1] < len(axes):
-        rest = across * (g[:, 1:] - turned[:, 1:] @ axes.T)
-        step[:, 1:] += rest - rest @ axes @ axes.T
-    return step
+def in_two_parts(axes: Array, along: Map, across: Array) -> Map:
+    """On (s, n + 1): `along` maps the bias and the part along the axes, and the rest is multiplied by `across`."""
+    n, k = axes.shape
+    V = np.zeros((n + 1, k + 1), axes.dtype)
+    V[0, 0], V[1:, 1:] = 1, axes
+    across = add_bias(across)  # For the shape alone: the rest has no bias.
+
+    def apply(g: Array) -> Array:
+        turned = g @ V
+        if k == n:
+            return along(turned) @ V.T
+        rest = across * (g - turned @ V.T)
+        return rest + (along(turned) - rest @ V) @ V.T
+
+    return apply
 
 
-def classifier_guess(data: Whitening, w: Array, lam: float) -> Callable[[Array], Array]:
+def classifier_guess(data: Whitening, w: Array, lam: float) -> Map:
     """g ↦ H⁻¹g, on (K, n + 1), for K classifiers whose h (1 − h) is w, (m, K).
 
     Along the leading axes each classifier gets a small full matrix. Across them a diagonal will do.
     """
     m, k = data.scores.shape
     total = w.sum(axis=0)[:, None] + 1e-6
+    typical = total * data.variances.mean()  # Where λ = 0, a little of this holds back weights that no example uses.
     H = np.stack([weighted_squares(data.scores, column) for column in w.T])
-    floor = 1e-5 * total * np.append(1, data.variances @ data.axes**2)  # It keeps H invertible where λ = 0.
-    H[:, range(k + 1), range(k + 1)] += floor + np.append(0, np.full(k, lam))
+    H[:, range(k + 1), range(k + 1)] *= 1 + 1e-5  # Rounding must not make H singular.
+    H[:, range(1, k + 1), range(1, k + 1)] += lam or 1e-6 * typical
     inverse = m * np.linalg.inv(H)
-    # Examples near a boundary are odd ones and vary more. The floor keeps rarely inked pixels from running away.
-    across = m / (total * (2.5 * data.leftover + 0.3 * np.median(data.leftover)) + lam + 1e-26)
-    return lambda g: in_two_parts(g, data.axes, lambda part: (inverse @ part[:, :, None])[:, :, 0], across)
+    leftover = 2.5 * data.leftover + 0.3 * np.median(data.leftover)  # Examples near a boundary vary more than most.
+    across = m / (total * leftover + (lam or 0.01 * typical))
+    return in_two_parts(data.axes, lambda part: (inverse @ part[:, :, None])[:, :, 0], across)
 
 
-def network_guess(data: Whitening, lam: float) -> Callable[[list[Array]], list[Array]]:
+def network_guess(data: Whitening, thetas: list[Array], lam: float) -> Callable[[list[Array]], list[Array]]:
     """g ↦ H⁻¹g, layer by layer, taking H as diagonal once each layer's inputs are centred and turned."""
+    w = [HIDDEN_W] * (len(thetas) - 1) + [OUTPUT_W]
     variances, ridge = variances_of(data.scores), lam / len(data.scores)
     floor = 2 * variances.mean()  # Without it the faintest axes, which are mostly noise, would learn first.
-
-    def guess(gradients: list[Array]) -> list[Array]:
-        w = [HIDDEN_W] * (len(gradients) - 1) + [OUTPUT_W]
-        H = np.append(np.float32(w[0]), w[0] * (variances + floor) + ridge)
-        steps = [in_two_parts(gradients[0], data.axes, lambda part: part / H, 1 / (w[0] * floor + ridge))]
-        for g, w_j in zip(gradients[1:], w[1:], strict=True):
-            # Hidden units average about ½, so the variables are the weights on a − ½.
-            # They also move together, so their largest variance grows with their number.
-            weights = (g[:, 1:] - g[:, :1] / 2) / (w_j * (g.shape[1] + 4) / 100 + ridge)
-            steps.append(from_half(np.column_stack([g[:, 0] / w_j, weights])))
-        return steps
-
-    return guess
+    H = np.append(np.float32(w[0]), w[0] * (variances + floor) + ridge)
+    first = in_two_parts(data.axes, lambda part: part / H, np.full((1, len(data.axes)), 1 / (w[0] * floor + ridge)))
+    inverses = []
+    for theta, w_j in zip(thetas[1:], w[1:], strict=True):
+        units = theta.shape[1] - 1
+        variance = (units + 5) / 100  # Hidden units move together, so their largest variance grows with their number.
+        change = from_half(np.eye(units + 1, dtype=np.float32))
+        inverses.append(change.T / np.array([w_j] + [w_j * variance + ridge] * units, np.float32) @ change)
+    return lambda gs: [first(gs[0]), *(g @ inverse for g, inverse in zip(gs[1:], inverses, strict=True))]
 
 
 def from_half(theta: Array) -> Array:
-    """Θ for a, given Θ for a − ½."""
+    """Θ for a, given Θ for a − ½. Hidden units average about ½, so this centres them."""
     return shift(theta, np.full(theta.shape[1] - 1, -0.5, theta.dtype))

@@ -1,7 +1,6 @@
 """Training is walking downhill on J. Each walk is a generator, so a caller can stop, look and go on."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -12,13 +11,20 @@ from nncore.learning import backpropagate, checked, cost_of
 from nncore.network import Network, propagate
 
 
-@dataclass(frozen=True)
 class Step:
-    """Where a walk stands: the weights, their cost J, and whether they have reached the bottom."""
+    """Where a walk stands: the weights, their cost J, and whether they have reached the bottom.
 
-    thetas: Sequence[Array]
-    cost: float
-    converged: bool = False
+    A walk that has no need of J itself passes a function, and J is worked out only for a caller who looks.
+    """
+
+    def __init__(self, thetas: Sequence[Array], cost: float | Callable[[], float], converged: bool = False) -> None:
+        self.thetas, self._cost, self.converged = thetas, cost, converged
+
+    @property
+    def cost(self) -> float:
+        if callable(self._cost):
+            self._cost = self._cost()
+        return self._cost
 
     @property
     def net(self) -> Network:

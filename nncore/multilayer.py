@@ -1,6 +1,7 @@
 """Training with hidden layers. J now has many valleys, so the random start decides which one a walk ends in."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -13,7 +14,7 @@ from nncore.lbfgs import Move, direction, remember
 from nncore.learning import backpropagate, cost_of
 from nncore.network import Network, propagate, random_network
 from nncore.precondition import Whitening, reduced, shift, turn
-from nncore.stochastic import stochastic_walk
+from nncore.stochastic import cost_on, stochastic_walk
 from nncore.training import bottomless, finish, log_odds, prepare, settled
 
 QUICK_AXES = 48
@@ -28,7 +29,7 @@ def unroll(thetas: Sequence[Array]) -> Array:
 
 def walk(data: Whitening, Y: Array, start: list[Array], lam: float) -> Iterator[tuple[list[Array], float]]:
     """L-BFGS on the centred examples, without end: the Θs and their J, from the start on."""
-    ends, guess = np.cumsum([theta.size for theta in start]), network_guess(data, lam)
+    ends, guess = np.cumsum([theta.size for theta in start]), network_guess(data, start, lam)
 
     def roll(x: Array) -> list[Array]:
         return [x[end - theta.size : end].reshape(theta.shape) for theta, end in zip(start, ends, strict=True)]
@@ -81,18 +82,19 @@ def network_steps(
     (data, Y), lam, rng = prepare(X, y, outputs), as_lambda(lam), np.random.default_rng(seed)
     first, *rest = random_start(data, Y, hidden, rng)
     axes = np.linalg.qr(np.hstack([data.axes[:, :QUICK_AXES], first[:, 1:].T])).Q
-    costs: list[float] = []
-    for (small, *later), J in stochastic_walk(reduced(data.centred @ axes), Y, [turn(first, axes), *rest], lam, rng):
-        first, rest, costs = turn(small, axes.T), later, [*costs, J]
-        yield Step([shift(first, -data.mean), *rest], J)
+    small, start = reduced(data.centred @ axes), [turn(first, axes), *rest]
+    cost = partial(cost_on, small.centred, Y, lam)
+    for thetas in stochastic_walk(small, Y, start, lam, rng):
+        first, rest = turn(thetas[0], axes.T), thetas[1:]
+        yield Step([shift(first, -data.mean), *rest], partial(cost, thetas))
 
-    good_fit = GOOD_FIT * costs[0] if quick else 0
+    costs, good_fit = [cost(thetas)], GOOD_FIT * cost(start) if quick else 0
     if costs[-1] < good_fit:
         return
     steps = islice(walk(data, Y, [first, *rest], lam), 1, 1 + (MOST_QUICK_STEPS if quick else MOST_STEPS))
     for (full, *later), J in steps:
         costs.append(J)
-        endless, level = bottomless(J, len(Y), lam), settled(costs)
+        endless, level = bool(bottomless(J, len(Y), lam)), settled(costs)
         yield Step([shift(full, -data.mean), *later], J, converged=level and not endless)
         if level or endless or costs[-1] < good_fit:
             return

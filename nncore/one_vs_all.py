@@ -34,7 +34,7 @@ def walk(data: Whitening, Y: Array, theta: Array, lam: float) -> Iterator[tuple[
     for i in count():
         yield theta, J
         h = sigmoid(z)
-        w = h * (1 - h)
+        w = h * (1 - h) + 1e-12  # Where h has rounded to 1, a curvature of 0 would ask for an endless step.
         g_before, (g,) = g, backpropagate([theta], Forward([z], [X, h]), Y, lam)
         moves = remember(moves, s, g - g_before)
         if J.sum() < J_at_guess / 2 or i % 12 == 0:
@@ -44,10 +44,11 @@ def walk(data: Whitening, Y: Array, theta: Array, lam: float) -> Iterator[tuple[
         # z is linear in Θ, so one product gives z at every distance t along d. Newton's t is −slope / curvature.
         dz = weighted_sum(d, X)
         t = ratio(-len(Y) * np.vecdot(g, d), (w * dz * dz).sum(axis=0) + 2 * penalty(d, lam)).astype(np.float32)
+        t[bottomless(J, len(Y), lam)] = 0
         for tries in count():
             s = t[:, None] * d
             J_new = costs_of(theta + s, z + t * dz, Y, lam)
-            if not (overshot := J_new > J + 1e-7 * J.sum()).any():
+            if not (overshot := ~(J_new <= J + 1e-7 * J.sum())).any():
                 break
             t = np.where(overshot, t / 4 if tries < 30 else 0, t)
         theta, z, J = theta + s, z + t * dz, J_new
@@ -87,7 +88,7 @@ def one_vs_all_steps(
     costs = []
     for full, J in walk(data, Y, theta, lam):
         costs.append(float(J.sum()))
-        endless, level = bottomless(J.min(), m, lam), settled(costs)
+        endless, level = bottomless(J, m, lam).any(), settled(costs)
         yield Step([shift(full, -data.mean)], costs[-1], converged=level and not endless)
         if level or len(costs) >= (PATIENCE if endless else MOST_STEPS):
             return

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from nncore.checks import Array, as_examples
 
-AXES = 64
-SAMPLE = 1000  # Examples enough to find the axes. Rough axes cost steps, never accuracy.
+FEWEST_AXES, MOST_AXES = 64, 128  # More examples make the valley narrower, and pay for more axes.
+SAMPLE = 1000  # This many examples, or a tenth, find the axes. Rough axes cost steps but do not move the bottom.
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +47,13 @@ def variances_of(centred: Array) -> Array:
     return variances + 1e-12 * variances.mean() + 1e-20
 
 
-def leading_axes(X: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+def leading_axes(X: Array, k: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """Nearly the leading eigenvectors of XᵀX, (n, k), and the share of each input's variance that they miss, (n,).
 
     Multiplying by XᵀX tilts any direction towards them, for far less work than finding all n eigenvectors
     (Halko, Martinsson and Tropp, 2011).
     """
-    mixtures = X.T @ (rng.random((len(X), min(AXES, X.shape[1])), np.float32) - 0.5)
+    mixtures = X.T @ (rng.random((len(X), k), np.float32) - 0.5)
     span = np.linalg.qr(X.T @ (X @ mixtures)).Q
     scores = X @ span
     missed = variances_of(X - scores @ span.T) / variances_of(X)
@@ -70,9 +70,10 @@ def whiten(X: ArrayLike) -> Whitening:
     if not variances.max() < 1e20:
         raise ValueError("X must vary by less than 1e10 in each column. Scale it down before training.")
     rng = np.random.default_rng(0)
-    sample = centred[rng.permutation(len(X))[:SAMPLE]]
+    sample = centred[rng.permutation(len(X))[: max(SAMPLE, len(X) // 10)]]
     sample /= np.sqrt(variances.max())  # Its powers must fit in float32.
-    axes, missed = leading_axes(sample, rng)
+    k = min(max(FEWEST_AXES, len(X) // 400), MOST_AXES, X.shape[1])
+    axes, missed = leading_axes(sample, k, rng)
     return Whitening(mean, centred, variances, axes, centred @ axes, missed * variances)
 
 

@@ -1,6 +1,7 @@
 """Far from the bottom, a tenth of the examples point downhill nearly as well as all of them, for a tenth the work."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -10,23 +11,30 @@ from nncore.learning import backpropagate, cost_of
 from nncore.network import propagate
 from nncore.precondition import Whitening
 
-SCHEDULE = [1, 1, 1, 2, 2, 3, 4, 6, *[10] * 13]  # Batches in each step: few at first, while Θ changes fast.
+SCHEDULE = [1, 1, 1, 2, 2, 3, 4, 6, *[10] * 11]  # Batches in each step: few at first, while Θ changes fast.
 SMALLEST_BATCH = 100
 RATE, MOMENTUM = 0.1, 0.9
 
 
+def cost_on(X: Array, Y: Array, lam: float, thetas: list[Array]) -> float:
+    """J on these examples. With a share of the examples and the same share of λ, it estimates J on all."""
+    return cost_of(thetas, propagate(thetas, X), Y, lam)
+
+
 def stochastic_walk(
     data: Whitening, Y: Array, thetas: list[Array], lam: float, rng: np.random.Generator
-) -> Iterator[tuple[list[Array], float]]:
-    """The Θs and their J at the start, and after each step of a few random batches of the centred examples.
+) -> Iterator[list[Array]]:
+    """The Θs at the start, and after each step of a few random batches of the centred examples.
 
     With u = H⁻¹ ∂J/∂Θ on a batch, Nesterov's update is v ← μv + u and Θ ← Θ − α (μv + u).
     α falls evenly towards 0, so that the batches' noise dies away.
     """
-    X, m, guess = data.centred, len(Y), network_guess(data, lam)
+    X, m, guess = data.centred, len(Y), network_guess(data, thetas, lam)
     size = max(m // 10, min(m, SMALLEST_BATCH))
-    J = cost_of(thetas, propagate(thetas, X), Y, lam)
-    yield thetas, J
+    watched = rng.permutation(m)[:size]
+    rough_cost = partial(cost_on, X[watched], Y[watched], lam * size / m)
+    J = rough_cost(thetas)
+    yield thetas
     rate, velocities = RATE, [np.zeros_like(theta) for theta in thetas]
     for i, batches in enumerate(SCHEDULE):
         new, alpha = thetas, rate * sum(SCHEDULE[i:]) / sum(SCHEDULE)
@@ -34,8 +42,8 @@ def stochastic_walk(
             updates = guess(backpropagate(new, propagate(new, X[batch]), Y[batch], lam * size / m))
             velocities = [MOMENTUM * v + u for v, u in zip(velocities, updates, strict=True)]
             new = [t - alpha * (MOMENTUM * v + u) for t, v, u in zip(new, velocities, updates, strict=True)]
-        if (J_new := cost_of(new, propagate(new, X), Y, lam)) < 1.1 * J:
+        if (J_new := rough_cost(new)) < 1.3 * J:
             thetas, J = new, J_new
         else:  # A rise this large is overshooting, not noise: undo the step and slow down.
             rate, velocities = rate / 2, [0 * v for v in velocities]
-        yield thetas, J
+        yield thetas

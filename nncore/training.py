@@ -39,12 +39,12 @@ def settled(costs: Sequence[float], tolerance: float = TOLERANCE) -> bool:
     return len(costs) > window and costs[-1 - window] - costs[-1] <= tolerance * costs[-1]
 
 
-def bottomless(J: float, m: int, lam: float) -> bool:
+def bottomless(J: Array | float, m: int, lam: float) -> Array:
     """Whether J is sure to have no minimum, because larger weights would always lower it.
 
     A wrong answer costs at least log 2, so below that every example is right. Only λ then holds the weights back.
     """
-    return lam == 0 and m * J < np.log(2)
+    return np.logical_and(lam == 0, m * J < np.log(2))
 
 
 def finish(steps: Iterator[Step]) -> Network:
