@@ -29,14 +29,14 @@ def naive(path: Path) -> Array:
         return np.asarray(ImageOps.invert(image.convert("L")).resize((SIDE, SIDE))).ravel() / 255
 
 
-def milliseconds(task: Callable[[], object], repeats: int) -> float:
-    """The median time of a task, after one run to warm up."""
+def timed(task: Callable[[], object], repeats: int) -> str:
+    """The median time by the clock, and the processor time, which a busy machine disturbs less. One run warms up."""
     times = []
     for _ in range(repeats + 1):
-        start = time.perf_counter()
+        clock, processor = time.perf_counter(), time.process_time()
         task()
-        times.append(time.perf_counter() - start)
-    return 1000 * float(np.median(times[1:]))
+        times.append((time.perf_counter() - clock, time.process_time() - processor))
+    return "{:.1f} ({:.1f}) ms".format(*1000 * np.median(times[1:], axis=0))
 
 
 def time_photos(folder: Path, others: Sequence[Path]) -> None:
@@ -47,10 +47,10 @@ def time_photos(folder: Path, others: Sequence[Path]) -> None:
     paths = [folder / f"12-megapixel.{suffix}" for suffix in ("jpg", "bmp", "png", "webp")]
     for path in paths:
         photo.save(path, quality=90)
-    print(f"{'file':<28}{'MB':>6}{'read_picture':>15}{'naive Pillow':>15}")
+    print(f"{'file':<28}{'MB':>6}{'read_picture':>22}{'naive Pillow':>22}   clock (processor)")
     for path in [*paths, *others]:
-        ours, theirs = (milliseconds(partial(reader, path), 5) for reader in (read_picture, naive))
-        print(f"{path.name:<28}{path.stat().st_size / 1e6:>6.1f}{ours:>12.0f} ms{theirs:>12.0f} ms")
+        ours, theirs = (timed(partial(reader, path), 5) for reader in (read_picture, naive))
+        print(f"{path.name:<28}{path.stat().st_size / 1e6:>6.1f}{ours:>22}{theirs:>22}")
 
 
 def prepare_drawing(strokes: list[list[list[int]]], base: Array | None) -> None:
@@ -69,15 +69,15 @@ def time_framing() -> None:
         ("a digit over a sample", large, load_digits().X[0]),
         ("a scribble of 5000 points", scribble, None),
     ]:
-        print(f"pad, {name}: {milliseconds(partial(prepare_drawing, strokes, base), 100):.1f} ms")
+        print(f"pad, {name}: {timed(partial(prepare_drawing, strokes, base), 100)}")
     images = np.resize(load_digits().X, (10_000, SIDE, SIDE)).clip(0, 1)
-    print(f"frame_images, 10,000 images: {milliseconds(partial(frame_images, images), 1):.0f} ms")
+    print(f"frame_images, 10,000 images: {timed(partial(frame_images, images), 1)}")
 
 
 def score(title: str, X: Array, y: Array) -> None:
     """Print how many each model gets right. A row of zeros is a picture that was refused, and counts as wrong."""
     rights = (((load_model(name).predict(X) == y) & X.any(axis=1)).sum() for name in MODELS)
-    print(f"{title:<30}{len(y):>6}" + "".join(f"{f'{n} ({n / len(y):.1%})':>16}" for n in rights))
+    print(f"{title:<30}{len(y):>6}" + "".join(f"{f'{n} ({n / len(y):.2%})':>16}" for n in rights))
 
 
 def read(path: Path, framed: bool = True) -> Array:

@@ -14,7 +14,7 @@ from PIL import Image
 
 from nncore import Array
 from thetalab.data.framing import stroke_width
-from thetalab.data.likeness import box_of, likeness, size_of, widen
+from thetalab.data.likeness import box_of, gaps_of, likeness, size_of, widen
 from thetalab.data.marks import pick_digit
 from thetalab.data.morphology import close
 from thetalab.data.rulings import find_rulings
@@ -23,7 +23,9 @@ SEARCH = 320  # The longer side at which a picture is searched.
 WINDOWS = (11, 25, 61)  # Wider than a ballpoint, a felt pen and a marker. Half the picture is tried as well.
 FAINTEST = 0.012  # The least contrast that counts as a mark: three or four grey levels.
 # Plain handwriting has a likeness of about 90, and faint pencil among rulings about 10.
-BLANK, CONVINCING = 2.0, 70.0
+BLANK = 2.0  # Less than this is no digit.
+BLANK_AT_RIM = 8.0  # Scraps of rulings and shadows touch the rim, so more is asked of ink that does.
+CONVINCING = 70.0  # With more than this, the negative is not tried.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +48,8 @@ def find_ink(picture: Image.Image) -> tuple[Array, Array] | None:
         # Ink that now fills the view is the rulings, which from so close look like strokes.
         if closer and closer.score > whole.score and size_of(closer.ink) < 0.8 * max(closer.ink.shape):
             best = closer
-    return (whole.ink, best.ink) if best.score >= BLANK else None
+    inside = gaps_of(whole.ink).min() > WINDOWS[0] // 2
+    return (whole.ink, best.ink) if best.score >= (BLANK if inside else BLANK_AT_RIM) else None
 
 
 def _search(picture: Image.Image) -> Reading | None:
@@ -79,15 +82,18 @@ def _guesses(pixels: Array) -> Iterator[tuple[Array, Array, int]]:
         contrast = np.sqrt(np.einsum("chw,chw->hw", darkness, darkness) / 3)
         if rulings is None:
             noise = _quantile(contrast, 0.6).item()
-            rulings = 1.3 * find_rulings(darkness, max(FAINTEST, 2.5 * noise))
-        if (ruled := rulings[0 if cropped else 1]).any():  # Closing mends the strokes where a ruling crossed them.
+            rulings = find_rulings(darkness, max(FAINTEST, 2.5 * noise))
+        # Ink on a ruling must be clearly darker than it. A wider window sees more of a blurred ruling's darkness.
+        ruled = rulings[0 if cropped else 1] * (1.3 if window == WINDOWS[0] else 1.55)
+        if ruled.any():  # Closing mends the strokes where a ruling crossed them.
             contrast = np.minimum(contrast, close(contrast * (darkness > ruled).any(axis=0), 3))
         if (ink := pick_digit(contrast, max(FAINTEST, 5 * noise))) is not None:
             rim = 0 if cropped else window // 2
             yield ink, paper, rim
-            # Broad ink that is mostly pale may be a finger's shadow, so its darkest part alone is a guess too.
-            if stroke_width(ink[None])[0] > WINDOWS[0]:
-                typical, darkest = np.quantile(contrast[ink > 0], [0.5, 0.97])
+            # Ink that is broad or fills the picture may take in a finger's shadow or a few rulings. If much of it
+            # is pale, its darkest part alone is a guess too.
+            if stroke_width(ink[None])[0] > WINDOWS[0] or (cropped and size_of(ink) == max(ink.shape)):
+                typical, darkest = np.quantile(contrast[ink > 0], [0.35, 0.97])
                 if typical < 0.6 * darkest and (ink := pick_digit(contrast, 0.65 * darkest)) is not None:
                     yield ink, paper, rim
 

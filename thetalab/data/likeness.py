@@ -45,6 +45,11 @@ def size_of(ink: Array) -> int:
     return max(right - left, bottom - top)
 
 
+def gaps_of(ink: Array) -> Array:
+    """How far each side of that box is from the picture's edge."""
+    return np.abs(box_of(ink) - [0, 0, *ink.shape[::-1]])
+
+
 def widen(box: Array, margin: float) -> Array:
     """The box with a margin on every side."""
     return box + margin * np.array([-1, -1, 1, 1])
@@ -82,7 +87,7 @@ def _apart(ink: Array, darkness: Array, size: int) -> float:
 
 def _ends(ink: Array, box: Array, rim: int) -> float:
     """It ends within the picture, as rulings and shadows do not, unless the picture is cropped closely around it."""
-    touches = np.r_[box[:2], ink.shape[::-1] - box[2:]] <= rim
+    touches = gaps_of(ink) <= rim
     if not (touches[:2] & touches[2:]).any():
         return 0.7 ** touches.sum()
     if rim > 0 or np.count_nonzero(np.diff(_rim(ink > 0.3))) > 2 * 9:  # No digit meets the edge in ten places.

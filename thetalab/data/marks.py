@@ -60,8 +60,10 @@ def _find_marks(contrast: Array, edges: Array, threshold: float) -> Marks | None
     # A table beyond the sheet has the picture's rim for much of its outline, and never reaches the middle.
     rim = ((places == 0) | (places == shape - 1)).any(axis=0)
     weights[(total(rim) > 0.25 * total(dilate(~marked, 1).take(pixels))) & (total(inset > 0.3) == 0)] = 0
-    # A box or a ring drawn around the digit keeps to its own edges, and holds a tall mark.
+    # A ruling that clips a corner is too short to be known as one. It is a long mark that keeps close to the rim.
     sizes = stops - starts
+    weights[(total(rim) > 0) & (total(inset > 0.12) == 0) & (sizes > 0.25 * shape.T).any(axis=1)] = 0
+    # A box or a ring drawn around the digit keeps to its own edges, and holds a tall mark.
     for i in np.argsort(-weights)[:2]:
         held = ((starts > starts[i]) & (stops < stops[i])).all(axis=1) & (sizes[:, 0] > 0.35 * sizes[i, 0])
         if (weights[held] > 0.1 * weights[i]).any():

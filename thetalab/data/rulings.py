@@ -32,10 +32,11 @@ def _level_rulings(darkness: Array, faintest: float) -> Array:
     rulings, x = np.zeros((2, *darkness.shape), darkness.dtype), np.arange(width)
     for row in np.flatnonzero(mostly.max(axis=0) > faintest):
         best = mostly[:, row].argmax()
-        y = np.rint(row + SLOPES[best] * (x - width / 2)).astype(int)
-        inside = (y >= 0) & (y < height)
-        colour = np.sort(darkness[:, y[inside], x[inside]])[:, [int(0.6 * inside.sum())]]
-        line = np.s_[int(lone[best, row]) :, :, y[inside], x[inside]]
+        fan = SLOPES[best] + np.array([[0], [-0.02], [0.02]])  # A bent ruling strays most at its ends.
+        y = np.rint(row + fan * (x - width / 2)).astype(int)
+        inside = (y[0] >= 0) & (y[0] < height)
+        colour = np.sort(darkness[:, y[0, inside], x[inside]])[:, int(0.6 * inside.sum()), None, None]
+        line = np.s_[int(lone[best, row]) :, :, y[:, inside].clip(0, height - 1), x[inside]]
         rulings[line] = np.maximum(rulings[line], colour * min(1, 1.5 * mostly[best, row] / (colour.mean() + 1e-6)))
     return rulings
 
