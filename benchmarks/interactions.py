@@ -1,0 +1,187 @@
+"""Every interaction's time from input to paint, as a Markdown table: python -m benchmarks.interactions
+
+Each is timed on its page as it opens, and on the largest network or on 60,000 digits.
+"""
+
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from playwright.sync_api import Browser, Page
+
+from benchmarks.harness import chromium, go, serve, settled, spot
+from benchmarks.pages import opened
+from benchmarks.stopwatch import latency
+from thetalab.data.digits import load_originals
+
+REPEATS = 6
+Act = Callable[[Page, int], Callable[[], object]]  # Gets ready for repeat k, and returns the input to time.
+
+
+def press(*names: str, role: str = "button") -> Act:
+    return lambda page, k: page.get_by_role(role, name=names[k % len(names)], exact=True).first.click  # type: ignore[arg-type]
+
+
+def flip(name: str) -> Act:
+    return press(name, role="switch")
+
+
+def slide(name: str, *values: float) -> Act:
+    return lambda page, k: partial(page.get_by_role("slider", name=name, exact=True).fill, str(values[k % len(values)]))
+
+
+def pick(name: str, *values: str) -> Act:
+    return lambda page, k: partial(
+        page.get_by_role("combobox", name=name, exact=True).select_option, values[k % len(values)]
+    )
+
+
+def nth(selector: str) -> Act:
+    return lambda page, k: page.locator(selector).nth(k % 3 + 1).click
+
+
+def point(selector: str, click: bool = True) -> Act:
+    def ready(page: Page, k: int) -> Callable[[], object]:
+        return partial(
+            page.mouse.click if click else page.mouse.move, *spot(page.locator(selector).first, 0.3 + 0.07 * k)
+        )
+
+    return ready
+
+
+# For each page: the query of its large case (None means 60,000 digits), and its interactions in a workable order.
+PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
+    "Gates": (
+        "gate=XNOR",
+        {
+            "move a weight": slide("θ0", -5, -25),
+            "choose a row": press("Next row"),
+            "choose a preset": press("XOR", "XNOR"),
+            "choose a neuron": press("Neuron a₁", "Neuron a₂"),
+            "set a target": nth(".bit"),
+            "open “The code”": press("The code"),
+            "present": press("Present"),
+        },
+    ),
+    "Forward": (
+        "layers=8,8,8,8,8,8&batch=1",
+        {
+            "type a weight": lambda page, k: partial(page.get_by_role("textbox", name="Θ⁽¹⁾₁₁").fill, str(k + 4)),
+            "step": press("Next step", "Step back"),
+            "choose a unit": press("Unit 2 of layer 2", "Unit 1 of layer 2"),
+            "one example or four": flip("All four at once"),
+            "add or remove a unit": press("Fewer units in layer 2", "More units in layer 2"),
+        },
+    ),
+    "Boundaries": (
+        "hidden=8,8,8,8&classes=4&degree=8",
+        {
+            "step": press("Step"),
+            "add a point": point(".area"),
+            "rate or λ": pick("Learning rate", "0.1", "0.03"),
+            "choose a unit": press("Unit 2 of layer 2", "Unit 1 of layer 2"),
+            "move a weight": slide("Θ⁽¹⁾₁₁", 2, 4),
+            "pattern": press("Spiral", "XOR"),
+            "noise or held-out share": slide("Noise", 0.2, 0.4),
+            "degree": slide("Polynomial degree", 7, 8),
+            "add or remove a layer": press("Fewer layers", "More layers"),
+        },
+    ),
+    "Digits": (
+        None,
+        {
+            "click a sample": nth(".sprite button"),
+            "point at a pixel": point(".sample .area", click=False),
+            "shuffle": press("Shuffle"),
+            "filter by digit": press("3", "All"),
+            "the course’s view": flip("As the course’s file stores it"),
+        },
+    ),
+    "Predictor": (
+        None,
+        {
+            "step": press("Next"),
+            "random": press("Random"),
+            "filter": press("They disagree", "Any"),
+            "choose a hidden unit": nth(".panel g[role=button]"),
+            "switch a unit off": flip("Switch it off"),
+            "choose a model": pick("Right model", "wide", "network"),
+            "a cell’s digits": nth(".confusion button"),
+            "open “Common mistakes”": press("Common mistakes", "Common mistakes", "Reports", "Common mistakes"),
+            "make a mistake": flip("Transposed images"),
+            "samples or pad": press("Samples", "Draw"),
+            "draw": point("canvas"),
+        },
+    ),
+    "Train": (
+        None,
+        {
+            "train one classifier": press("3", "5", "8"),
+            "choose what to train": press("Network", "One-vs-all"),
+            "train: examples": slide("Training examples", 4, 7, 8),
+            "train: λ": slide("λ", 1, -1, 0.5),
+            "train: network": press("Network", *["Step"] * 5),
+            "wind the run back": slide("Step of the run", 1, 4),
+        },
+    ),
+}
+
+
+def time_page(page: Page, acts: dict[str, Act]) -> dict[str, float]:
+    times = {}
+    for name, act in acts.items():
+        runs = []
+        for k in range(REPEATS):
+            runs.append(latency(page, act(page, k)))
+            settled(page).wait_for_timeout(60)
+        times[name] = median(runs)
+    return times
+
+
+def time_navigation(page: Page) -> float:
+    """The slowest page to move to, from the click to its first paint."""
+    times = []
+    for _, title in zip(range(7), cycle([*list(PLAN)[1:], "Files", "Gates"])):
+        link = page.get_by_role("link", name=title, exact=True)
+        times.append(latency(page, lambda link=link: (page.evaluate("watch.waitingFor = 0"), link.click())))  # type: ignore[misc]
+        settled(page).wait_for_timeout(200)
+    return max(times)
+
+
+def with_many_digits(browser: Browser, url: str, folder: Path) -> tuple[Page, float]:
+    images, labels = load_originals()
+    np.savez(folder / "many.npz", X=np.tile(images, (12, 1, 1)), y=np.tile(labels, 12))
+    page, start = opened(browser, f"{url}/files"), time.perf_counter()
+    page.get_by_label("Choose or drop digits").set_input_files(folder / "many.npz")
+    page.get_by_text("60,000 images").first.wait_for()
+    return page, 1000 * (time.perf_counter() - start)
+
+
+def main() -> None:
+    with chromium() as browser, serve() as server, tempfile.TemporaryDirectory() as folder:
+        moving, small, large = [time_navigation(opened(browser, server.url))], {}, {}
+        for title, (query, acts) in PLAN.items():
+            address = f"{server.url}/{title.lower().replace('gates', '')}"
+            small[title] = time_page(opened(browser, address), acts)
+            if query:
+                large[title] = time_page(opened(browser, f"{address}?{query}"), acts)
+        page, _ = with_many_digits(browser, server.url, Path(folder))
+        moving.append(time_navigation(go(page, "Gates")))
+        for title, (query, acts) in PLAN.items():
+            if not query:
+                large[title] = time_page(go(page, title), acts)
+
+    print("| Page | Interaction | Default, ms | Large, ms |\n|---|---|--:|--:|")
+    print(f"| Any | move to another page (the slowest) | {moving[0]:.0f} | {moving[1]:.0f} |")
+    for title, times in small.items():
+        for name, took in times.items():
+            print(f"| {title} | {name} | {took:.0f} | {large[title][name]:.0f} |")
+
+
+if __name__ == "__main__":
+    main()
