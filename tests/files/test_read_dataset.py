@@ -101,3 +101,10 @@ def test_the_user_may_choose_between_two_label_columns(save, few):
 def test_refusals(save, few, change, cause):
     with pytest.raises(InputError, match=f"^file.npz: .*{cause}"):
         read_dataset(*save.npz(change(*few[:2])))
+
+
+@pytest.mark.parametrize(("mean", "deviation"), [(0.5, 1), (0.1307, 0.3081)])
+def test_centred_pixels_get_their_background_back(save, digits, mean, deviation):
+    images, y = (values[::50] for values in load_originals())
+    dataset = read_dataset(*save.npz({"X": (images / 255 - mean) / deviation, "y": y.astype(str)}))
+    assert_same(dataset, digits.X[::50], y)

@@ -92,3 +92,9 @@ def test_diverged_weights_do_not_fall_back_on_their_start(save, course):
 def test_shapes_that_do_not_chain(save, course):
     with pytest.raises(InputError, match=r"25×401.*10×25.*Needed"):
         read_weights(*save.npz(course | {"Theta2": course["Theta2"][:, 1:]}))
+
+
+def test_a_misshapen_layer_is_not_passed_over(save):
+    first, _, last = nncore.random_network([400, 25, 25, 10], np.random.default_rng(0)).thetas
+    with pytest.raises(InputError, match="25×27"):
+        read_weights(*save.npz({"Theta1": first, "Theta2": np.ones((25, 27)), "Theta3": last}))

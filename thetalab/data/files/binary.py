@@ -62,8 +62,8 @@ def read_npy(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
         if dtype.kind not in "biufc":
             budget.charge_bytes(prod(shape) * dtype.itemsize)
         values = read_array(stream, dtype, shape, by_columns, budget)
-        if dtype.kind in "SU" and dtype.itemsize <= 8 and np.strings.isdigit(values).all():
-            values = values.astype(int)  # OpenML's MNIST has its labels as text.
+        if dtype.kind in "SU" and values.ndim == 1 and np.strings.isdigit(values).all():
+            values = values.astype(float)  # OpenML's MNIST has its labels as text.
         if values.dtype.kind in "biufc":
             count += 1
             yield Variable(f"array {count}" if count > 1 else "", not_real(shape) if dtype.kind == "c" else values)

@@ -115,12 +115,23 @@ def unrolled(vector: Variable) -> Iterator[Chain]:
         )
 
 
+def family(variable: Variable) -> str:
+    """The name without its numbers, which Theta1 and Theta2 share."""
+    return re.sub(r"\d+", "", variable.title)
+
+
+def left_out(chain: Chain, variables: Sequence[Variable]) -> list[Variable]:
+    """Matrices that are named like the chain's own but are not in it."""
+    families, used = {family(x.matrix) for x in chain}, {v.title for x in chain for v in x.variables}
+    return [v for v in variables if family(v) in families and v.title not in used and not v.is_vector]
+
+
 def strangeness(chain: Chain) -> tuple[int, ...]:
     """A sort key. The likeliest chain uses the most arrays, under names of one family, in order and as they lie."""
     matrices = [layer.matrix for layer in chain]
     return (
         -sum(len(layer.variables) for layer in chain),
-        len({re.sub(r"\d+", "", matrix.title) for matrix in matrices}),
+        len(set(map(family, matrices))),
         sum(name_order(a) > name_order(b) for a, b in pairwise(matrices)),
         sum(layer.transposed for layer in chain),
     )

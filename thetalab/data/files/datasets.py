@@ -140,7 +140,7 @@ def check_labels(labels: Array, files: Sequence[Variable]) -> None:
 
 
 def pixel_range(images: Array, files: Sequence[Variable]) -> tuple[float, float]:
-    """The usual range that the pixels fill, or else their own."""
+    """The values that become 0 and 1."""
     lows, highs = images.min(axis=(1, 2)).astype(float), images.max(axis=(1, 2)).astype(float)
     low, high, spans = float(lows.min()), float(highs.max()), highs / 2 - lows / 2
     if 0 < np.median(spans) < spans.max() / 4 or max(high, -low) > 1e30:
@@ -149,6 +149,19 @@ def pixel_range(images: Array, files: Sequence[Variable]) -> tuple[float, float]
             f"image {spans.argmax() + 1} has pixels from {lows[spans.argmax()]:g} to {highs[spans.argmax()]:g}, "
             "far beyond most others. Put all images on one scale, such as 0 to 1 or 0 to 255.",
         )
+    bottom, top = usual_range(low, high)
+    sample = images[:: max(len(images) // 20, 1)].astype(float)
+    background = float(np.median(sample))
+    if np.mean(sample == background) > 0.4 and 0.05 < (background - bottom) / (top - bottom) < 0.95:
+        # Centred or standardised pixels: the background is one end of the range, and the usual full ink the other.
+        ink = max(float(np.median(lows)), float(np.median(highs)), key=lambda value: abs(value - background))
+        if ink != background:
+            return min(background, ink), max(background, ink)
+    return bottom, top
+
+
+def usual_range(low: float, high: float) -> tuple[float, float]:
+    """The usual range that such pixels fill, or else their own."""
     for bottom, top in RANGES:
         slack = OVERSHOOT * (top - bottom)
         if bottom - slack <= low and high <= top + slack and (high - low > 2 * slack or top == 1 > -bottom):

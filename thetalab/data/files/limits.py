@@ -14,7 +14,7 @@ WORKSPACE_NUMBERS = 16_000_000  # Weights may come in a saved workspace, beside 
 BYTES_PER_NUMBER = 26  # The longest common spelling: numpy.savetxt's "-1.234567890123456789e-01,".
 MAX_VARIABLES = 2_000
 MAX_LINES = 5_000_000
-MAX_LINE_LENGTH = 16_000_000
+MAX_LINE_LENGTH = 2_000_000
 MAX_NESTING = 8
 
 

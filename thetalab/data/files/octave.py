@@ -31,6 +31,7 @@ class Entry:
     keys: dict[str, str] = field(default_factory=dict)
     shape: tuple[int, ...] = ()
     parts: list[Array] = field(default_factory=list)
+    count: int = 0  # The numbers in its parts.
     members: int = 0
 
     @property
@@ -64,12 +65,12 @@ class Entry:
         except ValueError:
             where = f"between lines {lines[0][0]} and {lines[-1][0]}"
             raise InputError(f"{self.name} has a ragged row or something that is no number {where}. {FIX}") from None
-        if sum(map(len, self.parts)) > prod(self.shape):
+        self.count += len(self.parts[-1])
+        if self.count > prod(self.shape):
             raise self.miscounted()
 
     def miscounted(self) -> InputError:
-        count = sum(map(len, self.parts))
-        return InputError(f"{self.name} is declared as {size_text(self.shape)} but has {count:,} numbers. {FIX}")
+        return InputError(f"{self.name} is declared as {size_text(self.shape)} but has {self.count:,} numbers. {FIX}")
 
     def finish(self) -> Variable:
         if "complex" in self.kind:

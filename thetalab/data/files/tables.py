@@ -17,7 +17,7 @@ from thetalab.data.files.variables import Variable, counts_up
 
 SAMPLE = 30  # The lines that settle the layout. Titles and the header must lie among them.
 INDEX_NAME = re.compile(r"|unnamed.*|(image|row|sample)?[ _]?(index|id|idx|no\.?|#)|row", re.IGNORECASE)
-NUMBER = re.compile(r"[-+−]?((\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|nan|inf)", re.IGNORECASE | re.ASCII)
+NUMBER = re.compile(r"[-+−]?((\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?|nan|inf)", re.IGNORECASE | re.ASCII)
 NO_TABLE = "it holds no table of numbers. Choose a .mat, .npz, .npy, CSV or IDX file."
 PADDING = " \t\n,;|\xa0"
 
@@ -50,7 +50,7 @@ class Layout:
         blanks: dict[Any, Any] = dict.fromkeys(self.ignored, lambda cell: 0)
 
         def load(dtype: type) -> Array:
-            values = np.loadtxt(lines, dtype, None, delimiter, blanks, ndmin=2, quotechar='"')
+            values: Array = np.loadtxt(lines, dtype, None, delimiter, blanks, ndmin=2, quotechar='"')
             return np.delete(values, self.ignored, axis=1) if self.ignored else values
 
         try:
@@ -131,8 +131,10 @@ def parse_block(lines: list[Line], layout: Layout, width: int) -> Iterator[tuple
         if len(cells) <= max(layout.ignored, default=-1):
             raise ragged(number, len(cells), width) from None
         for column, cell in enumerate(cells):
-            is_number = NUMBER.fullmatch(cell) and (layout.decimal_comma or "," not in cell)
-            if not is_number and column not in layout.ignored:
+            if "," in cell and NUMBER.fullmatch(cell) and not layout.decimal_comma:
+                reason = f'line {number} has "{cell[:30]}", but other numbers have a decimal point.'
+                raise InputError(f"{reason} Use one decimal mark, and no thousands separator.") from None
+            if not NUMBER.fullmatch(cell) and column not in layout.ignored:
                 found = f'"{cell[:30]}", which is not a number' if cell else "an empty cell"
                 raise InputError(f"line {number}, column {column + 1} has {found}. Correct or remove it.") from None
         raise

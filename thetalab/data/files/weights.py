@@ -10,7 +10,7 @@ from nncore import Array, Network, sigmoid
 from nncore.network import weighted_sum
 from thetalab.data.digits import CLASSES, PIXELS, load_digits
 from thetalab.data.errors import InputError
-from thetalab.data.files.chains import Chain, Layer, find_chains
+from thetalab.data.files.chains import Chain, Layer, find_chains, left_out
 from thetalab.data.files.containers import AnyPath, read_variables
 from thetalab.data.files.course import FITS, convert_thetas, order_text
 from thetalab.data.files.exports import NPZ_VERSION, VERSION_KEY
@@ -177,6 +177,8 @@ def read_weights(*paths: AnyPath) -> Weights:
             score, (by_columns, zero_last) = other, convention
             notes.append(f"These weights score about {other:.0%} with {name} hidden units. ThetaLab's are sigmoids.")
     if score < FITS:
+        if left_out(chain, variables):  # More likely a layer of the wrong shape than a network that is merely bad.
+            raise no_network(variables)
         by_columns = zero_last = True
         notes.append(
             "No convention fits these weights, so the course's own are the default. They may be untrained, "
