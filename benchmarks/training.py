@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 import numpy as np
@@ -25,11 +25,14 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 import nncore
-from nncore import Array, Network
+from nncore import Array, Network, Step
 from thetalab.data.digits import load_digits, load_originals, shrink
-from thetalab.data.recipe import steps_curve, train_recipe
+from thetalab.data.recipe import train_recipe
 
-CORES = os.cpu_count() or 1
+# With BUSY=1, for a machine that has other work, it counts processor time and runs everything on one core.
+BUSY = bool(os.environ.get("BUSY"))
+clock = process_time if BUSY else perf_counter
+CORES = 1 if BUSY else os.cpu_count() or 1
 CLOSE = 1e-5
 ACCURACY = 0.933
 SEEDS = range(5)
@@ -48,9 +51,9 @@ Run = Callable[[], Any]
 
 
 def timed(run: Run) -> tuple[float, Any]:
-    began = perf_counter()
+    began = clock()
     result = run()
-    return perf_counter() - began, result
+    return clock() - began, result
 
 
 def fastest(runs: list[Run], threads: int, rounds: int = 5) -> list[float]:
@@ -66,11 +69,13 @@ def fastest(runs: list[Run], threads: int, rounds: int = 5) -> list[float]:
 
 def race(ours: Run, theirs: Run, target: float, in_processes: Run | None = None, rounds: int = 7) -> None:
     """Print both times on one core, and then with each side's best use of all cores."""
-    one = fastest([ours, theirs], 1, rounds)
-    best = np.minimum(one, fastest([ours, theirs], CORES, 2))
-    if in_processes:
-        best[1] = min(best[1], *fastest([in_processes], 1, 3))
-    for cores, (a, b) in [("one core", one), (f"best of up to {CORES}", best)]:
+    times = {"one core": fastest([ours, theirs], 1, rounds)}
+    if CORES > 1:
+        best = np.minimum(times["one core"], fastest([ours, theirs], CORES, 2)).tolist()
+        if in_processes:
+            best[1] = min(best[1], *fastest([in_processes], 1, 3))
+        times[f"best of up to {CORES} cores"] = best
+    for cores, (a, b) in times.items():
         print(f"    {cores}: nncore {1000 * a:.0f} ms, peer {1000 * b:.0f} ms, {b / a:.1f}× {mark(b / a >= target)}")
 
 
@@ -170,17 +175,24 @@ def slider() -> None:
     def held_out(net: Network) -> float:
         return nncore.accuracy(digits.y[digits.held_out], net.predict(digits.X[digits.held_out]))
 
+    def within(seconds: float, steps: Iterator[Step]) -> Step:
+        deadline = clock() + seconds
+        for step in steps:
+            if clock() > deadline:
+                return step
+        return step
+
     print(f"  λ       cold      warm   | warm, cut off at {1000 * SLIDER_SECONDS:.0f} ms: gap, held out | at the end")
     for lam in [1000, 100, 10, 1, 0.1, 0.01, 0.001, 0]:
         steps = partial(nncore.one_vs_all_steps, data, y, lam)
         start = nncore.train_one_vs_all(data, y, 1.5 * lam or 0.001)
-        cold, warm, cut = (
-            min((steps_curve(steps(start=begin), limit) for _ in range(3)), key=lambda c: (c.costs[-1], c.seconds[-1]))
+        (cold, _), (warm, end), (_, cut) = (
+            min((timed(partial(within, limit, steps(start=begin))) for _ in range(3)), key=lambda run: run[0])
             for begin, limit in [(None, np.inf), (start, np.inf), (start, SLIDER_SECONDS)]
         )
         print(
-            f"  {lam:<6g}{1000 * cold.seconds[-1]:4.0f} ms {1000 * warm.seconds[-1]:6.0f} ms   | "
-            f"{cut.costs[-1] / warm.costs[-1] - 1:.0e}, {held_out(cut.net):.1%} | {held_out(warm.net):.1%}"
+            f"  {lam:<6g}{1000 * cold:4.0f} ms {1000 * warm:6.0f} ms   | "
+            f"{cut.cost / end.cost - 1:.0e}, {held_out(cut.net):.1%} | {held_out(end.net):.1%}"
         )
 
 

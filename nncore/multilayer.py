@@ -88,7 +88,8 @@ def network_steps(
         first, rest = turn(thetas[0], axes.T), thetas[1:]
         yield Step([shift(first, -data.mean), *rest], partial(cost, thetas))
 
-    costs, good_fit = [cost(thetas)], GOOD_FIT * cost(start) if quick else 0
+    costs = [cost(thetas)]
+    good_fit = GOOD_FIT * cost(start) if quick else 0
     if costs[-1] < good_fit:
         return
     steps = islice(walk(data, Y, [first, *rest], lam), 1, 1 + (MOST_QUICK_STEPS if quick else MOST_STEPS))
