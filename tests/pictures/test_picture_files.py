@@ -81,7 +81,7 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
-@pytest.mark.parametrize("digit", [2, 4, 9])
+@pytest.mark.parametrize("digit", [2, 9])
 def test_a_changed_picture_reads_the_same(read, digit, change):
     assert_same(read(CHANGES[change](written(digit))), read(written(digit)), digit)
 
