@@ -16,11 +16,11 @@ from benchmarks.photos import MEDIA, TROUBLES, photograph
 from nncore import Array
 from scripts.strokes import FORMS, write
 from thetalab import InputError, load_digits, load_model
-from thetalab.data import pad
 from thetalab.data.digits import PIXELS, SIDE
-from thetalab.data.framing import frame_images, prepare
+from thetalab.data.handwriting import pad
+from thetalab.data.handwriting.framing import frame_images, prepare
+from thetalab.data.handwriting.pictures import open_picture, read_picture
 from thetalab.data.models import MODELS
-from thetalab.data.pictures import open_picture, read_picture
 
 
 def naive(path: Path) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from nncore import Array
 from thetalab.data.digits import MNIST_SIDE
-from thetalab.data.morphology import dilate
+from thetalab.data.handwriting.morphology import dilate
 
 AXIS = np.arange(MNIST_SIDE, dtype=np.float32) - (MNIST_SIDE - 1) / 2
 # How far each term of the affine map strays: rows give y and x, columns multiply y, x and 1.

@@ -9,8 +9,8 @@ from scipy.interpolate import make_interp_spline
 
 from nncore import Array
 from thetalab.data.digits import MNIST_SIDE
-from thetalab.data.framing import frame_stack
-from thetalab.data.pad import trace
+from thetalab.data.handwriting.framing import frame_stack
+from thetalab.data.handwriting.pad import trace
 
 SIZE = 80
 

@@ -13,8 +13,9 @@ from scipy.io import loadmat
 import nncore
 import thetalab
 from nncore import explain
+from thetalab.data.digits import built_in_digits
 from thetalab.data.mistakes import altered
-from thetalab.data.shelf import built_in_digits, shipped
+from thetalab.data.shelf import shipped
 from thetalab.ui import classroom
 from thetalab.ui.visitor import VISITORS, forget_absent
 

@@ -4,10 +4,10 @@ from scipy import ndimage
 
 from scripts.strokes import FORMS, SIZE, write
 from thetalab import load_model
-from thetalab.data import pad
 from thetalab.data.digits import load_originals
-from thetalab.data.framing import THICKEST, THINNEST, WORK, Ink, frame_images, prepare, stroke_width
-from thetalab.data.morphology import dilate
+from thetalab.data.handwriting import pad
+from thetalab.data.handwriting.framing import THICKEST, THINNEST, WORK, Ink, frame_images, prepare, stroke_width
+from thetalab.data.handwriting.morphology import dilate
 
 WIDE = load_model("wide")
 

@@ -5,8 +5,8 @@ from PIL import Image, ImageDraw
 from benchmarks.photos import MEDIA, TROUBLES, pen_marks, photograph
 from scripts.strokes import FORMS, write
 from thetalab import load_model
-from thetalab.data.framing import Ink, frame_images, prepare
-from thetalab.data.ink import find_ink
+from thetalab.data.handwriting.framing import Ink, frame_images, prepare
+from thetalab.data.handwriting.ink import find_ink
 
 
 def framed(picture):

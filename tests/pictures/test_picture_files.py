@@ -13,7 +13,7 @@ from PIL import Image, ImageOps
 from benchmarks.photos import pen_marks
 from scripts.strokes import FORMS, write
 from thetalab import InputError, load_model
-from thetalab.data.pictures import open_picture, read_picture
+from thetalab.data.handwriting.pictures import open_picture, read_picture
 
 WIDE = load_model("wide")
 HEIC = Path(__file__).with_name("seven-on-its-side.heic")  # Stored turned by 90°, as a phone stores it.
@@ -190,7 +190,7 @@ def test_odd_pictures_give_numbers_or_an_input_error(read):
 
 
 def test_importing_the_reader_leaves_the_heavy_libraries_alone():
-    code = "import sys, thetalab.data.pictures; sys.exit(bool({'scipy', 'pi_heif'} & set(sys.modules)))"
+    code = "import sys, thetalab.data.handwriting.pictures; sys.exit(bool({'scipy', 'pi_heif'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0
 
 

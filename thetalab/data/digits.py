@@ -1,6 +1,7 @@
 """The exercise's 5000 digits. An image is upright and flattened row by row, with background 0 and ink near 1."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -48,6 +49,14 @@ def load_digits() -> Digits:
     """The 5000 digits, sorted by class, with the last 100 of each class held out."""
     images, y = load_originals()
     return Digits(shrink(images / 255), y, held_out=np.arange(len(y)) % 500 >= 400)
+
+
+@cache
+def built_in_digits() -> Digits:
+    """The one copy that every visitor and every reader shares."""
+    digits = load_digits()
+    digits.X.flags.writeable = False
+    return digits
 
 
 def transposed(X: Array) -> Array:

@@ -9,18 +9,11 @@ import numpy as np
 
 import nncore
 from nncore import Array, Network
-from thetalab.data.digits import Digits, load_digits
+from thetalab.data.digits import Digits, built_in_digits
 from thetalab.data.models import MODELS, load_model, read_asset
 
 TRAINING, HELD_OUT = "training", "held out"
 CHUNK = 5000  # Examples in one forward pass, so that a large set needs no more memory than the built-in one.
-
-
-@cache
-def built_in_digits() -> Digits:
-    digits = load_digits()
-    digits.X.flags.writeable = False  # Every visitor sees this one copy.
-    return digits
 
 
 @dataclass(eq=False)
@@ -61,7 +54,7 @@ _SHIPPED = {
     "network": ("Network", "One hidden layer, with λ = 1."),
     "wide": (
         "Wide network",
-        "It saw the same training digits, but bent at random in many ways, and generated strokes for forms such as a "
+        "It saw the same training digits, bent anew on every pass, and generated digits in rare forms such as a "
         "crossed 7. The other models had neither, so its lead is not from width alone.",
     ),
 }

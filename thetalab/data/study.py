@@ -9,8 +9,8 @@ import numpy as np
 
 import nncore
 from nncore import Array, Network, Step
-from thetalab.data.digits import CLASSES, Digits
-from thetalab.data.shelf import Model, built_in_digits, trained
+from thetalab.data.digits import CLASSES, Digits, built_in_digits
+from thetalab.data.shelf import Model, trained
 
 EVERYTHING = -1  # As a number of examples: the held-out digits too.
 CURVE = [10 ** (k / 2) for k in range(6, -7, -1)]  # The λ of the curve, from 1000 down to 0.001.

@@ -24,6 +24,8 @@ from starlette.websockets import WebSocketClose
 from streamlit.runtime import Runtime
 from threadpoolctl import threadpool_limits
 
+from thetalab.data import shelf
+from thetalab.data.digits import built_in_digits
 from thetalab.ui import classroom, lessons, transfer
 from thetalab.ui.visitor import VISITORS, forget_absent
 from thetalab.views import palette
@@ -92,13 +94,10 @@ def warm_up() -> None:
     """Once the first page is out, load what the others need."""
 
     def load() -> None:
-        from thetalab.data import shelf
-
         for module in pkgutil.iter_modules(lessons.__path__):
             importlib.import_module(f"{lessons.__name__}.{module.name}")
         for name in shelf.MODELS:
-            shelf.shipped(name).answers(shelf.built_in_digits())
-        importlib.import_module("scipy.ndimage")
+            shelf.shipped(name).answers(built_in_digits())
 
     timer = Timer(0.7, load)
     timer.daemon = True

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from nncore import Array
-from thetalab.data.digits import CLASSES, PIXELS, SIDE
+from thetalab.data.digits import CLASSES, transposed
 
-TRANSPOSED = np.arange(PIXELS).reshape(SIDE, SIDE).T.ravel()  # Swaps row order and column order, either way.
 FITS = 0.3  # A reading that scores less is too near guessing (0.1) to tell us anything.
 
 
@@ -15,7 +14,7 @@ def convert_thetas(thetas: Sequence[Array], transpose: bool, roll: int) -> list[
     """Swap the pixel order of the first layer, and move each output of the last `roll` places on."""
     converted = list(thetas)
     if transpose:
-        converted[0] = converted[0][:, np.r_[0, TRANSPOSED + 1]]
+        converted[0] = np.column_stack([converted[0][:, 0], transposed(converted[0][:, 1:])])
     converted[-1] = np.roll(converted[-1], roll, axis=0)
     return converted
 

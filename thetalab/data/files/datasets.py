@@ -14,7 +14,7 @@ from thetalab.data.files.course import FITS, order_text
 from thetalab.data.files.images import Labelled, find_images, looks_like_digits
 from thetalab.data.files.limits import MAX_IMAGES, dataset_budget
 from thetalab.data.files.variables import Variable, listing, refusal
-from thetalab.data.framing import frame_images
+from thetalab.data.handwriting.framing import frame_images
 from thetalab.data.models import load_model
 
 RANGES = [(0, 1), (-1, 1), (0, 16), (0, 255)]

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from nncore import Array, Network, report
-from thetalab.data.digits import CLASSES, PIXELS, Digits
+from thetalab.data.digits import CLASSES, PIXELS, Digits, transposed
 from thetalab.data.files.containers import AnyPath
-from thetalab.data.files.course import TRANSPOSED, convert_thetas, course_labels
+from thetalab.data.files.course import convert_thetas, course_labels
 from thetalab.data.files.matlab import EXPORT_HEADER
 
 VERSION_KEY = "thetalab_format"
@@ -55,7 +55,7 @@ def write_weights(net: Network, path: AnyPath) -> None:
 
 def dataset_bytes(digits: Digits) -> bytes:
     """The digits as the exercise's ex3data1.mat."""
-    return mat_bytes({"X": digits.X[:, TRANSPOSED], "y": course_labels(digits.y).astype(np.float64)[:, None]})
+    return mat_bytes({"X": transposed(digits.X), "y": course_labels(digits.y).astype(np.float64)[:, None]})
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

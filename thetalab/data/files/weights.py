@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 import numpy as np
 
 from nncore import Array, Network, sigmoid
 from nncore.network import weighted_sum
-from thetalab.data.digits import CLASSES, PIXELS, load_digits
+from thetalab.data.digits import CLASSES, PIXELS, built_in_digits
 from thetalab.data.errors import InputError
 from thetalab.data.files.chains import Chain, Layer, find_chains, left_out
 from thetalab.data.files.containers import AnyPath, read_variables
@@ -25,8 +24,6 @@ SAMPLE = slice(None, None, 5)
 HUGE = 1e30
 OTHER_ACTIVATIONS: dict[str, Callable[[Array], Array]] = {"ReLU": lambda z: np.maximum(z, 0), "tanh": np.tanh}
 
-builtin = cache(load_digits)
-
 
 @dataclass(frozen=True, eq=False)
 class Weights:
@@ -42,7 +39,7 @@ class Weights:
     def notes(self) -> list[str]:
         """How the file was read, in sentences."""
         reading = f"Read {order_text(self.by_columns)}, with the {'last' if self.zero_last else 'first'} output as 0"
-        return [f"{reading}: {self.accuracy:.2%} of the {len(builtin().y)} digits.", *self.findings]
+        return [f"{reading}: {self.accuracy:.2%} of the {len(built_in_digits().y)} digits.", *self.findings]
 
     def reread(self, *, by_columns: bool | None = None, zero_last: bool | None = None) -> "Weights":
         """The same file in other conventions. What is not given stays as it is."""
@@ -52,7 +49,7 @@ class Weights:
 
 
 def interpret(stored: Sequence[Array], by_columns: bool, zero_last: bool, findings: Sequence[str]) -> Weights:
-    network, digits = Network(convert_thetas(stored, by_columns, int(zero_last))), builtin()
+    network, digits = Network(convert_thetas(stored, by_columns, int(zero_last))), built_in_digits()
     accuracy = float(np.mean(answers(network.thetas, digits.X) == digits.y))
     return Weights(network, bool(by_columns), bool(zero_last), accuracy, tuple(findings))
 
@@ -70,7 +67,7 @@ def answers(thetas: Sequence[Array], X: Array, g: Callable[[Array], Array] = sig
 
 def best_convention(stored: Sequence[Array], g: Callable[[Array], Array] = sigmoid) -> tuple[float, bool, bool]:
     """The best score on a sample of the digits, with its `by_columns` and `zero_last`."""
-    digits = builtin()
+    digits = built_in_digits()
     scores = []
     for by_columns in True, False:
         found = answers(convert_thetas(stored, by_columns, 0), digits.X[SAMPLE], g)

@@ -6,9 +6,10 @@ import numpy as np
 
 import nncore
 from nncore import Array, explain
-from thetalab.data import pad, shelf
+from thetalab.data import shelf
 from thetalab.data.digits import PIXELS
-from thetalab.data.framing import Prepared
+from thetalab.data.handwriting import pad
+from thetalab.data.handwriting.framing import Prepared
 from thetalab.data.mistakes import MISTAKES
 from thetalab.ui import chrome
 from thetalab.ui import controls as c

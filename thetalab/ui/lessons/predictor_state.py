@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from nncore import Array
-from thetalab.data import framing, pad, pictures, shelf
+from thetalab.data import shelf
 from thetalab.data.digits import CLASSES
+from thetalab.data.handwriting import framing, pad, pictures
 from thetalab.data.mistakes import MISTAKES, altered
 from thetalab.data.shelf import Model
 from thetalab.ui import fields

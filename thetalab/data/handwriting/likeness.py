@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image
 
 from nncore import Array
-from thetalab.data.framing import stroke_width
-from thetalab.data.morphology import close, dilate, erode
+from thetalab.data.handwriting.framing import stroke_width
+from thetalab.data.handwriting.morphology import close, dilate, erode
 
 SIZE = 48  # Every guess is judged at this size, where the grain of chalk or paper no longer shows.
 BOLDEST = np.sqrt(255 * np.sqrt(3))  # What the edges of black on white score.

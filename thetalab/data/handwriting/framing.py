@@ -10,7 +10,7 @@ import numpy as np
 
 from nncore import Array
 from thetalab.data.digits import MNIST_SIDE, PIXELS, SIDE, shrink
-from thetalab.data.morphology import close, dilate, erode
+from thetalab.data.handwriting.morphology import close, dilate, erode
 
 BOX = 20  # MNIST's digits fit a box of this many pixels.
 THINNEST, THICKEST = 0.12, 0.16  # Stroke widths as shares of a digit's size: MNIST's median, and a bold one.

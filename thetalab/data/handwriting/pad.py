@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw
 
 from nncore import Array
 from thetalab.data.digits import SIDE
-from thetalab.data.framing import Ink
-from thetalab.data.morphology import dilate
+from thetalab.data.handwriting.framing import Ink
+from thetalab.data.handwriting.morphology import dilate
 
 SIZE = 256
 PEN = 15  # Odd, so that a stroke is centred on its points.

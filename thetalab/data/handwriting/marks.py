@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from nncore import Array
-from thetalab.data.morphology import dilate
+from thetalab.data.handwriting.morphology import dilate
 
 
 @dataclass(frozen=True, eq=False)

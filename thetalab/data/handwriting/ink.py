@@ -13,11 +13,11 @@ import numpy as np
 from PIL import Image
 
 from nncore import Array
-from thetalab.data.framing import stroke_width
-from thetalab.data.likeness import box_of, gaps_of, likeness, size_of, widen
-from thetalab.data.marks import pick_digit
-from thetalab.data.morphology import close
-from thetalab.data.rulings import find_rulings
+from thetalab.data.handwriting.framing import stroke_width
+from thetalab.data.handwriting.likeness import box_of, gaps_of, likeness, size_of, widen
+from thetalab.data.handwriting.marks import pick_digit
+from thetalab.data.handwriting.morphology import close
+from thetalab.data.handwriting.rulings import find_rulings
 
 SEARCH = 320  # The longer side at which a picture is searched.
 WINDOWS = (11, 25, 61)  # Wider than a ballpoint, a felt pen and a marker. Half the picture is tried as well.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nncore import Array
-from thetalab.data.morphology import dilate
+from thetalab.data.handwriting.morphology import dilate
 
 SLOPES = np.linspace(-1, 1, 101)
 PROBES = 32  # Places at which a line is tested.

@@ -9,10 +9,9 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from nncore import Array
 from thetalab.data.errors import InputError
-from thetalab.data.framing import Ink, prepare
+from thetalab.data.handwriting.framing import Ink, prepare
 
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "HEIF")
-SUFFIXES = ("png", "jpg", "jpeg", "webp", "bmp", "heic", "heif")
 MAX_PIXELS = 52_000_000  # Cameras sold as "50 megapixels" have a few more.
 DETAIL = 900  # A large picture is reduced by a whole factor, to a longer side of between this and twice this.
 SHOWN = 256
@@ -25,7 +24,7 @@ def read_picture(path: str | PathLike[str]) -> Array:
 
 def open_picture(path: str | PathLike[str]) -> Ink:
     """A picture file's ink. Raises InputError if it is missing, foreign, damaged, too large or blank."""
-    from thetalab.data.ink import find_ink  # It needs scipy, which is slow to import.
+    from thetalab.data.handwriting.ink import find_ink  # It needs scipy, which is slow to import.
 
     name = Path(path).name
     try:
