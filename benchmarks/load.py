@@ -26,40 +26,39 @@ Event = tuple[str, object]
 
 
 class Client:
-    """Speaks to the live component as a browser does."""
+    """Speaks as a browser does: to Streamlit for a page, and then on the visitor's own channel."""
 
-    def __init__(self, socket: ClientConnection) -> None:
-        self.socket, self.serial = socket, 0
+    channel: ClientConnection
+
+    def __init__(self, url: str, streamlit: ClientConnection) -> None:
+        self.url, self.streamlit, self.serial = url, streamlit, 0
         self.frame: dict[str, Any] = {}
-        self.page = self.widget = self.fragment = ""
 
     async def open(self, page: str, query: str = "") -> None:
-        message = BackMsg()
-        self.page = message.rerun_script.page_name = page
-        message.rerun_script.query_string = query
-        await self.exchange(message)
+        message, first = BackMsg(), not self.frame
+        message.rerun_script.page_name, message.rerun_script.query_string = page, query
+        await self.streamlit.send(message.SerializeToString())
+        mounted = b""
+        while not mounted:
+            reply = ForwardMsg.FromString(await asyncio.wait_for(self.streamlit.recv(decode=False), 60))
+            mounted = reply.delta.new_element.bidi_component.bytes
+        self.frame = json.loads(mounted)
+        if first:
+            self.channel = await connect(f"{self.url}/channel/{self.frame['token']}", proxy=None)
 
     async def send(self, name: str, value: object = "") -> float:
         """Seconds until the frame that answers the event has arrived."""
         self.serial += 1
-        request = {key: self.frame[key] for key in ("token", "frame", "link")} | {
-            "events": [[self.serial, name, str(value)]]
+        request = {
+            "page": self.frame["page"],
+            "frame": self.frame["frame"],
+            "events": [[self.serial, name, str(value)]],
         }
-        message = BackMsg()
-        message.rerun_script.page_name, message.rerun_script.fragment_id = self.page, self.fragment
-        message.rerun_script.widget_states.widgets.add(id=self.widget, json_value=json.dumps({"request": request}))
         start = time.perf_counter()
-        await self.exchange(message)
+        await self.channel.send(json.dumps(request))
+        self.frame = json.loads(await asyncio.wait_for(self.channel.recv(), 60))
         assert self.frame["handled"] == self.serial and not self.frame["parts"].get("notices"), self.frame["parts"]
         return time.perf_counter() - start
-
-    async def exchange(self, message: BackMsg) -> None:
-        await self.socket.send(message.SerializeToString())
-        while True:
-            delta = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(decode=False), 60)).delta
-            if (component := delta.new_element.bidi_component).id:
-                self.widget, self.fragment, self.frame = component.id, delta.fragment_id, json.loads(component.bytes)
-                return
 
 
 def dragging(rng: random.Random) -> Iterator[Event]:
@@ -98,8 +97,8 @@ async def train(client: Client, rng: random.Random, network: bool, end: float) -
 
 async def visit(url: str, number: int, training_from: float, end: float, times: dict[bool, list[float]]) -> None:
     rng, (page, query, habit) = random.Random(number), HABITS[number % len(HABITS)]
-    async with connect(url.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None) as socket:
-        client = Client(socket)
+    async with connect(f"{url}/_stcore/stream", max_queue=None, proxy=None) as socket:
+        client = Client(url, socket)
         await client.open(page, query)
         await asyncio.sleep(3)  # Until all have arrived.
         for event in habit(rng):
@@ -128,4 +127,4 @@ async def run(url: str, server: psutil.Process, seconds: float) -> None:
 if __name__ == "__main__":
     with serve(CLASSROOM) as started:
         minutes = float(sys.argv[1]) if sys.argv[1:] else 12.5
-        asyncio.run(run(started.url, psutil.Process(started.process.pid), 60 * minutes))
+        asyncio.run(run(started.url.replace("http", "ws"), psutil.Process(started.process.pid), 60 * minutes))

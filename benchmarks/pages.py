@@ -10,7 +10,7 @@ from statistics import median
 from playwright.sync_api import Browser, Page
 
 from benchmarks.harness import ROOT, THETALAB, chromium, new_page, serve, settled, spot, streamlit_run
-from benchmarks.stopwatch import drag_rate, latency, rate, watched
+from benchmarks.stopwatch import drag_rate, dragger, latency, rate, watched
 
 PEERS = ROOT / "benchmarks" / "peers"
 NO_UVLOOP = (
@@ -39,9 +39,10 @@ def slider_latency(page: Page, name: str, places: Sequence[float], rest: int = 5
     slider, times = page.get_by_role("slider", name=name, exact=True), []
     page.mouse.move(*spot(slider, 0.5))
     page.mouse.down()
+    drag = dragger(page)
     for k, across in enumerate(places):
         settled(page).wait_for_timeout(rest + 3 * (k % 6))  # Spread over the frame's 17 ms.
-        times.append(latency(page, partial(page.mouse.move, *spot(slider, across))))
+        times.append(latency(page, partial(drag, *spot(slider, across))))
     page.mouse.up()
     return times
 

@@ -56,15 +56,22 @@ def rate(page: Page, during: Callable[[float], object], seconds: float = 3) -> f
     return float(page.evaluate("watch.paints") - before) / (time.perf_counter() - start)
 
 
+def dragger(page: Page) -> Callable[[float, float], object]:
+    """Moves the pointer with its button down. Playwright's own way runs scripts in the page around every move."""
+    session, held = page.context.new_cdp_session(page), {"type": "mouseMoved", "button": "left", "buttons": 1}
+    return lambda x, y: session.send("Input.dispatchMouseEvent", held | {"x": x, "y": y})
+
+
 def drag_rate(page: Page, element: Locator) -> float:
     """The pointer goes round and round on the element, with its button down."""
     (left, top), (right, bottom) = spot(element, 0.1, 0.3), spot(element, 0.9, 0.7)
 
-    def move(t: float) -> None:
-        page.mouse.move(left + (right - left) * abs(t % 2 - 1), top + (bottom - top) * (1 + sin(9 * t) * cos(t)) / 2)
+    def place(t: float) -> tuple[float, float]:
+        return left + (right - left) * abs(t % 2 - 1), top + (bottom - top) * (1 + sin(9 * t) * cos(t)) / 2
 
-    move(0)
+    page.mouse.move(*place(0))
     page.mouse.down()
-    updates = rate(page, move)
+    drag = dragger(page)
+    updates = rate(page, lambda t: drag(*place(t)))
     page.mouse.up()
     return updates

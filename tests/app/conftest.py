@@ -2,7 +2,7 @@
 
 import html
 import re
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -23,21 +23,21 @@ KINDS = [
 
 class Tab:
     def __init__(self, link):
-        self.visitor = Visitor("test")
+        self.visitor = Visitor()
         self.open(link)
 
     def open(self, link):
         address = urlsplit(link)
         kind = {kind.path: kind for kind in KINDS}[address.path.strip("/") or "gates"]
-        self.lesson = frames.arrive(self.visitor, kind, dict(parse_qsl(address.query, keep_blank_values=True)), {})
-        self.frame = frames.reply(self.lesson, {})
+        self.lesson = frames.arrive(self.visitor, kind, frames.read_link(address.query))
+        self.frame = frames.reply(self.lesson, has=0)
         return self
 
     def send(self, name, text=""):
-        frames.listen(self.lesson, {"events": [[self.visitor.handled + 1, name, str(text)]]})
+        frames.listen(self.lesson, [(self.visitor.handled + 1, name, str(text))])
         if self.visitor.leaving_for:
             return self.open(self.visitor.leaving_for[0])
-        self.frame = frames.reply(self.lesson, {})
+        self.frame = frames.reply(self.lesson, has=0)
         return self
 
     def finish(self, most=3000):

@@ -240,9 +240,11 @@ def test_a_classroom_refuses_more_than_5000_images(tab, tmp_path, monkeypatch):
 def test_work_is_freed_when_its_visitor_has_been_gone_long_enough(tab, own_digits):
     page = tab("/files").upload("dataset", own_digits)
     loaded = weakref.ref(page.visitor.shelf.digits)
-    forget_absent(lambda _: True, patience=0)
-    forget_absent(lambda _: False, patience=60)
+    page.visitor.connections = 1
+    forget_absent(patience=0)
+    page.visitor.connections = 0
+    forget_absent(patience=60)
     assert page.visitor.token in VISITORS
-    forget_absent(lambda _: False, patience=0)
+    forget_absent(patience=0)
     assert page.visitor.token not in VISITORS
     assert loaded() is None

@@ -92,16 +92,17 @@ def test_controls_work_after_the_connection_drops_even_if_the_server_forgot(visi
 
 def test_a_dropped_connection_keeps_what_the_visitor_trained(browser, server):
     page, sockets = harness.new_page(browser), []
-    page.route_web_socket("**/stream", lambda socket: sockets.append((socket, socket.connect_to_server())))
+    page.route_web_socket("**", lambda socket: sockets.append((socket, socket.connect_to_server())))
     page.goto(server.url + "/train?model=network&step=3")
     settled(page).get_by_role("button", name="Try it in the predictor").click()
     expect(page.get_by_label("Right model", exact=True)).to_have_value("my-network")
-    for end in sockets[0]:
+    before = len(sockets)
+    for end in [end for pair in sockets for end in pair]:
         end.close()
     page.get_by_role("button", name="Draw", exact=True).click()
     expect(page.get_by_label("Drawing pad")).to_be_visible(timeout=30_000)
     expect(page.get_by_label("Right model", exact=True)).to_have_value("my-network")
-    assert len(sockets) > 1
+    assert len(sockets) > before
     page.context.close()
 
 

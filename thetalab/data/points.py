@@ -12,7 +12,7 @@ PATTERNS = {"blobs": "Blobs", "xor": "XOR", "circle": "Circle", "spiral": "Spira
 VEHICLES = ("pedestrian", "car", "motorcycle", "truck")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Points:
     X: Array
     y: Array

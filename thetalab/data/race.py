@@ -69,14 +69,17 @@ class Race:
             X = runner.features(self.points.X[training])
             runner.walk = nncore.adam(runner.net, X, self.points.y[training], self.rate, self.lam)
             next(runner.walk)
-        groups = [mask for mask in (training, self.points.held_out) if mask.any()]
+        groups = (training, self.points.held_out)
         self.sets = [[(r.features(self.points.X[mask]), self.points.y[mask]) for mask in groups] for r in self.runners]
-        if is_mark(self.step):
-            self.history[self.step] = self.costs()
+        self._note_costs()
 
-    def costs(self) -> list[float]:
+    def _note_costs(self) -> None:
         """Without the λ term, so that training and held-out cost can be compared."""
-        return [nncore.cost(r.net, X, y) for r, sets in zip(self.runners, self.sets, strict=True) for X, y in sets]
+        self.costs = [
+            nncore.cost(r.net, X, y) for r, sets in zip(self.runners, self.sets, strict=True) for X, y in sets
+        ]
+        if is_mark(self.step):
+            self.history[self.step] = self.costs
 
     def apply(self, change: Change) -> None:
         if change.what == "point":
@@ -107,9 +110,6 @@ class Race:
                 break
         for runner, step in zip(self.runners, steps, strict=True):
             runner.net = step.net
-        costs = self.costs()
-        if is_mark(self.step):
-            self.history[self.step] = costs
-        training = costs[:: len(costs) // 2]
-        self.diverged = max(training) > RUNAWAY * log(2) * self.runners[1].net.sizes[-1] and self.rate >= 1
+        self._note_costs()
+        self.diverged = max(self.costs[::2]) > RUNAWAY * log(2) * self.runners[1].net.sizes[-1] and self.rate >= 1
         self.catch_up(changes)

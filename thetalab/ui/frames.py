@@ -1,11 +1,12 @@
 """One turn of the conversation with the browser: its events in, the parts of the page that changed out.
 
-A request holds every event that is not yet acknowledged, and the last frame that the browser has. So requests and
-replies may be lost or merged on the way, and the next turn makes up for it.
+A request holds every event that is not yet acknowledged, and the last frame that the browser has. So if the
+connection drops with a request or a reply on its way, the next turn makes up for it.
 """
 
+import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -18,14 +19,16 @@ from thetalab.ui.visitor import Visitor
 Message = Mapping[str, Any]
 
 
-def arrive(visitor: Visitor, kind: type[Lesson], query: Mapping[str, str], request: Message) -> Lesson:
+def read_link(link: str) -> dict[str, str]:
+    return dict(parse_qsl(link, keep_blank_values=True))
+
+
+def arrive(visitor: Visitor, kind: type[Lesson], query: Mapping[str, str]) -> Lesson:
     """The visitor's lesson for this page: as they left it, or as the link says."""
     if visitor.page != kind.path:
-        if not visitor.page and request:  # The server has lost this visitor, but the browser remembers the link.
-            query = dict(parse_qsl(request["link"], keep_blank_values=True))
         visitor.page, visitor.notices = kind.path, []
         kept = visitor.lessons.get(kind.path)
-        if kept is None or (query and dict(parse_qsl(kept.link(), keep_blank_values=True)) != query):
+        if kept is None or (query and read_link(kept.link()) != query):
             visitor.lessons[kind.path] = kind(visitor)
             visitor.lessons[kind.path].follow(query)
         visitor.lessons[kind.path].playing = False
@@ -54,9 +57,9 @@ def apply(lesson: Lesson, name: str, text: str) -> None:
     lesson.settle()
 
 
-def listen(lesson: Lesson, request: Message) -> None:
+def listen(lesson: Lesson, events: Iterable[tuple[int, str, str]]) -> None:
     visitor = lesson.visitor
-    for serial, name, text in request.get("events", ()):
+    for serial, name, text in events:
         if serial > visitor.handled:
             visitor.handled = serial
             if not name.startswith(("tick", "pixel")):  # These two come without the visitor's doing anything.
@@ -67,7 +70,8 @@ def listen(lesson: Lesson, request: Message) -> None:
                 apply(lesson, name, text)
 
 
-def reply(lesson: Lesson, request: Message) -> Message:
+def reply(lesson: Lesson, has: int) -> Message:
+    """The next frame, with the parts that changed after the frame that the browser has."""
     visitor = lesson.visitor
     visitor.frame += 1
     lesson.work()
@@ -77,7 +81,6 @@ def reply(lesson: Lesson, request: Message) -> Message:
         name: before[name] if name in before and before[name][0] == html else (html, visitor.frame)
         for name, html in parts.items()
     }
-    has = request["frame"] if request.get("token") == visitor.token else 0
     return {
         "token": visitor.token,
         "page": lesson.path,
@@ -87,4 +90,19 @@ def reply(lesson: Lesson, request: Message) -> Message:
         "link": lesson.link(),
         "busy": lesson.busy(),
         "pace": lesson.pace(),
+        "leaving": visitor.leaving_for is not None,
     }
+
+
+def encode(frame: Message) -> bytes:
+    return json.dumps(frame, ensure_ascii=False).encode(errors="replace")
+
+
+def turn(visitor: Visitor, request: Message) -> bytes | None:
+    """The answer to a request, unless it comes from a page that the visitor has left."""
+    with visitor.lock:
+        if request["page"] != visitor.page:
+            return None
+        lesson = visitor.lessons[visitor.page]
+        listen(lesson, request["events"])
+        return encode(reply(lesson, request["frame"]))

@@ -21,12 +21,11 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
-from streamlit.runtime import Runtime
 from threadpoolctl import threadpool_limits
 
 from thetalab.data import shelf
 from thetalab.data.digits import built_in_digits
-from thetalab.ui import classroom, lessons, transfer
+from thetalab.ui import channel, classroom, lessons, transfer
 from thetalab.ui.visitor import VISITORS, forget_absent
 from thetalab.views import palette
 
@@ -48,7 +47,7 @@ def _plotly(_: Request) -> Response:
 
 def routes() -> list[BaseRoute]:
     own = [Route("/all.css", _stylesheet), Route("/plotly.js", _plotly), Mount("/", StaticFiles(directory=_FOLDER))]
-    return [Mount("/live/{version}", routes=own), *transfer.ROUTES]
+    return [Mount("/live/{version}", routes=own), *channel.ROUTES, *transfer.ROUTES]
 
 
 class Guard:
@@ -108,7 +107,7 @@ async def _keep_house() -> None:
     while True:
         await asyncio.sleep(10)
         present = len(VISITORS)
-        forget_absent(Runtime.instance().is_active_session, st.get_option("server.disconnectedSessionTTL"))
+        forget_absent(st.get_option("server.disconnectedSessionTTL"))
         if len(VISITORS) < present:
             gc.collect()
 

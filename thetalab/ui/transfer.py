@@ -49,7 +49,8 @@ async def upload(request: Request) -> Response:
 def download(request: Request) -> Response:
     visitor, name = _visitor(request), request.path_params["name"]
     try:
-        content = visitor.lessons[visitor.page].download(name)
+        with visitor.lock:
+            content = visitor.lessons[visitor.page].download(name)
     except KeyError:
         raise HTTPException(404, "This page has no such file.") from None
     headers = {"Content-Disposition": "attachment", "Cache-Control": "no-store"}

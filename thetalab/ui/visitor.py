@@ -4,11 +4,11 @@ import secrets
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from threading import Semaphore
+from threading import Lock, Semaphore
 from typing import TYPE_CHECKING
 
 from thetalab.data.errors import InputError
@@ -22,8 +22,9 @@ _READERS = Semaphore(2)  # Reading a file takes the most memory of anything here
 
 
 class Visitor:
-    def __init__(self, session: str) -> None:
-        self.session = session
+    def __init__(self) -> None:
+        self.lock = Lock()  # Held while their state is read or changed.
+        self.connections = 0
         self.token = secrets.token_urlsafe(16)
         self.last_seen = time.monotonic()
         self.shelf = Shelf()
@@ -72,10 +73,8 @@ class Visitor:
         self.lessons, self.parts, self.shelf = {}, {}, Shelf()
 
 
-def forget_absent(is_connected: Callable[[str], bool], patience: float) -> None:
+def forget_absent(patience: float) -> None:
     """Free the work of visitors whose connection has been gone for `patience` seconds."""
     for visitor in list(VISITORS.values()):
-        if is_connected(visitor.session):
-            visitor.last_seen = time.monotonic()
-        elif time.monotonic() - visitor.last_seen >= patience:
+        if not visitor.connections and time.monotonic() - visitor.last_seen >= patience:
             visitor.leave()

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nncore import Network
-from thetalab.views import svg
+from nncore import Array, Network
+from thetalab.views import raster, svg
 from thetalab.views.text import number, shape, sign, weight_name
 
 Point = tuple[float, float]
@@ -17,7 +17,7 @@ class Unit:
     """How one unit looks: a picture of what it computes, or a disc coloured by its activation."""
 
     text: str = ""
-    picture: str | None = None
+    picture: Array | None = None  # A square of activations. In a layer, all units have one or none has.
     activation: float | None = None
     caption: str = ""
     name: str = ""  # A unit with a name can be selected.
@@ -37,8 +37,8 @@ def _curve(start: Point, end: Point) -> str:
 
 def neuron(centre: Point, r: float, unit: Unit, css: str = "") -> str:
     x, y = centre
-    if unit.picture:
-        body = svg.tile(x - r, y - r, 2 * r, unit.picture, "")
+    if unit.picture is not None:  # `_pictures` draws it.
+        body = svg.rect(x - r, y - r, 2 * r, 2 * r, "frame")
     else:
         body = svg.circle(x, y, r, f"disc {css}")
         if unit.activation is not None:
@@ -49,10 +49,6 @@ def neuron(centre: Point, r: float, unit: Unit, css: str = "") -> str:
     if unit.caption:
         body += svg.text(x, y + r + 16, unit.caption, "strong halo")
     return body
-
-
-def columns(layers: int, width: float, margin: float) -> list[float]:
-    return np.linspace(margin, width - margin, layers).tolist()
 
 
 def diagram(
@@ -75,7 +71,6 @@ def diagram(
     `edge` with "layer,unit,source". Lines outside Θ⁽lit_layer⁾ fade.
     """
     width, height = size
-    last = len(net.sizes)
     foot = 24 if any(unit.caption for layer in units for unit in layer) else 0
     below, above = max(net.sizes) / 2, max(max(net.sizes[:-1]) / 2 + 1, net.sizes[-1] / 2)  # Rows from the middle.
     pitch = min((height - foot - 6) / (above + below), 5 * radius)
@@ -84,9 +79,10 @@ def diagram(
     middle = (height - foot + pitch * (above - below)) / 2
     places = [
         [(x, middle + (i - (count + 1) / 2) * pitch) for i in range(count + 1)]
-        for x, count in zip(columns(last, width, margin), net.sizes, strict=True)
+        for x, count in zip(np.linspace(margin, width - margin, len(net.sizes)).tolist(), net.sizes, strict=True)
     ]
 
+    reaches = [r if layer[0].picture is not None else min(r, 26) for layer in units]
     lines, labels = [], []
     for j, theta in enumerate(net.thetas, 1):
         for i, row in enumerate(theta.tolist(), 1):
@@ -94,28 +90,43 @@ def diagram(
                 (x1, y1), (x2, y2) = places[j - 1][k], places[j][i]
                 chosen = selected == (j + 1, i)
                 faded = lit_layer not in (None, j)
-                ends, link = ((x1 + min(r, 26) * 0.7, y1), (x2 - r, y2)), f'data-link="{j},{i},{k}"' * named_edges
+                ends, link = (
+                    ((x1 + reaches[j - 1] * (k > 0) + min(r, 24) * (k == 0), y1), (x2 - reaches[j], y2)),
+                    f'data-link="{j},{i},{k}"' * named_edges,
+                )
                 lines.append(edge(*ends, weight, scale, "faded" * faded, link))
                 if named_edges:  # A wide, unseen twin, since a thin dashed line is hard to point at.
                     tip = f"{weight_name(j, i, k)} = {number(weight)}"
                     more = f'{link} data-tip="{tip}" data-send="edge" data-value="{j},{i},{k}"'
                     lines.append(f'<path d="{_curve(*ends)}" class="grip" {more}/>')
                 if numbers:
-                    labels.append(_label(x1 + 0.38 * (x2 - x1), y1 + 0.27 * (y2 - y1), weight, chosen))
+                    labels.append(_label(x1 + 0.42 * (x2 - x1), y1 + 0.3 * (y2 - y1), weight, chosen))
 
     discs = [neuron(layer[0], min(r, 24), Unit("+1"), "bias") for layer in places[:-1]]
     for j, layer in enumerate(units, 1):
+        pictures, reach = [unit.picture for unit in layer if unit.picture is not None], reaches[j - 1]
+        if pictures:
+            column, reach = _pictures(np.array(pictures), places[j - 1][1], r, pitch)
+            discs.append(column)
         for i, unit in enumerate(layer, 1):
             x, y = places[j - 1][i]
-            reach = r if unit.picture else min(r, 26)
             body = neuron((x, y), reach, unit)
             if unit.name:
-                corner = f'rx="{5 if unit.picture else reach + 3:.0f}"'
+                corner = f'rx="{5 if pictures else reach + 3:.0f}"'
                 ring = svg.rect(x - reach - 3, y - reach - 3, 2 * reach + 6, 2 * reach + 6, "ring", corner)
                 body = svg.pressable("unit", f"{j},{i}", unit.name, ring + body, selected == (j, i))
             discs.append(body)
     label = f"Diagram of a {shape(net.sizes, '-')} network"
     return svg.figure(width, height, label, *lines, *labels, *discs, interactive=True)
+
+
+def _pictures(pictures: Array, first: Point, r: float, pitch: float) -> tuple[str, float]:
+    """A layer's pictures as one image with clear gaps, which is far quicker than one for each, and their exact r."""
+    count, cells, _ = pictures.shape
+    gap = round(cells * (pitch / (2 * r) - 1))
+    r = pitch * cells / (cells + gap) / 2
+    column = np.pad(2 * pictures - 1, ((0, 0), (0, gap), (0, 0))).reshape(-1, cells)
+    return svg.image(first[0] - r, first[1] - r, 2 * r, count * pitch, raster.signed(column, 1.1), ""), r
 
 
 def _label(x: float, y: float, weight: float, strong: bool) -> str:

@@ -42,9 +42,9 @@ class Plane:
         share = (X - self.low) / (self.high - self.low)
         return LEFT + side * share[:, 0], EDGE + side * (1 - share[:, 1])
 
-    def thumbnail(self, a: Array) -> str:
-        """One unit's activation over the grid, as a small picture."""
-        return raster.signed(2 * a.reshape(self.cells, self.cells)[1::2, 1::2] - 1, 1.1)
+    def thumbnail(self, a: Array) -> Array:
+        """One unit's activation over the grid, as a small square."""
+        return a.reshape(self.cells, self.cells)[1::2, 1::2]
 
     def marks(self, X: Array, y: Array, side: float, css: str = "") -> str:
         across, down = self.place(X, side)
@@ -54,9 +54,7 @@ class Plane:
             paths.append(svg.path("".join(f"M{a:.1f} {b:.1f}{MARKS[k]}" for a, b in spots), f"mark class-{k} {css}"))
         return "".join(paths)
 
-    def figure(
-        self, z: Array | None, side: float, names: Sequence[str], label: str, *over: str, click: str = ""
-    ) -> str:
+    def figure(self, z: Array | None, side: float, names: Sequence[str], label: str, *over: str) -> str:
         """The outputs' z over the grid, (cells², K), under the elements `over`. With None, only the axes."""
         body = [svg.rect(LEFT, EDGE, side, side, "backing")]
         if z is not None:
@@ -68,8 +66,12 @@ class Plane:
         body.append(svg.text(LEFT + side / 2, side + 15, names[0]))
         turn = -90 * (len(names[1]) > 2)
         body.append(f'<g transform="translate(12 {side / 2:.0f}) rotate({turn})">{svg.text(0, 0, names[1])}</g>')
-        area = svg.pointer_area(LEFT, EDGE, side, side, click, "click") if click else ""
-        return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, *over, area)
+        return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, *over)
+
+    def overlay(self, side: float, label: str, *body: str, click: str) -> str:
+        """A clear sheet to lie on `figure`, for what stays still while the regions move. Clicks send `click`."""
+        area = svg.pointer_area(LEFT, EDGE, side, side, click, "click")
+        return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, area, css="overlay")
 
     def _regions(self, z: Array, side: float) -> str:
         if z.shape[2] == 1:

@@ -41,17 +41,17 @@ def circle(x: float, y: float, r: float, css: str, more: str = "") -> str:
 
 def image(x: float, y: float, width: float, height: float, address: str, css: str = "crisp", more: str = "") -> str:
     return (
-        f'<image x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}" preserveAspectRatio="none" '
+        f'<image x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" preserveAspectRatio="none" '
         f'class="{css}" href="{address}" {more}/>'
     )
 
 
-def tile(x: float, y: float, size: float, address: str, css: str = "crisp", more: str = "") -> str:
+def tile(x: float, y: float, size: float, address: str, more: str = "") -> str:
     """A square picture on a card-coloured backing, with a frame."""
     x, y, size = round(x), round(y), round(size)
     return (
         rect(x, y, size, size, "backing")
-        + image(x, y, size, size, address, css, more)
+        + image(x, y, size, size, address, more=more)
         + rect(x, y, size, size, "frame")
     )
 

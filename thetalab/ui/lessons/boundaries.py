@@ -1,13 +1,13 @@
 """Boundaries: straight lines, hand-made features and a network's learned ones, on the same points."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 import nncore
 from nncore import Array, Forward
 from thetalab.data.digits import CLASSES, PIXELS
-from thetalab.data.points import PATTERNS, REACH, make_points
+from thetalab.data.points import PATTERNS, REACH, Points, make_points
 from thetalab.data.race import LAST_STEP
 from thetalab.ui import chrome
 from thetalab.ui import controls as c
@@ -35,6 +35,16 @@ def pattern_icon(pattern: str) -> str:
     return f'<svg class="pattern" viewBox="{view}" aria-hidden="true">{"".join(dots)}</svg>'
 
 
+@lru_cache(maxsize=32)
+def point_marks(points: Points) -> str:
+    training, held = ~points.held_out, points.held_out
+    marks = (
+        PLANE.marks(points.X[training], points.y[training], SIDE),
+        PLANE.marks(points.X[held], points.y[held], SIDE, "held-out"),
+    )
+    return PLANE.overlay(SIDE, f"{training.sum()} training points and {held.sum()} held out", *marks, click="point")
+
+
 class Boundaries(BoundaryState):
     _grid_features: tuple[object, Array] | None = None
 
@@ -60,15 +70,12 @@ class Boundaries(BoundaryState):
         if not self._grid_features or self._grid_features[0] is not linear:
             self._grid_features = linear, linear.features(PLANE.points)
         grids = linear.net.forward(self._grid_features[1]), network.net.forward(PLANE.points)
-        costs = np.array(list((race.history | {race.step: race.costs()}).values())).T
-        points = race.points
-        marks = PLANE.marks(points.X[~points.held_out], points.y[~points.held_out], SIDE)
-        marks += PLANE.marks(points.X[points.held_out], points.y[points.held_out], SIDE, "held-out")
+        costs = np.array(list((race.history | {race.step: race.costs}).values())).T
         return (
             c.part("data", self.data_card())
-            + c.part("one-vs-all", self.model_card(0, "One-vs-all", grids[0], costs[:2], marks, self.degree_control()))
+            + self.model_card(0, "One-vs-all", grids[0], costs[:2], self.degree_control())
             + c.part("layers", self.layers_card(grids[1]))
-            + c.part("network", self.model_card(1, "Network", grids[1], costs[2:], marks, self.weight_count()))
+            + self.model_card(1, "Network", grids[1], costs[2:], self.weight_count())
         )
 
     def data_card(self) -> str:
@@ -90,21 +97,23 @@ class Boundaries(BoundaryState):
             save=False,
         )
 
-    def model_card(self, index: int, title: str, grid: Forward, costs: Array, marks: str, foot: str) -> str:
+    def model_card(self, index: int, title: str, grid: Forward, costs: Array, foot: str) -> str:
         race = self.race
         X, y = race.sets[index][1]
         accuracy = percent(nncore.accuracy(y, race.runners[index].net.predict(X)))
         names = ("size", "speed") if self.data == "vehicles" else ("x₁", "x₂")
         untrained = not race.runners[index].net.thetas[0].any()
         z = None if untrained else grid.z[-1]
-        plane = PLANE.figure(z, SIDE, names, f"{title}: its regions over the points", marks, click="point")
+        plane = c.part(f"plane-{index}", PLANE.figure(z, SIDE, names, f"{title}: its regions and boundary"))
+        planes = c.box("fill stacked", plane, c.part(f"points-{index}", point_marks(race.points)))
         steps = list(race.history | {race.step: []})
         curves = charts.curves(
             steps, {"training": costs[0], "held out": costs[1]}, (296, 104), f"{title}: cost at each step"
         )
         legend = charts.legend({"training J": fixed(costs[0, -1]), "held out": fixed(costs[1, -1])})
         score = c.status(f"{title} accuracy", f"<b>{accuracy}</b> held out", "score")
-        return c.card(title.lower(), title, plane, legend, curves, c.box("foot", foot), tools=score)
+        below = c.part(f"costs-{index}", legend + curves), c.box("foot", c.part(f"foot-{index}", foot))
+        return c.card(title.lower(), title, planes, *below, tools=c.part(f"score-{index}", score))
 
     def degree_control(self) -> str:
         terms = nncore.count_terms(PIXELS, self.degree)

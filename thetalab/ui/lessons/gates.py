@@ -66,7 +66,7 @@ class Gates(GateState):
             caption = symbol if self.covered(NAME) else f"{symbol}: {name}" if len(name) < 10 else name
             picture = None if self.covered(NAME - 1) else PLANE.thumbnail(grid.a[layer - 1][:, unit - 1])
             label = f"Neuron {symbol}" * self.has_hidden
-            units[layer - 1].append(Unit("?" * (not picture), picture, caption=caption, name=label))
+            units[layer - 1].append(Unit("?" * (picture is None), picture, caption=caption, name=label))
         selected = self.selected if self.has_hidden else None
         radius = 32 if self.has_hidden else 42
         figure = diagram(net, units, (415, 350), scale=30, radius=radius, margin=50, selected=selected, numbers=True)

@@ -57,7 +57,7 @@ export function listen(root, link) {
     // Where the arrow keys move a selection, the focus goes with it.
     if (document.activeElement.closest(".roving")) root.querySelector(".roving [tabindex='0']")?.focus({ preventScroll: true });
   });
-  document.addEventListener("keydown", (event) => link.showing() && press(root, event), true);
+  document.addEventListener("keydown", (event) => root.isConnected && press(root, event), true);
 }
 
 function place(area, event) {

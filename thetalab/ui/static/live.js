@@ -6,8 +6,8 @@ import { morph } from "./morph.js";
 import { tidyPad } from "./pad.js";
 import { drawPlots } from "./plots.js";
 
-const IN_FLIGHT = 2; // More requests than Python can answer would only queue up.
-const RETRY_MS = 1500;
+const FORGOTTEN = 4404;
+const RETRY_MS = 1000;
 
 const sheet = Object.assign(document.createElement("link"), {
   rel: "stylesheet",
@@ -21,12 +21,10 @@ await new Promise((loaded) => {
 const root = Object.assign(document.createElement("div"), { className: "lab" });
 const parts = new Map();
 let frame = { frame: 0, handled: 0 };
-let post = null; // Streamlit's way to Python, while the component is on the page.
 let events = []; // [serial, name, text], until Python acknowledges them.
 let serial = 0;
-let flights = []; // The last serial of each request that is on its way.
-let attempts = 0;
-let retry, linkTimer;
+let asking = false; // One request at a time: more would only queue up.
+let socket, rerun, linkTimer, shown;
 
 const announce = (type, detail) => root.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
 
@@ -40,15 +38,31 @@ function send(name, text = "", replace = false) {
 }
 
 function flush() {
-  if (!post || !events.length || flights.length >= IN_FLIGHT || flights.at(-1) === serial) return;
-  flights.push(serial);
-  post("request", { token: frame.token, frame: frame.frame, link: frame.link, events, attempt: ++attempts });
-  clearTimeout(retry);
-  retry = setTimeout(() => {
-    flights = [];
-    root.classList.toggle("waiting", events.length > 0);
+  if (asking || !events.length || socket.readyState !== WebSocket.OPEN) return;
+  asking = true;
+  socket.send(JSON.stringify({ page: frame.page, frame: frame.frame, events }));
+}
+
+function connect() {
+  socket?.close();
+  const own = (socket = new WebSocket(`${location.origin.replace("http", "ws")}/channel/${frame.token}`));
+  own.binaryType = "arraybuffer";
+  own.onopen = () => {
+    asking = false;
+    root.classList.remove("offline");
+    if (frame.busy && !events.length) send("tick");
     flush();
-  }, RETRY_MS);
+  };
+  own.onmessage = ({ data }) => {
+    asking = false;
+    receive(data);
+  };
+  own.onclose = ({ code }) => {
+    if (own !== socket) return;
+    root.classList.add("offline");
+    if (code === FORGOTTEN) rerun();
+    setTimeout(() => own === socket && connect(), RETRY_MS);
+  };
 }
 
 function paint() {
@@ -56,10 +70,7 @@ function paint() {
   const show = (target, html) => target.shownHtml === html || morph(target, (target.shownHtml = html), settled);
   show(root, parts.get("layout"));
   for (const target of root.querySelectorAll("[data-part]")) show(target, parts.get(target.dataset.part));
-  if (!events.length) {
-    root.classList.remove("waiting");
-    tidyPad(root);
-  }
+  if (!events.length) tidyPad(root);
   drawPlots(root);
 }
 
@@ -69,53 +80,48 @@ function address() {
 
 // The address follows once things are still, and replaces its entry in the history.
 function writeLink() {
-  clearTimeout(linkTimer);
   linkTimer = null;
   const here = location.pathname === `/${frame.page}` || (location.pathname === "/" && frame.page === "gates");
   if (here && address() !== location.href) history.replaceState(history.state, "", address());
 }
 
-// The browser asks for each frame of an animation, so a page that is closed or hidden costs no work.
-function askForMore(after) {
-  const ask = () => requestAnimationFrame(() => frame === after && !events.length && send("tick"));
-  if (after.pace) setTimeout(ask, after.pace);
-  else ask();
+// The browser asks for each frame of an animation once it has shown the one before last. So Python works while the
+// browser paints, and a page that is closed or hidden costs nothing.
+async function askForMore(after) {
+  await shown;
+  if (after.pace) await new Promise((later) => setTimeout(later, after.pace));
+  if (frame !== after || events.length) return;
+  shown = new Promise(requestAnimationFrame);
+  send("tick");
 }
 
-function receive(next) {
-  if (next.token === frame.token && next.frame <= frame.frame) return;
-  if (next.page !== frame.page) {
-    events = [];
-    flights = [];
-    root.replaceChildren();
-    root.shownHtml = null;
-  }
+function receive(bytes) {
+  const next = JSON.parse(new TextDecoder().decode(bytes));
+  const previous = frame;
+  if (next.token === previous.token && next.frame <= previous.frame) return flush();
   frame = next;
+  if (frame.page !== previous.page) {
+    [events, asking, root.shownHtml] = [[], false, null];
+    root.replaceChildren();
+  }
+  if (frame.token !== previous.token) connect();
   for (const [name, html] of Object.entries(frame.parts)) parts.set(name, html);
   events = events.filter(([number]) => number > frame.handled);
-  flights = flights.filter((number) => number > frame.handled);
   flush();
   paint();
-  root.dataset.idle = !events.length && !frame.busy;
+  root.dataset.idle = !events.length && !frame.busy && !frame.leaving;
   announce("frame", { handled: frame.handled });
 
   if (!frame.busy) clearTimeout(linkTimer);
   if (!frame.busy || !linkTimer) linkTimer = setTimeout(writeLink, frame.busy ? 1000 : 120);
-  if (frame.busy && !events.length) askForMore(frame);
+  if (frame.leaving) rerun();
+  else if (frame.busy && !events.length) askForMore(frame);
 }
 
-listen(root, {
-  send,
-  address,
-  transfer: (name) => `/transfer/${frame.token}/${name}`,
-  showing: () => root.isConnected,
-});
+listen(root, { send, address, transfer: (name) => `/transfer/${frame.token}/${name}` });
 
 export default function ({ data, parentElement, setStateValue }) {
-  post = setStateValue;
+  rerun = () => setStateValue("rerun", { link: frame.link, at: Date.now() });
   if (root.parentNode !== parentElement) parentElement.append(root);
-  receive(JSON.parse(new TextDecoder().decode(data)));
-  return () => {
-    if (root.parentNode === parentElement) post = null;
-  };
+  receive(data);
 }
