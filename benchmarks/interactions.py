@@ -4,7 +4,6 @@ Each is timed on its page as it opens, and on the largest network or on 60,000 d
 """
 
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle
@@ -114,6 +113,7 @@ PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
             "a cell’s digits": nth(".confusion button"),
             "open “Common mistakes”": press("Common mistakes", "Common mistakes", "Reports", "Common mistakes"),
             "make a mistake": flip("Transposed images"),
+            "as in the exercise": flip("As in the exercise"),
             "samples or pad": press("Samples", "Draw"),
             "draw": point("canvas"),
         },
@@ -136,6 +136,8 @@ def time_page(page: Page, acts: dict[str, Act]) -> dict[str, float]:
     times = {}
     for name, act in acts.items():
         runs = []
+        if name == "as in the exercise" and page.get_by_role("button", name="Your digits").count():
+            continue  # That switch is for the built-in digits.
         for k in range(REPEATS):
             runs.append(latency(page, act(page, k)))
             settled(page).wait_for_timeout(60)
@@ -153,13 +155,13 @@ def time_navigation(page: Page) -> float:
     return max(times)
 
 
-def with_many_digits(browser: Browser, url: str, folder: Path) -> tuple[Page, float]:
+def with_many_digits(browser: Browser, url: str, folder: Path) -> Page:
     images, labels = load_originals()
     np.savez(folder / "many.npz", X=np.tile(images, (12, 1, 1)), y=np.tile(labels, 12))
-    page, start = opened(browser, f"{url}/files"), time.perf_counter()
+    page = opened(browser, f"{url}/files")
     page.get_by_label("Choose or drop digits").set_input_files(folder / "many.npz")
     page.get_by_text("60,000 images").first.wait_for()
-    return page, 1000 * (time.perf_counter() - start)
+    return page
 
 
 def main() -> None:
@@ -170,7 +172,7 @@ def main() -> None:
             small[title] = time_page(opened(browser, address), acts)
             if query:
                 large[title] = time_page(opened(browser, f"{address}?{query}"), acts)
-        page, _ = with_many_digits(browser, server.url, Path(folder))
+        page = with_many_digits(browser, server.url, Path(folder))
         moving.append(time_navigation(go(page, "Gates")))
         for title, (query, acts) in PLAN.items():
             if not query:
@@ -180,7 +182,7 @@ def main() -> None:
     print(f"| Any | move to another page (the slowest) | {moving[0]:.0f} | {moving[1]:.0f} |")
     for title, times in small.items():
         for name, took in times.items():
-            print(f"| {title} | {name} | {took:.0f} | {large[title][name]:.0f} |")
+            print(f"| {title} | {name} | {took:.0f} | {f'{large[title][name]:.0f}' if name in large[title] else ''} |")
 
 
 if __name__ == "__main__":

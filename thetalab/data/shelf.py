@@ -9,11 +9,12 @@ import numpy as np
 
 import nncore
 from nncore import Array, Network
+from nncore.network import propagate
 from thetalab.data.digits import Digits, built_in_digits
 from thetalab.data.models import MODELS, load_model, read_asset
 
 TRAINING, HELD_OUT = "training", "held out"
-CHUNK = 5000  # Examples in one forward pass, so that a large set needs no more memory than the built-in one.
+CHUNK = 1000  # Examples in one forward pass, so that a large set needs little memory.
 
 
 @dataclass(eq=False)
@@ -24,13 +25,16 @@ class Model:
     net: Network
     about: str = ""
     seen: "WeakKeyDictionary[Digits, Array]" = field(default_factory=WeakKeyDictionary)  # A mask over that set.
-    prepare: Callable[[Array], Array] = np.asarray  # What happens to the images on their way in.
+    prepare: Callable[[Array], Array] = np.asarray  # How pixels are swapped or scaled on their way in.
     _answers: "WeakKeyDictionary[Digits, Array]" = field(default_factory=WeakKeyDictionary, init=False)
 
     def answers(self, digits: Digits) -> Array:
         if digits not in self._answers:
-            chunks = (self.prepare(digits.X[i : i + CHUNK]) for i in range(0, len(digits.y), CHUNK))
-            self._answers[digits] = np.concatenate([self.net.predict(X) for X in chunks]).astype(np.uint8)
+            # Swapping or scaling the weights does what swapping or scaling the pixels would, for far less work.
+            first, *rest = self.net.thetas
+            thetas = [np.column_stack([first[:, 0], self.prepare(first[:, 1:])]), *rest]
+            chunks = (propagate(thetas, digits.X[i : i + CHUNK]).answer for i in range(0, len(digits.y), CHUNK))
+            self._answers[digits] = np.concatenate(list(chunks)).astype(np.uint8)
         return self._answers[digits]
 
     def groups(self, digits: Digits) -> dict[str, Array]:

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
-from threading import Timer
+from threading import Thread, Timer
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -23,9 +23,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from threadpoolctl import threadpool_limits
 
+import nncore
 from thetalab.data import shelf
 from thetalab.data.digits import built_in_digits
-from thetalab.ui import channel, classroom, lessons, transfer
+from thetalab.ui import channel, chrome, classroom, lessons, transfer
 from thetalab.ui.visitor import VISITORS, forget_absent
 from thetalab.views import palette
 
@@ -88,6 +89,12 @@ def middleware() -> list[Middleware]:
     return [Middleware(Guard)]
 
 
+def _load_first_page() -> None:
+    """While the browser is still fetching Streamlit."""
+    for name in ("thetalab.ui.live", "thetalab.ui.lessons.gates", "PIL.PngImagePlugin", "streamlit.emojis"):
+        importlib.import_module(name)
+
+
 @cache
 def warm_up() -> None:
     """Once the first page is out, load what the others need."""
@@ -97,6 +104,9 @@ def warm_up() -> None:
             importlib.import_module(f"{lessons.__name__}.{module.name}")
         for name in shelf.MODELS:
             shelf.shipped(name).answers(built_in_digits())
+        for name in ("one-vs-all", "network"):
+            shelf.as_in_the_exercise(name).answers(built_in_digits())
+        chrome.code(nncore.sigmoid)[1]()
 
     timer = Timer(0.7, load)
     timer.daemon = True
@@ -115,6 +125,7 @@ async def _keep_house() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     threadpool_limits(1)  # The matrices are small, and idle BLAS threads spin on cores that the browser needs.
+    Thread(target=_load_first_page, daemon=True).start()
     gc.freeze()  # What is loaded by now stays, so collections need not walk it.
     housekeeping = asyncio.create_task(_keep_house())
     yield

@@ -72,8 +72,8 @@ class Files(DigitLesson):
 
     def use_digits(self, digits: Digits | None) -> None:
         super().use_digits(digits)
-        for name in ("one-vs-all", "network"):  # Now, so that the predictor opens as quickly as before.
-            shelf.shipped(name).answers(self.digits)
+        for name in self.visitor.shelf.names:  # Now, so that the predictor opens as quickly as before.
+            self.visitor.shelf.model(name).answers(self.digits)
 
     def on_predict(self, _: str) -> None:
         deep = self.weights is not None and len(self.weights.network.thetas) > 1

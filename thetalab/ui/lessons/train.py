@@ -34,6 +34,8 @@ class Train(TrainState):
     def toolbar(self) -> str:
         models = {"classifier": "One classifier", "one-vs-all": "One-vs-all", "network": "Network"}
         tools = [c.chips("Model", "model", models, self.model, "presets")]
+        if self.waiting:
+            return tools[0]
         if self.model == "classifier":
             tools.append(c.box("field", "<span>Is it a</span>", c.chips("Digit", "digit", range(CLASSES), self.digit)))
         elif self.model == "network":
@@ -55,6 +57,8 @@ class Train(TrainState):
         }[self.model]
 
     def stage(self) -> str:
+        if self.waiting:
+            return c.status("Training", f"Preparing {len(self.digits.y):,} digits…", "working")
         return {"classifier": self.classifier, "one-vs-all": self.one_vs_all, "network": self.network}[self.model]()
 
     def classifier(self) -> str:
@@ -196,7 +200,11 @@ class Train(TrainState):
 
     def folds(self) -> dict[str, Fold]:
         return {
-            **({"optimisers": ("Compare optimisers", self.optimisers)} if self.model == "one-vs-all" else {}),
+            **(
+                {"optimisers": ("Compare optimisers", self.optimisers)}
+                if self.model == "one-vs-all" and not self.waiting
+                else {}
+            ),
             "why": chrome.why(
                 "Accuracy can flatter: Nine digits in ten are not a 0, so “always no” is right nine times in ten. "
                 "Ask which errors remain, as precision and recall do.",

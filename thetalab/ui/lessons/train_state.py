@@ -14,9 +14,10 @@ from thetalab.ui import fields
 from thetalab.ui.lessons.shared import DigitLesson
 
 SIZES = (10, 20, 50, 100, 200, 500, 1000, 2000)
+MOST_AT_ONCE = 5000
 MOST_RACED = 5000  # Examples in the comparison of optimisers.
 NO_LAMBDA = -3.1  # The slider's place for λ = 0, just left of 0.001.
-FIRST_SLICE, LATER_SLICE = 0.1, 0.025  # Seconds of work for a change, and for a frame that nobody waits for.
+FIRST_SLICE, LATER_SLICE = 0.07, 0.025  # Seconds of work for a change, and for a frame that nobody waits for.
 
 
 class TrainState(DigitLesson):
@@ -43,15 +44,23 @@ class TrainState(DigitLesson):
     _shown_for: Hashable = None
     _curve_job: tuple[Study, float, Job] | None = None
     _race_for: Hashable = None
+    _ticked = False
+
+    @property
+    def waiting(self) -> bool:
+        """A large set takes a second to prepare, so the page shows first, and the work starts with the first tick."""
+        return not self._ticked and len(self.digits.y) > MOST_AT_ONCE
 
     def forget_digits(self) -> None:
         for name in ("study", "job", "film", "_curve_job"):
             vars(self).pop(name, None)
-        self.step = 0
+        self.step, self._ticked = 0, False
 
     def work(self) -> None:
         """Start whatever the settings ask for. A job that outlasts its first slice goes on in ticks."""
         shelf = self.visitor.shelf
+        if self.waiting:
+            return
         examples = {"classifier": study.EVERYTHING, "network": 0}.get(
             self.model, int(self.examples.replace("all", "0"))
         )
@@ -108,6 +117,8 @@ class TrainState(DigitLesson):
         )
 
     def busy(self) -> bool:
+        if self.waiting:
+            return True
         if self.model == "network":
             return self.playing or (self.film.job.count < self.step and not self.film.ended)
         return not self.job.done or self.racing or (self.model == "one-vs-all" and self.study.next_on_curve is not None)
@@ -116,6 +127,7 @@ class TrainState(DigitLesson):
         return max(150 - 4 * self.step, 0) if self.playing else 0  # The first steps change the most.
 
     def on_tick(self, _: str) -> None:
+        self._ticked = True
         self.work()
         if self.model == "network":
             self.roll_film()
