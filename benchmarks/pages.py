@@ -29,8 +29,7 @@ def usual_latency(browser: Browser) -> float:
         track, times = page.locator("[data-testid=stSlider]").first, []
         for k in range(14):
             page.wait_for_timeout(400)
-            page.mouse.move(*spot(track, 0.25 + 0.04 * k, 0.7))
-            times.append(latency(page, lambda: (page.mouse.down(), page.mouse.up())))
+            times.append(latency(page, partial(page.mouse.click, *spot(track, 0.25 + 0.04 * k, 0.7))))
         page.context.close()
         return median(times[2:])
 

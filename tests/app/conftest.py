@@ -34,7 +34,7 @@ class Tab:
         return self
 
     def send(self, name, text=""):
-        frames.listen(self.lesson, [(self.visitor.handled + 1, name, str(text))])
+        frames.listen(self.visitor, [(self.visitor.handled + 1, name, str(text))])
         if self.visitor.leaving_for:
             return self.open(self.visitor.leaving_for[0])
         self.frame = frames.reply(self.lesson, has=0)

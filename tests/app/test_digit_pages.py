@@ -158,9 +158,9 @@ def test_the_run_winds_back_and_the_trained_network_is_this_visitors_alone(tab):
 
 def test_optimisers_head_for_the_same_cost(tab):
     race = tab("/train?model=one-vs-all&examples=200&open=optimisers&compare=1").finish().lesson.race
-    descent, tnc, default = (costs[-1] for _, costs in race.values())
-    assert tnc == pytest.approx(default, rel=1e-3)
-    assert default < descent < 10 * np.log(2)
+    descent, tnc, default = (costs for _, costs in race.values())
+    assert tnc[-1] == pytest.approx(default[-1], rel=1e-3)
+    assert default[-1] < descent[len(default)] < descent[0] == pytest.approx(10 * np.log(2))
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ def test_only_changed_parts_travel_and_a_lost_reply_is_made_up_for(tab):
 def test_a_repeated_event_counts_once(tab):
     page = tab("/forward?step=0")
     for _ in range(3):
-        frames.listen(page.lesson, [(1, "move", "1"), (2, "move", "1")])
+        frames.listen(page.visitor, [(1, "move", "1"), (2, "move", "1")])
     assert page.lesson.step == 2
 
 

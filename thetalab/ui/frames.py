@@ -23,14 +23,20 @@ def read_link(link: str) -> dict[str, str]:
     return dict(parse_qsl(link, keep_blank_values=True))
 
 
+def begin(visitor: Visitor, kind: type[Lesson], query: Mapping[str, str]) -> None:
+    """Start a page afresh, as its link says."""
+    visitor.lessons[kind.path] = lesson = kind(visitor)
+    lesson.follow(query)
+    lesson.settle()
+
+
 def arrive(visitor: Visitor, kind: type[Lesson], query: Mapping[str, str]) -> Lesson:
     """The visitor's lesson for this page: as they left it, or as the link says."""
     if visitor.page != kind.path:
         visitor.page, visitor.notices = kind.path, []
         kept = visitor.lessons.get(kind.path)
         if kept is None or (query and read_link(kept.link()) != query):
-            visitor.lessons[kind.path] = kind(visitor)
-            visitor.lessons[kind.path].follow(query)
+            begin(visitor, kind, query)
         visitor.lessons[kind.path].playing = False
     lesson = visitor.lessons[kind.path]
     lesson.settle()
@@ -57,15 +63,17 @@ def apply(lesson: Lesson, name: str, text: str) -> None:
     lesson.settle()
 
 
-def listen(lesson: Lesson, events: Iterable[tuple[int, str, str]]) -> None:
-    visitor = lesson.visitor
+def listen(visitor: Visitor, events: Iterable[tuple[int, str, str]]) -> None:
     for serial, name, text in events:
         if serial > visitor.handled:
-            visitor.handled = serial
+            visitor.handled, lesson = serial, visitor.lessons[visitor.page]
             if not name.startswith(("tick", "pixel")):  # These two come without the visitor's doing anything.
                 visitor.notices = []
             if name == "notice":
                 visitor.notices = [text[:300]] if text else []
+            elif name == "restore":  # The server had forgotten this browser, which still knows its link.
+                visitor.presenting = False
+                begin(visitor, type(lesson), read_link(text))
             else:
                 apply(lesson, name, text)
 
@@ -103,6 +111,5 @@ def turn(visitor: Visitor, request: Message) -> bytes | None:
     with visitor.lock:
         if request["page"] != visitor.page:
             return None
-        lesson = visitor.lessons[visitor.page]
-        listen(lesson, request["events"])
-        return encode(reply(lesson, request["frame"]))
+        listen(visitor, request["events"])
+        return encode(reply(visitor.lessons[visitor.page], request["frame"]))

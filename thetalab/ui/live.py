@@ -12,16 +12,14 @@ export default live.default;"""
 
 def show(kind: type[Lesson]) -> None:
     """Draw a lesson. The browser reruns this only to move to another page, or if the server has forgotten it."""
-    key, query = f"live-{kind.path}", st.query_params.to_dict()
     if (visitor := VISITORS.get(st.session_state.get("token", ""))) is None:
         visitor = Visitor()
         st.session_state["token"] = visitor.token
-        if rerun := (st.session_state.get(key) or {}).get("rerun"):
-            query = frames.read_link(rerun["link"])
     if visitor.leaving_for and visitor.leaving_for[0] != kind.path:
         st.switch_page(shell.script(visitor.leaving_for[0]))
     with visitor.lock:
-        frame = frames.reply(frames.arrive(visitor, kind, query), has=0)
+        frame = frames.reply(frames.arrive(visitor, kind, st.query_params.to_dict()), has=0)
     component = st.components.v2.component("thetalab", js=SCRIPT, isolate_styles=False)
-    component(key=key, data=frames.encode(frame), on_rerun_change=lambda: None)  # Bytes pass through unread.
+    # Bytes pass through Streamlit unread.
+    component(key=f"live-{kind.path}", data=frames.encode(frame), on_rerun_change=lambda: None)
     server.warm_up()

@@ -10,14 +10,14 @@ from thetalab.data.digits import CLASSES, PIXELS, SIDE, transposed
 from thetalab.ui import chrome, fields
 from thetalab.ui import controls as c
 from thetalab.ui.lesson import Fold
-from thetalab.ui.lessons.shared import DigitLesson
+from thetalab.ui.lessons.shared import SampleLesson
 from thetalab.views import digit_figures, raster
 
 COLUMNS = 10
 ARROWS = {"ArrowLeft": -1, "ArrowRight": 1, "ArrowUp": -COLUMNS, "ArrowDown": COLUMNS}
 
 
-class DigitGrid(DigitLesson):
+class DigitGrid(SampleLesson):
     path = "digits"
     keys = (("← → ↑ ↓", "choose a sample"), ("S", "shuffle"))
 

@@ -14,7 +14,7 @@ from thetalab.data.mistakes import MISTAKES, altered
 from thetalab.data.shelf import Model
 from thetalab.ui import fields
 from thetalab.ui.fields import BadValue, Field
-from thetalab.ui.lessons.shared import DigitLesson
+from thetalab.ui.lessons.shared import SampleLesson
 
 SIDES = ("left", "right")
 MOST_INK = 5000  # Coordinates. A digit takes a few hundred.
@@ -56,7 +56,7 @@ class Panel:
     off: tuple[int, ...]
 
 
-class PredictorState(DigitLesson):
+class PredictorState(SampleLesson):
     path = "predictor"
     keys = (("← →", "previous and next sample"), ("R", "a random sample"), ("U, C", "undo a stroke, clear the pad"))
 
@@ -72,7 +72,7 @@ class PredictorState(DigitLesson):
     left_off = fields.wholes((), 1, 10**4, range(201))
     right_off = fields.wholes((), 1, 10**4, range(201))
     ink = Field[tuple[bytes, ...]]((), _read_ink, _write_ink)
-    copy = Field[int | None](None, DigitLesson.sample.read)  # A sample that lies on the pad, under the ink.
+    copy = Field[int | None](None, SampleLesson.sample.read)  # A sample that lies on the pad, under the ink.
     frame = fields.flag(True)
     photo = fields.flag()  # The link was made with a picture, which it cannot carry.
     mistakes = Field[tuple[str, ...]]((), _read_mistakes, ",".join)
@@ -92,8 +92,7 @@ class PredictorState(DigitLesson):
             visitor.notify("This link was made with a picture, which a link cannot carry. Choose one of your own.")
         self.photo = self.picture is not None
         self.exercise = self.exercise and not self.own
-        if self.copy is not None and self.copy >= len(self.digits.y):
-            self.reject("copy", f"a whole number from 0 to {len(self.digits.y) - 1}")
+        self.check_sample("copy")
         chosen = [self.chosen_model(side) for side in SIDES]
         offs = [getattr(self, f"{side}_off") for side in SIDES]
         if self._panels_for != (key := (*chosen, *offs, self.mistakes)):
@@ -105,6 +104,10 @@ class PredictorState(DigitLesson):
                     for side, model, whole, off in zip(SIDES, chosen, wholes, offs, strict=True)
                 ),
             )
+
+    def forget_digits(self) -> None:
+        self.sample = self.copy = None
+        self._cleared = ((), None)
 
     def chosen_model(self, side: str) -> Model:
         if getattr(self, side) not in self.visitor.shelf.names:

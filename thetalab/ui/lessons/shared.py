@@ -12,10 +12,9 @@ from thetalab.views.text import percent
 
 
 class DigitLesson(Lesson):
-    sample = Field[int | None](None, lambda text: fields.read_whole(text, 0, 999_999))
     own = fields.flag()  # A link cannot carry the visitor's digits, but it can say that it was made with them.
 
-    _edition: int | None = None
+    _begun = False
 
     @property
     def digits(self) -> Digits:
@@ -23,16 +22,12 @@ class DigitLesson(Lesson):
 
     def settle(self) -> None:
         shelf = self.visitor.shelf
-        if self._edition is None and self.own and not shelf.own_digits:
+        if not self._begun and self.own and not shelf.own_digits:
             self.visitor.notify(
                 "This link was made with someone’s own digits, which a link cannot carry. These are the built-in ones."
             )
-            self.sample = None
-        elif self._edition not in (None, shelf.edition):
-            self.sample = None
-        self._edition, self.own = shelf.edition, shelf.own_digits is not None
-        if self.sample is not None and self.sample >= len(self.digits.y):
-            self.reject("sample", f"a whole number from 0 to {len(self.digits.y) - 1}")
+            self.forget_digits()
+        self._begun, self.own = True, shelf.own_digits is not None
 
     def forget_digits(self) -> None:
         """Let go of whatever holds on to digits that are being replaced."""
@@ -54,6 +49,23 @@ class DigitLesson(Lesson):
             css="badge push",
         )
         return back * self.own
+
+
+class SampleLesson(DigitLesson):
+    """A page with one sample on show."""
+
+    sample = Field[int | None](None, lambda text: fields.read_whole(text, 0, 999_999))
+
+    def settle(self) -> None:
+        super().settle()
+        self.check_sample("sample")
+
+    def check_sample(self, name: str) -> None:
+        if (getattr(self, name) or 0) >= len(self.digits.y):
+            self.reject(name, f"a whole number from 0 to {len(self.digits.y) - 1}")
+
+    def forget_digits(self) -> None:
+        self.sample = None
 
 
 def sample_sprite(digits: Digits, samples: list[int], columns: int, label: str) -> str:

@@ -47,6 +47,8 @@ export function listen(root, link) {
   });
 
   on("pointerdown", "canvas[data-pad]", (canvas, event) => drawOn(canvas, event, send));
+  // Chrome takes a quick stroke for a fling, and would swallow the next tap as the one that stops it.
+  on("touchmove", "canvas[data-pad]", (_, event) => event.preventDefault());
   for (const type of ["pointermove", "pointerdown"]) {
     on(type, "[data-hover]", (area, event) => send(area.dataset.hover, place(area, event), true));
   }

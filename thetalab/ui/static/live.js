@@ -95,6 +95,14 @@ async function askForMore(after) {
   send("tick");
 }
 
+// A server that has forgotten this tab starts from the address that it was opened at, not from where it is now.
+function restore(link) {
+  const waiting = events.splice(0).filter(([, name]) => name !== "restore");
+  frame.link = link;
+  send("restore", link);
+  for (const [, name, text] of waiting) send(name, text);
+}
+
 function receive(bytes) {
   const next = JSON.parse(new TextDecoder().decode(bytes));
   const previous = frame;
@@ -104,8 +112,11 @@ function receive(bytes) {
     [events, asking, root.shownHtml] = [[], false, null];
     root.replaceChildren();
   }
-  if (frame.token !== previous.token) connect();
   for (const [name, html] of Object.entries(frame.parts)) parts.set(name, html);
+  if (frame.token !== previous.token) {
+    connect();
+    if (frame.page === previous.page) return restore(previous.link);
+  }
   events = events.filter(([number]) => number > frame.handled);
   flush();
   paint();
@@ -121,7 +132,7 @@ function receive(bytes) {
 listen(root, { send, address, transfer: (name) => `/transfer/${frame.token}/${name}` });
 
 export default function ({ data, parentElement, setStateValue }) {
-  rerun = () => setStateValue("rerun", { link: frame.link, at: Date.now() });
+  rerun = () => setStateValue("rerun", Date.now());
   if (root.parentNode !== parentElement) parentElement.append(root);
   receive(data);
 }
