@@ -80,3 +80,14 @@ def test_classroom_mode_shows_its_address_without_touching_the_network(monkeypat
     assert "http://192.0.2.7:9000" in printed
     assert "█" in printed
     assert ["--server.address=0.0.0.0" in arguments for arguments in started] == [False, True]
+
+
+def test_a_class_that_arrives_at_once_shares_one_copy_of_the_digits():
+    """A model knows its held-out digits by their identity. It takes a fresh process to have none loaded yet."""
+    script = """
+from concurrent.futures import ThreadPoolExecutor
+from thetalab.data import digits, shelf
+def arrive(_): return digits.built_in_digits(), shelf.shipped("network")
+assert len(set(ThreadPoolExecutor(8).map(arrive, range(8)))) == 1
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT)

@@ -1,11 +1,11 @@
 """The exercise's 5000 digits. An image is upright and flattened row by row, with background 0 and ink near 1."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from nncore import Array
+from thetalab.data.once import once
 from thetalab.locations import ASSETS
 
 SIDE = 20
@@ -51,7 +51,7 @@ def load_digits() -> Digits:
     return Digits(shrink(images / 255), y, held_out=np.arange(len(y)) % 500 >= 400)
 
 
-@cache
+@once
 def built_in_digits() -> Digits:
     """The one copy that every visitor and every reader shares."""
     digits = load_digits()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,6 +11,7 @@ from nncore import Array, Network
 from nncore.network import propagate
 from thetalab.data.digits import Digits, built_in_digits
 from thetalab.data.models import MODELS, load_model, read_asset
+from thetalab.data.once import once
 
 TRAINING, HELD_OUT = "training", "held out"
 CHUNK = 1000  # Examples in one forward pass, so that a large set needs little memory.
@@ -64,13 +64,13 @@ _SHIPPED = {
 }
 
 
-@cache
+@once
 def shipped(name: str) -> Model:
     title, about = _SHIPPED[name]
     return trained(title, load_model(name), built_in_digits(), ~built_in_digits().held_out, about)
 
 
-@cache
+@once
 def as_in_the_exercise(name: str) -> Model:
     """One-vs-all or the network, trained on all 5000. The network takes long, so the asset script has done that."""
     digits = built_in_digits()

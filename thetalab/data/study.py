@@ -3,13 +3,13 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 import nncore
 from nncore import Array, Network, Step
 from thetalab.data.digits import CLASSES, Digits, built_in_digits
+from thetalab.data.once import once
 from thetalab.data.shelf import Model, trained
 
 EVERYTHING = -1  # As a number of examples: the held-out digits too.
@@ -80,7 +80,7 @@ class Study:
         return next((lam for lam in CURVE if lam not in self.curve), None)
 
 
-@cache
+@once
 def _built_in(examples: int) -> Study:
     return Study(built_in_digits(), examples)
 

@@ -1,0 +1,22 @@
+"""Things that every visitor shares are made once, even when a whole class asks for them at the same moment."""
+
+from collections.abc import Callable
+from functools import cache, wraps
+from threading import Lock
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def once(make: Callable[P, T]) -> Callable[P, T]:
+    """`functools.cache` alone would give each thread that comes too early a copy of its own."""
+    cached: Callable[..., T] = cache(make)
+    lock = Lock()
+
+    @wraps(make)
+    def shared(*args: P.args, **kwargs: P.kwargs) -> T:
+        with lock:
+            return cached(*args, **kwargs)
+
+    return shared
