@@ -90,6 +90,16 @@ def test_controls_work_after_the_connection_drops_even_if_the_server_forgot(visi
         expect(page.get_by_role("status", name="Gate")).to_have_text("x₁")
 
 
+def test_a_reload_keeps_what_the_visitor_trained_and_the_other_pages(visit):
+    page = visit("/train?model=network&step=3")
+    page.get_by_role("button", name="Try it in the predictor").click()
+    expect(page).to_have_url(re.compile("my-network"))
+    before = seen(settled(page))
+    page.reload()
+    assert seen(settled(page)) == before
+    expect(harness.go(page, "Train").get_by_role("slider", name="Step of the run")).to_have_value("3")
+
+
 def test_a_dropped_connection_keeps_what_the_visitor_trained(browser, server):
     page, sockets = harness.new_page(browser), []
     page.route_web_socket("**", lambda socket: sockets.append((socket, socket.connect_to_server())))

@@ -23,20 +23,14 @@ def read_link(link: str) -> dict[str, str]:
     return dict(parse_qsl(link, keep_blank_values=True))
 
 
-def begin(visitor: Visitor, kind: type[Lesson], query: Mapping[str, str]) -> None:
-    """Start a page afresh, as its link says."""
-    visitor.lessons[kind.path] = lesson = kind(visitor)
-    lesson.follow(query)
-    lesson.settle()
-
-
 def arrive(visitor: Visitor, kind: type[Lesson], query: Mapping[str, str]) -> Lesson:
     """The visitor's lesson for this page: as they left it, or as the link says."""
     if visitor.page != kind.path:
         visitor.page, visitor.notices = kind.path, []
         kept = visitor.lessons.get(kind.path)
         if kept is None or (query and read_link(kept.link()) != query):
-            begin(visitor, kind, query)
+            visitor.lessons[kind.path] = kind(visitor)
+            visitor.lessons[kind.path].follow(query)
         visitor.lessons[kind.path].playing = False
     lesson = visitor.lessons[kind.path]
     lesson.settle()
@@ -45,6 +39,14 @@ def arrive(visitor: Visitor, kind: type[Lesson], query: Mapping[str, str]) -> Le
         for name, text in events.items():
             apply(lesson, name, text)
     return lesson
+
+
+def restore(visitor: Visitor, token: str, link: str) -> None:
+    """Go on where the tab was under its old token, after a reload or after the server forgot it."""
+    kind = type(visitor.lessons.pop(visitor.page))
+    visitor.take_over(token)
+    visitor.page, visitor.presenting = "", "present" in read_link(link)
+    arrive(visitor, kind, read_link(link))
 
 
 def apply(lesson: Lesson, name: str, text: str) -> None:
@@ -66,16 +68,15 @@ def apply(lesson: Lesson, name: str, text: str) -> None:
 def listen(visitor: Visitor, events: Iterable[tuple[int, str, str]]) -> None:
     for serial, name, text in events:
         if serial > visitor.handled:
-            visitor.handled, lesson = serial, visitor.lessons[visitor.page]
+            visitor.handled = serial
             if not name.startswith(("tick", "pixel")):  # These two come without the visitor's doing anything.
                 visitor.notices = []
             if name == "notice":
                 visitor.notices = [text[:300]] if text else []
-            elif name == "restore":  # The server had forgotten this browser, which still knows its link.
-                visitor.presenting = False
-                begin(visitor, type(lesson), read_link(text))
+            elif name == "restore":
+                restore(visitor, *text.split("?", 1))
             else:
-                apply(lesson, name, text)
+                apply(visitor.lessons[visitor.page], name, text)
 
 
 def reply(lesson: Lesson, has: int) -> Message:

@@ -67,10 +67,19 @@ class Visitor:
         finally:
             self.empty_inbox()
 
+    def take_over(self, token: str) -> None:
+        """Make the work that this tab did under an earlier token its own, if that is still here."""
+        if (earlier := VISITORS.get(token, self)) is not self:
+            with earlier.lock:
+                self.shelf, self.lessons = earlier.shelf, earlier.lessons
+                earlier.leave()
+            for lesson in self.lessons.values():
+                lesson.visitor = self
+
     def leave(self) -> None:
         VISITORS.pop(self.token, None)
         self.empty_inbox()
-        self.lessons, self.parts, self.shelf = {}, {}, Shelf()
+        self.page, self.lessons, self.parts, self.shelf = "", {}, {}, Shelf()
 
 
 def forget_absent(patience: float) -> None:

@@ -29,8 +29,8 @@ def sigmoid_curve(z: Array, outputs: str, chosen: int, size: tuple[float, float]
         axes.grid(x_ticks, {0: "0", 0.5: "0.5", 1: "1"}),
         axes.rule(-NEARLY_SURE),
         axes.rule(NEARLY_SURE),
-        svg.text(left - 6, top + 16, f"g(−{NEARLY_SURE}) = {fixed(float(sigmoid(-NEARLY_SURE)))}", "muted end"),
-        svg.text(right + 6, floor - 16, f"g({NEARLY_SURE}) = {fixed(float(sigmoid(NEARLY_SURE)))}", "muted start"),
+        svg.text(left - 6, top + 16, f"g(−{NEARLY_SURE}) ≈ {fixed(float(sigmoid(-NEARLY_SURE)))}", "muted end"),
+        svg.text(right + 6, floor - 16, f"g({NEARLY_SURE}) ≈ {fixed(float(sigmoid(NEARLY_SURE)))}", "muted start"),
         axes.curve(along, sigmoid(along), ""),
     ]
     xs, ys = axes.x(z).tolist(), axes.y(sigmoid(z)).tolist()

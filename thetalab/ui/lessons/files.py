@@ -206,6 +206,6 @@ class Files(DigitLesson):
                 "When nothing fits: An accuracy near 10% in every convention means that the weights belong to other "
                 "images, another activation, or a run that went wrong. See the predictor’s “Common mistakes”.",
                 "Your files stay yours: They are read on the computer that runs ThetaLab and deleted at once. What was "
-                "read is kept for this browser tab alone, until you close or reload it.",
+                "read is kept for this browser tab alone, until you close it.",
             )
         }

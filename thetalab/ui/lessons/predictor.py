@@ -101,7 +101,7 @@ class Predictor(PredictorState):
         kind = {"all": "", "disagree": " where they disagree", "wrong": " that both get wrong"}[self.show]
         kind = ("digits" if self.whole_pool else "held-out digits") + kind
         place = np.searchsorted(pool, sample)
-        where = f"{place + 1:,} of the" if sample in pool[place : place + 1] else "Not among the"
+        where = f"No. {place + 1:,} of the" if sample in pool[place : place + 1] else "Not among the"
         label = c.cover(LABEL) if self.covered(LABEL) else str(self.digits.y[sample])
         return c.card(
             "input",

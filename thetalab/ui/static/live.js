@@ -8,6 +8,7 @@ import { drawPlots } from "./plots.js";
 
 const FORGOTTEN = 4404;
 const RETRY_MS = 1000;
+const RELOADED = performance.getEntriesByType("navigation")[0]?.type === "reload";
 
 const sheet = Object.assign(document.createElement("link"), {
   rel: "stylesheet",
@@ -95,11 +96,11 @@ async function askForMore(after) {
   send("tick");
 }
 
-// A server that has forgotten this tab starts from the address that it was opened at, not from where it is now.
-function restore(link) {
+// Streamlit knows only the address that a tab was opened at, and takes a reloaded tab for a new one.
+function restore(token, link) {
   const waiting = events.splice(0).filter(([, name]) => name !== "restore");
   frame.link = link;
-  send("restore", link);
+  send("restore", `${token}?${link}`);
   for (const [, name, text] of waiting) send(name, text);
 }
 
@@ -115,7 +116,10 @@ function receive(bytes) {
   for (const [name, html] of Object.entries(frame.parts)) parts.set(name, html);
   if (frame.token !== previous.token) {
     connect();
-    if (frame.page === previous.page) return restore(previous.link);
+    const { token } = sessionStorage;
+    sessionStorage.token = frame.token;
+    if (frame.page === previous.page) return restore(token, previous.link);
+    if (!previous.token && RELOADED) return restore(token, location.search.slice(1));
   }
   events = events.filter(([number]) => number > frame.handled);
   flush();
