@@ -31,17 +31,17 @@ def as_examples(X: ArrayLike, n: int | None = None) -> Array:
     return examples
 
 
-def as_labels(y: ArrayLike, m: int | None = None, classes: int | None = None) -> Array:
+def as_labels(y: ArrayLike, m: int | None = None, classes: int | None = None, name: str = "y") -> Array:
     """y as (m,) class numbers from 0 to classes − 1. It may come as uint8, as floats or as a column."""
-    labels = as_numbers(y, "y")
+    labels = as_numbers(y, name)
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]
     if labels.ndim != 1 or m not in (None, len(labels)):
-        raise ValueError(f"y must have shape ({m or 'm'},), one label for each example, but it has {np.shape(y)}.")
+        raise ValueError(f"{name} must have shape ({m or 'm'},), one label for each example, not {np.shape(y)}.")
     wrong = (labels != np.floor(labels)) | (labels < 0) | (labels >= (classes or 2**31))
     if wrong.any():
         expected = f"from 0 to {classes - 1}" if classes else "from 0 up"
-        raise ValueError(f"y must hold whole class numbers {expected}, but it has {labels[wrong][0]:g}.")
+        raise ValueError(f"{name} must hold whole class numbers {expected}, but it has {labels[wrong][0]:g}.")
     return labels.astype(np.intp)
 
 
@@ -53,7 +53,7 @@ def as_lambda(lam: float) -> float:
 
 
 def as_size(units: int, name: str) -> int:
-    """The number of units in a layer, as an int of at least 1."""
+    """A number of units or classes, as an int of at least 1."""
     if not isinstance(units, int | np.integer) or units < 1:
-        raise ValueError(f"{name} must be a whole number of units, at least 1, but it is {units!r}.")
+        raise ValueError(f"{name} must be a whole number, at least 1, but it is {units!r}.")
     return int(units)

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncore.checks import Array, as_labels
+from nncore.checks import Array, as_labels, as_size
 
 
 def accuracy(y: ArrayLike, answers: ArrayLike) -> float:
     """The share of answers that equal their label."""
     labels = as_labels(y)
-    return float(np.mean(labels == as_labels(answers, len(labels))))
+    return float(np.mean(labels == as_labels(answers, len(labels), name="answers")))
 
 
 def confusion_matrix(y: ArrayLike, answers: ArrayLike, classes: int) -> Array:
     """C, (K, K): C[i, j] counts the examples of class i that were answered j."""
-    labels = as_labels(y, classes=classes)
-    cells = labels * classes + as_labels(answers, len(labels), classes)
+    labels = as_labels(y, classes=as_size(classes, "classes"))
+    cells = labels * classes + as_labels(answers, len(labels), classes, "answers")
     return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
 
 

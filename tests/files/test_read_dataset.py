@@ -65,6 +65,23 @@ def test_other_sizes_are_framed(save, net):
     assert score(net, dataset.reread(by_columns=True)) < 0.4
 
 
+def test_grey_grainy_paper_is_removed(save, net):
+    (images, y), rng = (values[::50] for values in load_originals()), np.random.default_rng(0)
+    photos = rng.uniform(140, 240, (len(y), 1, 1)) * (1 - images / 300) + rng.normal(0, 3, images.shape)
+    dataset = read_dataset(*save.npz({"X": photos.astype(np.uint8), "y": y}))
+    assert abs(np.median(dataset.X)) < 1e-3
+    assert score(net, dataset) > 0.9
+
+
+@pytest.mark.parametrize("digit", range(10))
+def test_a_single_class_keeps_its_label_and_stands_upright(save, digit):
+    from sklearn.datasets import load_digits
+
+    X, y = load_digits(return_X_y=True)
+    dataset = read_dataset(*save.npz({"X": X[y == digit], "y": y[y == digit]}))
+    assert (set(dataset.y), dataset.by_columns) == ({digit}, False)
+
+
 def score(net, dataset):
     return np.mean(net.predict(dataset.X) == dataset.y)
 
@@ -96,6 +113,7 @@ def test_the_user_may_choose_between_two_label_columns(save, few):
         (lambda X, y: {"X": X, "a": y, "b": y[::-1]}, "could be the labels"),
         (lambda X, y: {"X": np.r_[X[:1] * np.nan, X[1:]], "y": y}, "NaN"),
         (lambda X, y: {"X": np.r_[X[:1] * 255, X[1:]], "y": y}, "image 1 has pixels"),
+        (lambda X, y: {"X": X - X.mean(axis=0), "y": y}, "its mean subtracted"),
     ],
 )
 def test_refusals(save, few, change, cause):

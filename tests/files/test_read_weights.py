@@ -34,6 +34,12 @@ LAYOUTS = {
     "unrolled by numpy": lambda a, b: {"p": np.r_[a.ravel(), b.ravel()]},
     "W and b": lambda a, b: {"W1": a[:, 1:].T, "b1": a[:, 0], "W2": b[:, 1:].T, "b2": b[:, 0]},
     "biases last": lambda a, b: {"A": np.roll(a, -1, 1), "B": np.roll(b, -1, 1)},
+    "confusion matrix": lambda a, b: {
+        "Theta1": a,
+        "Theta2": b,
+        "confusion": 490 * np.eye(10) + 1,
+        "recall": np.ones(10),
+    },
     "workspace": lambda a, b: {"Theta1_grad": -a, "initial_Theta1": a / 2, "A": a[::-1], "Theta1": a, "Theta2": b},
 }
 
@@ -81,6 +87,26 @@ def test_tanh_is_pointed_out(save, net):
     first, second = net.thetas  # g(z) = (1 + tanh(z / 2)) / 2
     second = np.column_stack([second[:, 0] + second[:, 1:].sum(axis=1) / 2, second[:, 1:] / 2])
     assert "tanh" in read_weights(*save.npz({"a": first / 2, "b": second})).notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("slip", "words"),
+    [
+        (lambda theta: -theta, "minus sign"),
+        (lambda theta: np.roll(theta, 1, axis=0), "off by one"),
+        (lambda theta: np.c_[theta[:, 0], theta[:, 1:] / 255], "0 to 255"),
+        (lambda theta: np.c_[theta[:, 0] + theta[:, 1:].sum(axis=1) / 2, theta[:, 1:] / 2], "−1 to 1"),
+    ],
+)
+def test_a_homework_slip_is_named(save, slip, words):
+    assert words in read_weights(*save.npy({"all_theta": slip(load_model("one-vs-all").thetas[0])})).notes[-1]
+
+
+def test_thetas_reshaped_in_the_wrong_order_are_pointed_out(save, course, net):
+    wrong = {name: theta.ravel("F").reshape(theta.shape) for name, theta in course.items()}
+    weights = read_weights(*save.mat(wrong | LAYOUTS["unrolled by Octave"](*course.values())))
+    assert_same(weights, net)
+    assert "Not used: Theta1, Theta2" in weights.notes[-1]
 
 
 def test_diverged_weights_do_not_fall_back_on_their_start(save, course):

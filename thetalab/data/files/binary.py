@@ -17,7 +17,7 @@ from thetalab.data.files.variables import Variable, not_real
 
 PICKLE = (
     "it holds pickled Python objects, which can run code and so are never opened. "
-    "Save plain arrays instead, as in numpy.savez('weights.npz', Theta1=Theta1, Theta2=Theta2)."
+    "Save each matrix as a plain array of numbers, as in numpy.savez('mine.npz', Theta1=Theta1, y=y.astype(int))."
 )
 IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 PIECE = 1 << 20

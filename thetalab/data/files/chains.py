@@ -120,6 +120,10 @@ def family(variable: Variable) -> str:
     return re.sub(r"\d+", "", variable.title)
 
 
+def families(chain: Chain) -> int:
+    return len({family(layer.matrix) for layer in chain})
+
+
 def left_out(chain: Chain, variables: Sequence[Variable]) -> list[Variable]:
     """Matrices that are named like the chain's own but are not in it."""
     families, used = {family(x.matrix) for x in chain}, {v.title for x in chain for v in x.variables}
@@ -131,7 +135,7 @@ def strangeness(chain: Chain) -> tuple[int, ...]:
     matrices = [layer.matrix for layer in chain]
     return (
         -sum(len(layer.variables) for layer in chain),
-        len(set(map(family, matrices))),
+        families(chain),
         sum(name_order(a) > name_order(b) for a, b in pairwise(matrices)),
         sum(layer.transposed for layer in chain),
     )

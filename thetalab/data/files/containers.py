@@ -34,6 +34,7 @@ FOREIGN = {
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|\?xml)": "it is a web page. Download the raw file instead.",
     rb"\x80[\x02-\x05]|\([dl]p\d|c(numpy|copy_reg)": PICKLE,
     rb"\x89PNG|\xff\xd8\xff|GIF8": "it is a picture. Open it on the Predictor page, under Picture.",
+    rb'\s*(array\()?\[\s*\[|\s*\{\s*"': "it is JSON or printed Python. Save it with numpy.savez or numpy.savetxt.",
     rb"\xd0\xcf\x11\xe0": SPREADSHEET,
     rb"Octave-1-[LB]": "it is in Octave's own binary format. In Octave, load it and save it again with save -v7.",
     rb"(?s)[\0\x0a\x14\x1e\x28\x32]\0\0\0.{8}[\0\1]\0\0\0[\2-\x40]\0\0\0[A-Za-z]": (

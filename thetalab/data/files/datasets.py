@@ -1,7 +1,8 @@
-"""A user's digits. Their pixel order and label order are found by asking the shipped network what it sees."""
+"""A user's digits. Their pixel order and label order are found by asking the wide network what it sees."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -13,12 +14,11 @@ from thetalab.data.files.containers import AnyPath, read_variables
 from thetalab.data.files.course import FITS, order_text
 from thetalab.data.files.images import Labelled, find_images, looks_like_digits
 from thetalab.data.files.limits import MAX_IMAGES, dataset_budget
+from thetalab.data.files.pixels import pixel_range, survey, without_paper
 from thetalab.data.files.variables import Variable, listing, refusal
 from thetalab.data.handwriting.framing import frame_images
 from thetalab.data.models import load_model
 
-RANGES = [(0, 1), (-1, 1), (0, 16), (0, 255)]
-OVERSHOOT = 0.25  # The exercise's resize leaves pixels a little outside their range.
 HELD_OUT = 0.2
 SAMPLE = 300
 BATCH = 400_000  # Pixels converted at a time.
@@ -38,6 +38,7 @@ class Source:
     high: float
     by_columns: bool = False
     inverted: bool = False
+    clean: Callable[[Array], Array] | None = None  # Removes the paper, where that is not plain white or black.
 
     def images(self, by_columns: bool, inverted: bool, rows: slice | Array = slice(None)) -> Array:
         """The rows of X, (m, 400)."""
@@ -49,6 +50,8 @@ class Source:
             batch = (batch.swapaxes(1, 2) if by_columns != self.by_columns else batch).astype(np.float64, order="C")
             batch -= self.low
             batch /= self.high - self.low
+            if self.clean:
+                batch = self.clean(batch)
             if inverted != self.inverted:
                 batch = 1 - batch
             X[start : start + step] = resized(batch)
@@ -139,54 +142,34 @@ def check_labels(labels: Array, files: Sequence[Variable]) -> None:
         raise refusal(files, f"it has both the label 0 and the label 10. {fix}")
 
 
-def pixel_range(images: Array, files: Sequence[Variable]) -> tuple[float, float]:
-    """The values that become 0 and 1."""
-    lows, highs = images.min(axis=(1, 2)).astype(float), images.max(axis=(1, 2)).astype(float)
-    low, high, spans = float(lows.min()), float(highs.max()), highs / 2 - lows / 2
-    if 0 < np.median(spans) < spans.max() / 4 or max(high, -low) > 1e30:
-        raise refusal(
-            files,
-            f"image {spans.argmax() + 1} has pixels from {lows[spans.argmax()]:g} to {highs[spans.argmax()]:g}, "
-            "far beyond most others. Put all images on one scale, such as 0 to 1 or 0 to 255.",
-        )
-    bottom, top = usual_range(low, high)
-    sample = images[:: max(len(images) // 20, 1)].astype(float)
-    background = float(np.median(sample))
-    if np.mean(sample == background) > 0.4 and 0.05 < (background - bottom) / (top - bottom) < 0.95:
-        # Centred or standardised pixels: the background is one end of the range, and the usual full ink the other.
-        ink = max(float(np.median(lows)), float(np.median(highs)), key=lambda value: abs(value - background))
-        if ink != background:
-            return min(background, ink), max(background, ink)
-    return bottom, top
+def source_of(stored: Labelled, files: Sequence[Variable]) -> tuple[Source, bool]:
+    """A reading with its pixel range and paper worked out, and whether its ink is dark."""
+    low, high = pixel_range(stored.images, files)
+    inverted, on_paper = survey((stored.images[sample_of(stored)].astype(float) - low) / (high - low))
+    return Source(stored, low, high, clean=partial(without_paper, inverted=inverted) if on_paper else None), inverted
 
 
-def usual_range(low: float, high: float) -> tuple[float, float]:
-    """The usual range that such pixels fill, or else their own."""
-    for bottom, top in RANGES:
-        slack = OVERSHOOT * (top - bottom)
-        if bottom - slack <= low and high <= top + slack and (high - low > 2 * slack or top == 1 > -bottom):
-            return bottom, top
-    return (0, 255) if low >= 0 and 20 < high <= 255 else (low, max(high, low + 1e-9))
+def sample_of(stored: Labelled) -> Array:
+    return np.random.default_rng(0).permutation(len(stored.labels))[:SAMPLE]
 
 
-def examine(source: Source) -> tuple[float, bool, bool, int]:
-    """The share of a sample that the shipped network gets right, in the best (by_columns, inverted, shift)."""
-    stored, network = source.stored, load_model("network")
-    rows = np.random.default_rng(0).permutation(len(stored.labels))[:SAMPLE]
-    border = np.concatenate([stored.images[rows, edge].ravel() for edge in (0, -1)]).astype(float)
-    inverted = bool(np.median(border) > source.low + 0.6 * (source.high - source.low))
-    hits = {}
+def examine(source: Source, inverted: bool) -> tuple[float, bool, int]:
+    """The share of a sample that the wide network gets right, in the best (by_columns, shift).
+
+    What the file most likely is stands unless the images speak against it: a 0 on its side is still a 0.
+    """
+    stored, network, rows = source.stored, load_model("wide"), sample_of(source.stored)
+    labels, hits = stored.labels[rows].astype(int), {}
     for by_columns in False, True:
-        output = network.forward(source.images(by_columns, inverted, rows)).output
-        for shift in SHIFTS:
-            digits = (stored.labels[rows].astype(int) + shift) % CLASSES
-            # The outputs break ties, which a handful of images often gives.
-            hits[by_columns, shift] = (np.sum(output.argmax(axis=1) == digits), output[range(len(rows)), digits].sum())
-    best = max(hits, key=hits.__getitem__)
-    plain = max([(False, 0), (True, 0)], key=hits.__getitem__)
-    if hits[best][0] < max(hits[plain][0] + 3, len(rows) / 2):  # Labels are moved only on firm evidence.
+        answers = network.predict(source.images(by_columns, inverted, rows))
+        hits |= {(by_columns, shift): int(np.sum(answers == (labels + shift) % CLASSES)) for shift in SHIFTS}
+    course = stored.images.shape[1] == SIDE and CLASSES in stored.labels
+    turned = hits[not course, 0] > max(hits[course, 0] + len(rows) / 20, FITS * len(rows))
+    best, plain = max(hits, key=hits.__getitem__), (course != turned, 0)
+    # Labels are moved only on firm evidence, which one class cannot give.
+    if not best[1] or hits[best] < max(hits[plain] + 3, len(rows) / 2) or len(set(labels)) == 1:
         best = plain
-    return hits[best][0] / len(rows), best[0], inverted, best[1]
+    return hits[best] / len(rows), *best
 
 
 def read_dataset(*paths: AnyPath, max_images: int = MAX_IMAGES) -> Dataset:
@@ -202,21 +185,24 @@ def read_dataset(*paths: AnyPath, max_images: int = MAX_IMAGES) -> Dataset:
             raise refusal(variables, reason) from None
         raise
     exported = all(variable.exported for variable in variables)
-    sources = [Source(readings[0], 0, 1)] if exported else [Source(r, *pixel_range(r.images, used)) for r in readings]
-    source, (score, by_columns, inverted, shift) = max(((s, examine(s)) for s in sources), key=lambda pair: pair[1][0])
+    surveyed = [(Source(readings[0], 0, 1), False)] if exported else [source_of(r, used) for r in readings]
+    sources = [source for source, _ in surveyed]
+    (source, inverted), (score, by_columns, shift) = max(((s, examine(*s)) for s in surveyed), key=lambda e: e[1][0])
     side = source.stored.images.shape[1]
     treatment = {SIDE: "kept at that size", MNIST_SIDE: "resized to 20×20 as the exercise's were"}.get(
         side, "framed to 20×20"
     )
     notes = [
         f"The images are {listing(used)}: {side}×{side} pixels from {source.low:g} to {source.high:g}, {treatment}.",
+        *["Each image's paper was removed, and its ink brought to full strength."] * bool(source.clean),
         *dict.fromkeys(f"{variable.file}: {note}" for variable in variables for note in variable.notes),
     ]
     if exported:
         by_columns, inverted, shift = True, False, 0
     elif score < FITS:
-        by_columns = side == SIDE and CLASSES in source.stored.labels
         notes.append("No convention fits: the built-in network recognises few of these images. Check the preview.")
+    elif score < 2 * FITS:
+        notes.append(f"The built-in network recognises only {score:.0%} of these images. Check the preview.")
     if {s.stored.label_first for s in sources} == {True, False} and len(sources) == 2:
         return interpret(sources, by_columns, inverted, shift, source.stored.label_first, notes)
     return interpret([source], by_columns, inverted, shift, None, notes)

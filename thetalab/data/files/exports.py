@@ -35,7 +35,8 @@ def numbered(thetas: Sequence[Array]) -> dict[str, Any]:
 def weights_bytes(net: Network, suffix: str) -> bytes:
     """A digit model as ".mat", in the course's conventions, or as ".npz", in the program's own."""
     if (net.sizes[0], net.sizes[-1]) != (PIXELS, CLASSES):
-        raise ValueError(f"Only a digit model, with {PIXELS} inputs and {CLASSES} outputs, can be saved, not {net}.")
+        hint = " Was it trained on the course's label 10? Use y % 10." * (net.sizes[-1] == CLASSES + 1)
+        raise ValueError(f"Only a model with {PIXELS} inputs and {CLASSES} outputs can be saved, not {net}.{hint}")
     match suffix.lower().lstrip("."):
         case "mat":
             thetas = convert_thetas(net.thetas, transpose=True, roll=-1)

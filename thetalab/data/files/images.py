@@ -157,10 +157,11 @@ def join(parts: Sequence[tuple[Variable, list[Labelled]]]) -> Labelled:
 def no_digits(variables: Sequence[Variable]) -> InputError:
     found = listing(variables)
     if any(orientations(variable.values) for variable in variables if not variable.is_vector):
+        notes = "".join(f"{note} " for note in dict.fromkeys(note for v in variables for note in v.notes))
         return refusal(
             variables,
-            f"found {found}, but not one label for each image. Choose the labels' file together with the images, "
-            "or put the label in the first or last column.",
+            f"found {found}, but not one label for each image. {notes}There must be as many labels as images: in "
+            "an array or a file that comes with them, or in a first or last column headed “label”.",
         )
     return refusal(
         variables,

@@ -1,28 +1,26 @@
 """A user's weights. Files do not say their conventions, so each candidate is scored on the built-in digits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from nncore import Array, Network, sigmoid
-from nncore.network import weighted_sum
+from nncore import Array, Network
 from thetalab.data.digits import CLASSES, PIXELS, built_in_digits
 from thetalab.data.errors import InputError
-from thetalab.data.files.chains import Chain, Layer, find_chains, left_out
+from thetalab.data.files.chains import Chain, Layer, families, find_chains, left_out
 from thetalab.data.files.containers import AnyPath, read_variables
 from thetalab.data.files.course import FITS, convert_thetas, order_text
 from thetalab.data.files.exports import NPZ_VERSION, VERSION_KEY
 from thetalab.data.files.images import looks_like_digits
 from thetalab.data.files.limits import MAX_UNITS, MAX_WEIGHTS, weights_budget
+from thetalab.data.files.scoring import answers, best_convention, other_readings
 from thetalab.data.files.variables import Variable, check_finite, listing, refusal
 
 MAX_CHAINS = 200  # How many are scored, and how many weights they may have together.
 MAX_SCORED = 5 * MAX_WEIGHTS
 MARGIN = 0.01  # By how much a less likely chain must score better.
-SAMPLE = slice(None, None, 5)
 HUGE = 1e30
-OTHER_ACTIVATIONS: dict[str, Callable[[Array], Array]] = {"ReLU": lambda z: np.maximum(z, 0), "tanh": np.tanh}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,29 +52,6 @@ def interpret(stored: Sequence[Array], by_columns: bool, zero_last: bool, findin
     return Weights(network, bool(by_columns), bool(zero_last), accuracy, tuple(findings))
 
 
-def answers(thetas: Sequence[Array], X: Array, g: Callable[[Array], Array] = sigmoid) -> Array:
-    """The predictions if hidden units compute g. It keeps only one layer of a few images at a time."""
-    found = []
-    for a in np.array_split(X, len(X) // 500):
-        with np.errstate(all="ignore"):
-            for theta in thetas[:-1]:
-                a = g(weighted_sum(theta, a))
-            found.append(weighted_sum(thetas[-1], a).argmax(axis=1))
-    return np.concatenate(found)
-
-
-def best_convention(stored: Sequence[Array], g: Callable[[Array], Array] = sigmoid) -> tuple[float, bool, bool]:
-    """The best score on a sample of the digits, with its `by_columns` and `zero_last`."""
-    digits = built_in_digits()
-    scores = []
-    for by_columns in True, False:
-        found = answers(convert_thetas(stored, by_columns, 0), digits.X[SAMPLE], g)
-        scores += [
-            (float(np.mean((found + last) % CLASSES == digits.y[SAMPLE])), by_columns, last) for last in (True, False)
-        ]
-    return max(scores)
-
-
 def thetas_of(chain: Chain) -> list[Array]:
     return [layer.theta.astype(np.float64) for layer in chain]
 
@@ -102,12 +77,22 @@ def choose(chains: Sequence[Chain]) -> tuple[Chain, list[str]]:
     affordable = np.cumsum([weight_count(chain) for chain in chains[:MAX_CHAINS]]) <= MAX_SCORED
     scores = [best_convention(thetas_of(chain))[0] for chain in chains[: affordable.sum()]]
     needed = max(scores) - MARGIN if max(scores) >= FITS else 0
-    chosen = next(chain for chain, score in zip(chains, scores, strict=False) if score >= needed)
+    best = [chain for chain, score in zip(chains, scores, strict=False) if score >= needed]
+    # A workspace's confusion matrix chains on to a working network, and hardly changes its score.
+    chosen = min(best, key=families) if needed else best[0]
     check(chosen)
     used = {variable.title for layer in chosen for variable in layer.variables}
-    others = {layer.matrix.title: 0 for c, s in zip(chains, scores, strict=False) if s >= FITS for layer in c}
+    working = [c for c, s in zip(chains, scores, strict=False) if s >= FITS and c[: len(chosen)] != chosen]
+    others = dict.fromkeys(layer.matrix.title for chain in working for layer in chain)
     unused = [title for title in others if title not in used and "unrolled" not in title]
-    return chosen, [f"Not used: {', '.join(unused[:8])}. To see those weights, save them alone."] if unused else []
+    notes = [f"Not used: {', '.join(unused[:8])}. To see those weights, save them alone."] * bool(unused)
+    likeliest = [layer.matrix.title for layer in chains[0]]
+    if scores[0] < FITS and used.isdisjoint(likeliest) and "unrolled" not in likeliest[0]:
+        notes.append(
+            f"Not used: {', '.join(likeliest)}, which score only about {scores[0]:.0%}. If they were reshaped from "
+            "a vector, check the order: Octave fills columns first, and numpy rows."
+        )
+    return chosen, notes
 
 
 def no_network(variables: Sequence[Variable]) -> InputError:
@@ -168,11 +153,10 @@ def read_weights(*paths: AnyPath) -> Weights:
     if exported:
         return interpret(stored, True, True, [*notes, "ThetaLab saved this file, in the course's conventions."])
     score, by_columns, zero_last = best_convention(stored)
-    for name, g in OTHER_ACTIVATIONS.items() if len(stored) > 1 else ():
-        other, *convention = best_convention(stored, g)
-        if other > max(score + 2 * MARGIN, FITS):
-            score, (by_columns, zero_last) = other, convention
-            notes.append(f"These weights score about {other:.0%} with {name} hidden units. ThetaLab's are sigmoids.")
+    other, words = max(other_readings(stored))
+    if other[0] > max(score + 2 * MARGIN, FITS):
+        score, by_columns, zero_last = other
+        notes.append(f"These weights score about {score:.0%} {words}")
     if score < FITS:
         if left_out(chain, variables):  # More likely a layer of the wrong shape than a network that is merely bad.
             raise no_network(variables)

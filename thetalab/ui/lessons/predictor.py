@@ -40,7 +40,8 @@ class Predictor(PredictorState):
             pools = {"held-out": "Held out", "all": f"All {len(self.digits.y)}"}
             shows = {"all": "Any", "disagree": "They disagree", "wrong": "Both wrong"}
             tools += [
-                c.chips("Samples", "filter:pool", pools, self.pool) * (not self.exercise),
+                c.chips("Samples", "filter:pool", pools, self.pool)
+                * (not self.exercise and bool(self.digits.held_out.any())),
                 c.chips("Show", "filter:show", shows, self.show),
                 c.box(
                     "transport",

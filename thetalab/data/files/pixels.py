@@ -1,0 +1,68 @@
+"""From a file's pixel values to a background of 0 and ink near 1."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nncore import Array
+from thetalab.data.files.variables import Variable, refusal
+
+RANGES = [(0, 1), (-1, 1), (0, 16), (0, 255)]
+OVERSHOOT = 0.25  # The exercise's resize leaves pixels a little outside their range.
+GRAIN = 0.1  # On paper, what is fainter than this share of the ink is not ink.
+
+
+def pixel_range(images: Array, files: Sequence[Variable]) -> tuple[float, float]:
+    """The values that become 0 and 1."""
+    lows, highs = images.min(axis=(1, 2)).astype(float), images.max(axis=(1, 2)).astype(float)
+    low, high, spans = float(lows.min()), float(highs.max()), highs / 2 - lows / 2
+    if low < 0 and max(high, -low) < 1e30 and np.abs(images.mean(axis=0)).max() < -1e-3 * low:
+        raise refusal(
+            files,
+            "each pixel has had its mean subtracted, as StandardScaler and featureNormalize do, so these are no "
+            "longer pictures. Save X as it was before that step.",
+        )
+    if 0 < np.median(spans) < spans.max() / 4 or max(high, -low) > 1e30:
+        raise refusal(
+            files,
+            f"image {spans.argmax() + 1} has pixels from {lows[spans.argmax()]:g} to {highs[spans.argmax()]:g}, "
+            "far beyond most others. Put all images on one scale, such as 0 to 1 or 0 to 255.",
+        )
+    bottom, top = usual_range(low, high)
+    sample = images[:: max(len(images) // 20, 1)].astype(float)
+    background = float(np.median(sample))
+    if np.mean(sample == background) > 0.4 and 0.05 < (background - bottom) / (top - bottom) < 0.95:
+        # Centred or standardised pixels: the background is one end of the range, and the usual full ink the other.
+        ink = max(float(np.median(lows)), float(np.median(highs)), key=lambda value: abs(value - background))
+        if ink != background:
+            return min(background, ink), max(background, ink)
+    return bottom, top
+
+
+def usual_range(low: float, high: float) -> tuple[float, float]:
+    """The usual range that such pixels fill, or else their own."""
+    for bottom, top in RANGES:
+        slack = OVERSHOOT * (top - bottom)
+        if bottom - slack <= low and high <= top + slack and (high - low > 2 * slack or top == 1 > -bottom):
+            return bottom, top
+    return (0, 255) if low >= 0 and 20 < high <= 255 else (low, max(high, low + 1e-9))
+
+
+def paper_of(images: Array) -> Array:
+    """Each image's background, the median of its outermost pixels: (m, s, s) → (m, 1, 1)."""
+    rim = np.hstack([images[:, 0], images[:, -1], images[:, 1:-1, 0], images[:, 1:-1, -1]])
+    return np.median(rim, axis=1)[:, None, None]
+
+
+def survey(images: Array) -> tuple[bool, bool]:
+    """Whether images from 0 to 1 have dark ink, and whether their paper is off white, or off black, as in photos."""
+    paper = paper_of(images)
+    inverted = bool(np.mean(images - paper) < 0)
+    return inverted, bool(np.quantile(np.abs(paper - inverted), 0.75) > 0.02)
+
+
+def without_paper(images: Array, inverted: bool) -> Array:
+    """Each image stretched until its paper is white and its darkest ink black, or the other way round."""
+    ink = (images - paper_of(images)) * (-1 if inverted else 1)
+    ink = (ink / ink.max(axis=(1, 2), keepdims=True).clip(0.05) - GRAIN).clip(0) / (1 - GRAIN)
+    return 1 - ink if inverted else ink
