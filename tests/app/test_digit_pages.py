@@ -248,3 +248,21 @@ def test_work_is_freed_when_its_visitor_has_been_gone_long_enough(tab, own_digit
     forget_absent(patience=0)
     assert page.visitor.token not in VISITORS
     assert loaded() is None
+
+
+def test_a_presented_quiz_mixes_the_digits_and_visits_each_once(tab):
+    page, seen = tab("/predictor?show=disagree&present=1&open="), []
+    pool = page.lesson.matching("disagree").tolist()
+    for _ in pool:
+        seen.append(page.send("move", 1).lesson.chosen)
+    assert sorted(seen) == pool
+    assert len(set(page.lesson.digits.y[seen[:6]])) > 3
+    assert page.send("move", -1).lesson.chosen == seen[-2]
+
+
+def test_presenting_covers_the_held_out_accuracy_and_keeps_the_warning_of_a_mistake(tab):
+    page = tab("/train?model=one-vs-all&examples=100&present=1")
+    covered = page.status("Accuracy")
+    assert "held out" not in covered
+    assert page.send("clicker", "next").status("Accuracy").startswith(covered) and "held out" in page.status("Accuracy")
+    assert "Made on purpose" in tab("/predictor?mistakes=bias&present=1").text()

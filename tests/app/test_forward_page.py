@@ -49,3 +49,16 @@ def test_adding_units_and_layers_keeps_the_weights_that_were_typed(tab):
     page = tab("/forward").send("weight:1:2:3", "−7,5").send("size:1", 4).send("depth", 2).send("size:0", 4)
     assert page.lesson.net.sizes == (4, 4, 3, 1)
     assert page.lesson.net.thetas[0][1, 3] == -7.5
+
+
+def test_revealing_z_keeps_a_covered_and_the_last_answer_stays(tab):
+    page = tab("/forward?step=2&present=1").send("clicker", "next")
+    assert page.status("Selected unit").endswith("?")
+    for _ in range(12):
+        page.send("clicker", "next")
+    assert 'class="cover"' not in page.html + page.send("clicker", "next").html
+
+
+def test_the_four_outputs_plainly_do_not_sum_to_one(tab):
+    lesson = tab("/forward?preset=vehicles").lesson
+    assert (abs(lesson.net.forward(lesson.X).output.sum(axis=1) - 1) > 0.15).all()

@@ -66,9 +66,9 @@ def test_a_stalled_run_says_so_and_rewind_returns_to_the_same_start(tab):
     seed = next(seed for seed in range(100) if not logic.learn("1001", True, seed, 1).solved)
     page = tab(f"/?target=1001&learn=network&seed={seed}")
     start = page.text("network")
-    assert page.send("play", 1).finish().status("Learning") == "Start 1 stalled."
+    assert page.send("play", 1).finish().status("Learning") == "Try 1 stalled."
     assert page.send("rewind").text("network") == start
-    assert page.send("restart").status("Learning").startswith("Start 2")
+    assert page.send("restart").status("Learning").startswith("Try 2")
 
 
 def test_the_clicker_reveals_row_by_row_then_the_name_then_moves_on(tab):
@@ -80,3 +80,15 @@ def test_the_clicker_reveals_row_by_row_then_the_name_then_moves_on(tab):
     assert page.status("Gate") == "?"
     assert page.send("clicker", "next").status("Gate") == "AND"
     assert page.send("clicker", "next").link == "/gates?gate=OR&row=0&present=1"
+
+
+def test_the_clicker_takes_a_target_from_the_question_to_a_learned_network(tab):
+    page = tab("/?target=1001&present=1")
+    assert "Target for (0,0): 1" in page.html
+    assert "cannot" not in page.text()
+    assert "cannot" in page.send("clicker", "next").text()
+    assert page.send("clicker", "next").status("Gate") == "XNOR"
+    assert "a₁ OR a₂" in page.text("network")
+    assert page.send("clicker", "next").lesson.playing
+    assert not page.send("clicker", "next").lesson.playing
+    assert page.send("clicker", "back").lesson.learn == "network"

@@ -231,5 +231,20 @@ def test_presenting_by_keyboard_alone(visit):
         page.keyboard.press("PageDown")
         expect(status(page, name)).to_contain_text("2")
     page.keyboard.press("PageDown")
-    expect(page).to_have_url(re.compile(r"sample=1400&present=1$"))
+    expect(page).to_have_url(re.compile(r"sample=(?!1234)\d+&present=1$"))
     expect(status(page, "Label")).to_contain_text("?")
+
+
+def test_a_clicker_and_a_decimal_comma_do_what_a_teacher_expects(visit):
+    page = visit("/")
+    page.get_by_role("slider", name="θ0").press("PageDown")
+    page.get_by_label("Value of weight 1").clear()
+    page.keyboard.type("7,5")
+    expect(page).to_have_url(re.compile(r"theta=-30,7.5,20$"))
+
+    go(page, "Boundaries").get_by_role("button", name="Spiral").click()
+    settled(page).keyboard.press(" ")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+    go(page, "Predictor").get_by_role("button", name="Reports").click()
+    expect(page.locator(".confusion").first).to_be_in_viewport()

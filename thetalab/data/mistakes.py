@@ -27,15 +27,15 @@ MISTAKES = {
     ),
     "labels": Mistake(
         "Labels off by one",
-        "Almost nothing is right, but every answer is one too low. The course’s outputs mean 1 to 10: use argmax + 1.",
+        "Nearly every answer is one too low. The course’s outputs mean 1 to 10: use argmax + 1.",
     ),
     "scale": Mistake(
         "Pixels in 0–255",
-        "Every score is exactly 0 or 1, and exp overflows. Divide the pixels by 255.",
+        "Units are stuck at 0 or 1, and exp overflows. Divide the pixels by 255.",
     ),
     "sign": Mistake(
         "Sigmoid without its minus",
-        "The worst class wins, so accuracy falls below chance. It is 1 / (1 + exp(-z)).",
+        "One-vs-all picks the worst class; in a network, two wrong signs partly cancel. It is 1 / (1 + exp(-z)).",
     ),
 }
 

@@ -22,7 +22,7 @@ KEYS = {
 
 def page(lesson: Lesson) -> str:
     presenting = lesson.visitor.presenting
-    hint = "" if presenting else part("hint", note(lesson.hint(), "hint"))
+    hint = "" if presenting and not lesson.hint_stays() else part("hint", note(lesson.hint(), "hint"))
     tabs, fold = ("", "") if presenting else _folds(lesson)
     screen = box("screen", part("toolbar", box("toolbar", lesson.toolbar())), hint, box("stage", lesson.stage()), tabs)
     title = f'<h1 class="unseen">{lesson.path.title()}</h1>'

@@ -41,6 +41,10 @@ class Lesson:
         """One sentence that says what to try."""
         raise NotImplementedError
 
+    def hint_stays(self) -> bool:
+        """Whether the page would mislead without its hint, so that presenting mode must keep it."""
+        return False
+
     def stage(self) -> str:
         raise NotImplementedError
 
@@ -73,7 +77,7 @@ class Lesson:
         return 0
 
     def move_on(self, direction: int) -> None:
-        """What the clicker does once every answer shows (1), or none does (−1)."""
+        """What the clicker does once every answer shows (1), or none does (−1). A new question resets `shown`."""
 
     # Links and events.
 
@@ -136,7 +140,6 @@ class Lesson:
         if 0 <= self.shown + direction <= self.answers():
             self.shown += direction
         else:
-            self.shown = 0
             self.move_on(direction)
 
     def on_reveal(self, text: str) -> None:

@@ -17,6 +17,21 @@ HUES = {"1": "pos", "0": "neg", UNDECIDED: "zero"}
 NEARLY_SURE = 4.6  # g(4.6) ≈ 0.99
 
 
+def row_names(dots: Array, downward: Array, chosen: int, sideways: Array) -> str:
+    """Each row's name below (1) or above (−1) its dot, (rows, 2). Names stack where rows land together."""
+    if len(dots) == len(ROWS) and np.ptp(dots, axis=0).max() < 60:
+        x, y = dots[(dots[:, 1] * downward[0]).argmax()]
+        return svg.text(x + 1.6 * sideways[0], y + 23 * downward[0], "all four", "halo")
+    taken, body = dots.tolist(), []
+    for i, (x, y) in enumerate(dots.tolist()):
+        x, y = x + sideways[i], y + 23 * downward[i]
+        while any(abs(x - a) < 36 and abs(y - b) < 16 for a, b in taken):
+            y += 4.25 * downward[i]
+        taken.append([x, y])
+        body.append(svg.text(x, y, ROW_NAMES[i], "halo strong" if i == chosen else "halo"))
+    return "".join(body)
+
+
 def sigmoid_curve(z: Array, outputs: str, chosen: int, size: tuple[float, float]) -> str:
     """g(z), with a point for each of the first len(z) rows of the truth table."""
     reach = next((r for r in (20, 40, 80, 160) if np.abs(z).max(initial=0) <= r), 3000)
@@ -34,18 +49,10 @@ def sigmoid_curve(z: Array, outputs: str, chosen: int, size: tuple[float, float]
         axes.curve(along, sigmoid(along), ""),
     ]
     xs, ys = axes.x(z).tolist(), axes.y(sigmoid(z)).tolist()
-    taken: list[tuple[float, float]] = []
     for i in sorted(range(len(z)), key=lambda i: i == chosen):
         body.append(svg.circle(xs[i], ys[i], 8, f"dot {HUES[outputs[i]]} {'chosen' * (i == chosen)}"))
-    for i, (x, y) in enumerate(zip(xs, ys, strict=True)):
-        # Names stand on the empty side of the curve, and stack where rows land together.
-        inward = 1 if z[i] > 0 else -1
-        x += inward * 22 * (abs(z[i]) < NEARLY_SURE * 1.3)
-        y += inward * 21
-        while any(abs(x - a) < 38 and abs(y - b) < 16 for a, b in taken):
-            y += inward * 17
-        taken.append((x, y))
-        body.append(svg.text(x, y, ROW_NAMES[i], "halo strong" if i == chosen else "halo"))
+    inward = np.where(z > 0, 1, -1)  # The empty side of the curve.
+    body.append(row_names(np.array([xs, ys]).T, inward, chosen, 22 * inward * (np.abs(z) < NEARLY_SURE * 1.3)))
     places = "; ".join(f"{name} at z = {number(value)}" for name, value in zip(ROW_NAMES, z.tolist(), strict=False))
     return svg.figure(*size, f"The sigmoid. {places}", *body)
 
@@ -57,10 +64,8 @@ def corners(places: Array, outputs: str, chosen: int, side: float, named: bool =
     for i in sorted(range(len(xs)), key=lambda i: i == chosen):
         dot = svg.circle(xs[i], ys[i], 12, f"dot {HUES[outputs[i]]} {'chosen' * (i == chosen)}")
         body.append(dot + svg.text(xs[i], ys[i], outputs[i], "on-dot"))
-    for i in range(len(xs) * named):
-        below = sum(abs(xs[i] - xs[k]) < 38 and abs(ys[i] - ys[k]) < 17 for k in range(i))
-        inward = 1 if places[i, 1] > 0.5 else -1
-        body.append(svg.text(xs[i], ys[i] + inward * (23 + 17 * below), ROW_NAMES[i], "halo"))
+    if named:
+        body.append(row_names(np.array([xs, ys]).T, np.where(places[:, 1] > 0.5, 1, -1), chosen, np.zeros(len(xs))))
     return "".join(body)
 
 

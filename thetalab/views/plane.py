@@ -86,6 +86,7 @@ class Plane:
         pieces = [
             svg.trace(LEFT + scale * piece[:, 0], EDGE + scale * piece[:, 1])
             for lead in leads
+            if np.abs(lead).max() > 0.005  # Weights that show as 0 have no border to speak of.
             for piece in map(np.asarray, contour_generator(z=lead, line_type=LineType.Separate).lines(0.0))
         ]
         veil = svg.rect(LEFT, EDGE, side, side, "veil")  # Marks must stand out from their own colour.

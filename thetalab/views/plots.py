@@ -37,10 +37,10 @@ def surface(axis: Array, h: Array) -> Figure:
         "showscale": False, "hovertemplate": "h(%{x:.2f}, %{y:.2f}) = %{z:.3f}<extra></extra>",
     }  # fmt: skip
     scene = {f"{name}axis": _axis(title, tickvals=[0, 1]) for name, title in zip("xyz", ("x₁", "x₂", "h"), strict=True)}
-    scene["zaxis"]["range"] = [0, 1]
+    scene["zaxis"] |= {"range": [0, 1], "tickvals": [1]}
     scene |= {
-        "camera": {"eye": {"x": -0.9, "y": -1.7, "z": 0.9}, "center": {"z": -0.2}},
-        "aspectratio": {"x": 1, "y": 1, "z": 0.6},
+        "camera": {"eye": {"x": 0.85, "y": -1.3, "z": 1.15}, "center": {"z": -0.2}},
+        "aspectratio": {"x": 1, "y": 1, "z": 0.45},
     }
     return _figure([trace], scene=scene, margin=dict.fromkeys("lrtb", 0))
 

@@ -57,7 +57,7 @@ def signed(values: Array, scale: float | None = None) -> str:
 
 def normalised(weights: Array) -> Array:
     """Each row of weights over its own size, so that all but a hundredth of them lie within ±1."""
-    return weights / np.maximum(np.quantile(np.abs(weights), 0.99, axis=-1, keepdims=True), 1e-12)
+    return weights / np.maximum(np.quantile(np.abs(weights), 0.99, axis=-1, keepdims=True), 1e-5)
 
 
 def tiled(images: Array, columns: int) -> Array:

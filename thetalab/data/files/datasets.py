@@ -159,7 +159,8 @@ def examine(source: Source, inverted: bool) -> tuple[float, bool, int]:
     What the file most likely is stands unless the images speak against it: a 0 on its side is still a 0.
     """
     stored, network, rows = source.stored, load_model("wide"), sample_of(source.stored)
-    labels, hits = stored.labels[rows].astype(int), {}
+    labels = stored.labels[rows].astype(int)
+    hits: dict[tuple[bool, int], int] = {}
     for by_columns in False, True:
         answers = network.predict(source.images(by_columns, inverted, rows))
         hits |= {(by_columns, shift): int(np.sum(answers == (labels + shift) % CLASSES)) for shift in SHIFTS}

@@ -76,6 +76,8 @@ def choose(chains: Sequence[Chain]) -> tuple[Chain, list[str]]:
     check(chains[0])
     affordable = np.cumsum([weight_count(chain) for chain in chains[:MAX_CHAINS]]) <= MAX_SCORED
     scores = [best_convention(thetas_of(chain))[0] for chain in chains[: affordable.sum()]]
+    if scores[0] < max(scores):  # Meant for other pixels, say, it must not lose to a misreading of itself.
+        scores[0] = max(scores[0], *(score[0] for score, _ in other_readings(thetas_of(chains[0]))))
     needed = max(scores) - MARGIN if max(scores) >= FITS else 0
     best = [chain for chain, score in zip(chains, scores, strict=False) if score >= needed]
     # A workspace's confusion matrix chains on to a working network, and hardly changes its score.

@@ -48,6 +48,9 @@ def point_marks(points: Points) -> str:
 class Boundaries(BoundaryState):
     _grid_features: tuple[object, Array] | None = None
 
+    def answers(self) -> int:
+        return int(self.degree > 1)
+
     def toolbar(self) -> str:
         race = self.race
         warning = c.note(
@@ -62,7 +65,7 @@ class Boundaries(BoundaryState):
         )
 
     def hint(self) -> str:
-        return "Press play: one-vs-all can only draw lines until you raise its degree, while the network bends its own."
+        return "Press play: logistic regression (one-vs-all) draws lines until you raise its degree; the network bends."
 
     def stage(self) -> str:
         race = self.race
@@ -120,6 +123,7 @@ class Boundaries(BoundaryState):
         words = f"{DEGREES.get(self.degree, f'degree-{self.degree}')} terms" if self.degree > 1 else "inputs"
         features = self.race.runners[0].net.sizes[0]
         count = f"{terms:,}" if terms < 10**13 else f"{terms / 10**12:,.0f} trillion"
+        count = c.cover(0) if self.answers() and self.covered(0) else count
         return c.setting(
             "Polynomial degree",
             "setup:degree",

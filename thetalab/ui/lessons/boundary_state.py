@@ -131,7 +131,8 @@ class BoundaryState(Lesson):
         self.set(name, text)
         if name == "data":
             self.changes = ()
-        self.start_again()
+        if name != "degree":  # The degree is nothing to the network, so the run is replayed to where it was.
+            self.start_again()
 
     def on_size(self, layer: str, text: str) -> None:
         self.on_setup("hidden", ",".join(text if j == int(layer) else str(n) for j, n in enumerate(self.hidden)))

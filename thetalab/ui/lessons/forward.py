@@ -63,10 +63,13 @@ class Forward(ForwardState):
         return self.step - (self.answers() and self.covered(0)) >= 3 * (layer - 1)
 
     def network_card(self, net: Network, forward: Pass) -> str:
+        def symbol(j: int, i: int) -> str:
+            return unit_name(j, i) if max(net.sizes) < 6 else f"a{sub(i)}"
+
         units = [
             [
                 Unit(
-                    (number(a, 1 if abs(a) >= 1 else 2) if j == 1 else fixed(a)) if self.known(j) else f"a{sub(i)}",
+                    (number(a, 1 if abs(a) >= 1 else 2) if j == 1 else fixed(a)) if self.known(j) else symbol(j, i),
                     activation=a if j > 1 and self.known(j) else None,
                     name=f"Unit {i} of layer {j}" * (j > 1),
                 )
@@ -108,9 +111,8 @@ class Forward(ForwardState):
         sources = [unit_name(j - 1, k) for k in range(len(theta))]
         terms = [f'<span class="term">{weight_name(j - 1, i, k)}{source}</span>' for k, source in enumerate(sources)]
         symbols = " + ".join(terms if len(terms) < 6 else [*terms[:3], "…", terms[-1]])
-        result = (
-            "?" if self.covered(0) and not self.known(j) else f"<b>{fixed(forward.a[j - 1][self.example, i - 1])}</b>"
-        )
+        unknown = self.visitor.presenting and not self.known(j)
+        result = "?" if unknown else f"<b>{fixed(forward.a[j - 1][self.example, i - 1])}</b>"
         numbers = f'= g({weighted_sum(theta, inputs)}) <span class="term">= {result}</span>'
         if self.visitor.presenting and not self.known(j - 1):
             numbers = ""
@@ -206,12 +208,14 @@ class Forward(ForwardState):
             return "The answer", "A single output answers 1 where h ≥ 0.5.", picture, f"answer = {last} &gt;= 0.5"
         names = self.classes or [f"class {k}" for k in range(len(h))]
         picture = (
-            c.box("row-names", *(f"<span>{name}</span>" for name in names)) + picture + self.result("answer", winners)
+            c.box("row-names", *(f"<span>{name}</span>" for name in names)) + picture + self.result("one-hot", winners)
         )
         if self.classes and not self.covered(0):
             picture += "<i></i>" + matrix("target y", nncore.one_hot(rows, len(h)).T)
         title = "The answer" + f": {names[answers[0]]}" * (not self.batch and not self.covered(0))
-        words = "One output for each class, and the largest wins. Training would pull h towards a one-hot target."
+        sums = ", ".join(map(fixed, h.round(2).sum(axis=0)))
+        words = f"The largest output wins. Each is a sigmoid of its own, so they need not sum to 1: here, {sums}."
+        words += f" The inputs: {self.base.inputs}." * bool(self.classes)
         return title, words, picture, f"answer = np.argmax({last}, axis=0)"
 
     def result(self, name: str, values: Array) -> str:

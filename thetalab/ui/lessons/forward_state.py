@@ -113,4 +113,5 @@ class ForwardState(Lesson):
         self.move_on(int(text))
 
     def move_on(self, direction: int) -> None:
-        self.on_step(str(min(max(self.step + direction, 0), self.last_step)))
+        if 0 <= self.step + direction <= self.last_step:
+            self.on_step(str(self.step + direction))

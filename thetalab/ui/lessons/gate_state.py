@@ -76,12 +76,25 @@ class GateState(Lesson):
         self.theta, self.learn, self.start, self.shown = (), "", 1, 0
 
     def move_on(self, direction: int) -> None:
-        names = list(GATES)
-        self.on_gate(names[(names.index(self.gate) + direction) % len(names)])
+        """Through the presets. With a target: build it, learn it, and then play or pause."""
+        if not self.target:
+            names = list(GATES)
+            self.on_gate(names[(names.index(self.gate) + direction) % len(names)])
+        elif direction < 0:
+            self.on_rewind("")
+        elif self.learn and self.finished:
+            self.on_restart("")
+        elif self.learn:
+            self.playing = not self.playing
+        elif logic.bits(self.net.forward(logic.ROWS).z[-1][:, 0]) == self.target:
+            self.on_learn("")
+        else:
+            self.on_build("")
 
     def on_clicker(self, text: str) -> None:
         super().on_clicker(text)
-        self.row = min(max(self.shown - 1, 0), 3)  # The formula follows the row that was just revealed.
+        if not self.target:  # The formula follows the row that was just revealed.
+            self.row = min(max(self.shown - 1, 0), 3)
 
     def on_weight(self, index: str, text: str) -> None:
         (layer, unit), net = self.selected, self.net
@@ -100,6 +113,7 @@ class GateState(Lesson):
     def on_target(self, text: str) -> None:
         self.on_stop("")
         self.set("target", text)
+        self.shown = 0
 
     def on_stop(self, _: str) -> None:
         if self.learn:

@@ -20,7 +20,15 @@ class Gates(GateState):
     surface = fields.flag()
 
     def answers(self) -> int:
-        return NAME + 1
+        return int(self.impossible and not self.learn) if self.target else NAME + 1
+
+    def covered(self, answer: int) -> bool:
+        """With a target the class works on the rows, and the only answer to cover is why it cannot be done."""
+        return not self.target and super().covered(answer)
+
+    @property
+    def impossible(self) -> bool:
+        return not self.has_hidden and self.target in ("0110", "1001")
 
     def toolbar(self) -> str:
         presets = list(GATES)
@@ -38,9 +46,7 @@ class Gates(GateState):
         if self.target:
             return "Match the target by hand with the sliders, have it built, or let gradient descent learn it."
         if self.has_hidden:
-            return (
-                "Click a neuron to take its weights: each one is a plain gate, and together they are more than any one."
-            )
+            return "Each neuron is a plain gate, and together they do what one cannot. Click one to move its weights."
         return "Drag θ₀ and watch the gate change, or click an output in the truth table to ask for another gate."
 
     def stage(self) -> str:
@@ -63,7 +69,11 @@ class Gates(GateState):
         units = [[Unit("x₁"), Unit("x₂")], *([] for _ in net.thetas)]
         for layer, unit, symbol in self.neurons():
             name = logic.neuron_name(net.thetas[layer - 2][unit - 1], *(("a₁", "a₂") if layer == 3 else ()))
-            caption = symbol if self.covered(NAME) else f"{symbol}: {name}" if len(name) < 10 else name
+            if layer == 3:  # Its picture is the whole network's, so the caption must say what it is the gate of.
+                name = f"a₁ {name} a₂" if name in GATES else name
+            elif len(name) < 10:
+                name = f"{symbol}: {name}"
+            caption = symbol if self.covered(NAME) else name
             picture = None if self.covered(NAME - 1) else PLANE.thumbnail(grid.a[layer - 1][:, unit - 1])
             label = f"Neuron {symbol}" * self.has_hidden
             units[layer - 1].append(Unit("?" * (picture is None), picture, caption=caption, name=label))
@@ -108,9 +118,7 @@ class Gates(GateState):
                     self.bit(self.target[i], i, f"Target for {ROW_NAMES[i]}: {self.target[i]}. Flip it") + mark
                 )
             if self.covered(i):
-                place = -2 if self.target else -1
-                answer = [""] * len(answer)
-                answer[place] = c.cover(i)
+                answer = [""] * (len(answer) - 1) + [c.cover(i)]
             lines.append(line + answer)
         head = ["x₁", "x₂", *["a₁", "a₂"] * self.has_hidden, "z", "h(x)", "out", *["target"] * bool(self.target)]
         marks = [f'data-send="row" data-value="{i}" aria-current="{str(i == self.row).lower()}"' for i in range(4)]
@@ -135,11 +143,13 @@ class Gates(GateState):
             if self.target and (layer, unit) != self.selected:
                 continue
             z, a = rows.z[layer - 2][self.row, unit - 1], rows.a[layer - 1][self.row, unit - 1]
-            terms = weighted_sum(net.thetas[layer - 2][unit - 1], rows.a[layer - 2][self.row])
+            theta, inputs = net.thetas[layer - 2][unit - 1], rows.a[layer - 2][self.row]
+            by_hand = theta.round(2) @ [1, *inputs.round(2)]
+            terms, equals = weighted_sum(theta, inputs), "=" if number(by_hand) == number(z) else "≈"
             result = "?" if self.covered(self.row) else f"g({number(z)}) = <b>{fixed(a, 4)}</b>"
             if not (layer == 3 and self.covered(self.row)):
                 lines.append(
-                    f'<p><span>{symbol}</span><span>= g({terms}) <span class="term">= {result}</span></span></p>'
+                    f'<p><span>{symbol}</span><span>= g({terms}) <span class="term">{equals} {result}</span></span></p>'
                 )
         return c.box("formulas", *lines)
 
@@ -148,26 +158,27 @@ class Gates(GateState):
         title = c.aside(f"Target: {logic.gate_name(self.target)}", f"· {matches} of 4 rows match")
         close = c.button(c.icon("close"), "target", label="Drop the target", css="quiet")
         shapes = c.chips("Shape", "hidden", {0: "One neuron", 1: "Network"}, int(self.has_hidden))
-        impossible = not self.has_hidden and self.target in ("0110", "1001")
-        ways = c.row(shapes, c.button("Build it", "build"), c.button("Learn it", "learn", 1) * (not self.learn))
+        ways = c.row(shapes, c.button("Build it", "build"), c.button("Learn it", "learn", 1))
         if self.learn:
-            body = self.learning(impossible)
-        elif impossible:
+            body = self.learning()
+        elif self.impossible and super().covered(0):
+            body = c.row(c.note("Can one neuron match all four rows?", ""), c.cover(0))
+        elif self.impossible:
             body = c.note("One neuron cannot. Add up what its rows ask for:", "")
             body += gate_figures.contradiction(self.target)
         else:
             body = c.note("Every row matches." if matches == 4 else "Move the weights until every row has a ✓.")
         return c.card("target", title, ways, body, tools=close, save=False)
 
-    def learning(self, impossible: bool) -> str:
+    def learning(self) -> str:
         costs = [step.cost for step in self.attempt.steps[: self.step + 1]]
-        words = f"Start {self.start}, step {self.step}: J = {fixed(costs[-1], 3)}"
+        words = f"Try {self.start}, step {self.step}: J = {fixed(costs[-1], 3)}"
         offer = ""
         if self.finished and self.attempt.solved:
-            words = f"Start {self.start} solved it in {self.step} steps."
+            words = f"Try {self.start} solved it in {self.step} steps."
         elif self.finished:
-            words = "Stalled: no line can do it." if impossible else f"Start {self.start} stalled."
-            offer = c.button("Why?", "stop") if impossible else c.button("New start", "restart", css="primary")
+            words = "Stalled: no line can do it." if self.impossible else f"Try {self.start} stalled."
+            offer = c.button("Why?", "stop") if self.impossible else c.button("New start", "restart", css="primary")
         curve = charts.curves(range(len(costs)), {"cost": costs}, (370, 140), "The cost at each step")
         return c.row(c.transport(self.playing, not self.finished), c.status("Learning", words), offer) + curve
 
@@ -185,7 +196,7 @@ class Gates(GateState):
         side = 185 if both else 250
         if self.surface and not hidden:
             h = grid.output.reshape(PLANE.cells, -1)[::-1]
-            body = c.plot(plots.surface(PLANE.axis[::2], h[::2, ::2]), "h(x) as a surface that can be rotated")
+            body = c.plot(plots.surface(PLANE.axis, h), "h(x) as a surface that can be rotated")
         else:
             dots = gate_figures.corners(ROWS, self.target or outputs, self.row, side)
             label = "The input plane: h(x) as colour, and the boundary where z = 0"
@@ -197,9 +208,9 @@ class Gates(GateState):
                     PLANE.figure(z, side, ("a₁", "a₂"), "The hidden plane, where the boundary is a line", dots)
                 )
             body = c.box("fill", *planes)
-        foot = c.note("The hidden layer moves the rows so that one line is enough.", "muted aside small") * both
+        foot = c.note("The hidden layer moves the rows, and the output draws one line.", "muted aside small") * both
         title = "Input plane and hidden plane" if both else "Input plane"
-        return c.card("plane", title, body, foot, tools=c.switch("3-D", "surface", self.surface))
+        return c.card("plane", title, body, foot, tools=c.switch("3-D", "surface", self.surface) * (not hidden))
 
     def folds(self) -> dict[str, Fold]:
         return {

@@ -56,6 +56,9 @@ class Predictor(PredictorState):
             self.own_digits_badge() or c.box("push", c.switch("As in the exercise", "exercise", self.exercise))
         )
 
+    def hint_stays(self) -> bool:
+        return bool(self.mistakes)
+
     def hint(self) -> str:
         if self.mistakes:
             names = ", ".join(MISTAKES[name].title.lower() for name in self.mistakes)
@@ -67,7 +70,7 @@ class Predictor(PredictorState):
             )
         return {
             "samples": "Step through the digits where they disagree, and click a hidden unit to see what it looks for.",
-            "draw": "Draw a digit, small or in a corner if you like. Then turn framing off and watch both models fail.",
+            "draw": "Draw a digit. Then draw a small one in a corner, turn framing off, and watch both models fail.",
             "picture": "Photograph one digit. The strip shows how it becomes the 400 numbers that the models see.",
         }[self.input]
 
@@ -118,7 +121,8 @@ class Predictor(PredictorState):
             digit_figures.captioned(raster.ink(image), caption)
             for caption, image in (prepared.stages if prepared else [])
         )
-        strip = c.box("stages", *stages, c.note(f"← the {PIXELS} numbers that the models see") * bool(prepared))
+        words = f"{'←' if self.frame else 'Last:'} the {PIXELS} numbers that the models see"
+        strip = c.box("stages", *stages, c.note(words) * bool(prepared))
         if self.input == "picture":
             chooser = c.file_input("Choose or take a picture", "upload", accept="image/*,.heic,.heif")
             if not self.picture:
@@ -148,8 +152,9 @@ class Predictor(PredictorState):
         words = "Each score is a sigmoid of its own, a separate yes or no, so the ten need not sum to 1."
         wide = shelf.shipped("wide")
         if self.input != "samples" and x is not None and not self.covered(1):
-            h = wide.net.forward(x).output[0]
-            reading = f"<b>{h.argmax()}</b> ({fixed(h.max())}{', unsure' * bool(doubt(h))})"
+            forward = wide.net.forward(x)
+            h = forward.output[0]
+            reading = f"<b>{forward.answer[0]}</b> ({fixed(h.max())}{', unsure' * bool(doubt(forward))})"
             line = c.status(
                 "Wide model", f"The wide network, trained with distorted and generated digits too, reads {reading}"
             )

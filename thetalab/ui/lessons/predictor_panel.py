@@ -11,9 +11,14 @@ from thetalab.views import charts, digit_figures, reasons
 from thetalab.views.text import fixed, percent, shape
 
 
-def doubt(h: Array) -> str:
+def ranking(forward: Forward) -> list[int]:
+    """The classes from best to worst. z still differs where h has rounded to 0 or 1."""
+    return list(map(int, np.argsort(-forward.z[-1][0], kind="stable")))
+
+
+def doubt(forward: Forward) -> str:
     """Why the model is unsure, or nothing if it is not."""
-    second, best = np.argsort(h)[-2:]
+    h, (best, second) = forward.output[0], ranking(forward)[:2]
     if h[best] < 0.5:
         return "Unsure: no score reaches 0.5"
     return f"Unsure: {second} is close behind" if h[best] - h[second] < 0.25 else ""
@@ -35,22 +40,21 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
         answer = f'<span class="muted">{nothing}</span>' if x is None else c.cover(index)
         bars = charts.score_bars(np.zeros(CLASSES), None, (reasons.WIDTH, 88), f"{name} scores")
         body = reasons.weight_sheet(net.thetas[0][: reasons.MOST_SHOWN, 1:]) if deep else reasons.ten_classifiers(net)
-        return c.card(
-            f"panel {panel.side}", choice, c.box("answer", c.status(f"{name} answer", answer)), bars, body, tools=score
-        )
+        caption = c.note(f"The weights of each {'hidden unit' if deep else 'classifier'}", "muted centred resting")
+        answer = c.box("answer", c.status(f"{name} answer", answer))
+        return c.card(f"panel {panel.side}", choice, answer, bars, caption, body, tools=score)
 
     forward = net.forward(model.prepare(x))
     h, winner = forward.output[0], int(forward.answer[0])
     verdict = (
         "" if label is None else " <span>✓ right</span>" if winner == label else ' <span class="neg">✗ wrong</span>'
     )
-    remarks = [f"<b>{doubt(h)}</b>", _remark(page, panel, x, winner)]
+    remarks = [f"<b>{doubt(forward)}</b>", _remark(page, panel, x, winner)]
     answer = c.box(
         "answer", c.status(f"{name} answer", f"<b>{winner}</b>{verdict}"), c.box("remarks", *map(c.note, remarks))
     )
     bars = charts.score_bars(h, winner, (reasons.WIDTH, 88), f"{name} scores")
-    ranked = np.argsort(-forward.z[-1][0], kind="stable").tolist()
-    body = _network(page, panel, forward) if deep else reasons.classifiers(net, forward.a[0][0], ranked)
+    body = _network(page, panel, forward) if deep else reasons.classifiers(net, forward.a[0][0], ranking(forward))
     return c.card(f"panel {panel.side}", choice, answer, bars, body, tools=score)
 
 

@@ -3,6 +3,8 @@
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Hashable
 from dataclasses import dataclass
+from itertools import count
+from math import gcd
 
 import numpy as np
 
@@ -161,8 +163,11 @@ class PredictorState(SampleLesson):
             self.on_clear("")
         elif self.input == "samples" and len(pool := self.matching(self.show)):
             place = (
-                np.searchsorted(pool, self.chosen, "right") if direction > 0 else np.searchsorted(pool, self.chosen) - 1
+                np.searchsorted(pool, self.chosen, "right") - 1 if direction > 0 else np.searchsorted(pool, self.chosen)
             )
+            # The digits are sorted, so a class could guess the next. A long stride mixes them and still visits each.
+            strides = count(round(0.38 * len(pool)) if self.visitor.presenting else 1)
+            place += direction * next(stride for stride in strides if gcd(stride, len(pool)) == 1)
             self.on_sample(str(pool[place % len(pool)]))
 
     def on_random(self, _: str) -> None:

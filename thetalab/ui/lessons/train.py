@@ -7,6 +7,7 @@ import numpy as np
 import nncore
 from thetalab.data.digits import CLASSES
 from thetalab.data.optimisers import OPTIMISERS
+from thetalab.data.shelf import HELD_OUT
 from thetalab.data.study import Film
 from thetalab.ui import chrome
 from thetalab.ui import controls as c
@@ -21,7 +22,7 @@ MOST_ERRORS = 20
 
 class Train(TrainState):
     def answers(self) -> int:
-        return 2 * (self.model == "classifier")
+        return {"classifier": 2, "one-vs-all": 1, "network": 0}[self.model]
 
     def download(self, name: str) -> bytes:
         from thetalab.views import sheets
@@ -49,7 +50,12 @@ class Train(TrainState):
             tools.append(c.button("Try it in the predictor" + c.icon("next"), "predict", enabled=trained, css="push"))
         return "".join(tools) + self.own_digits_badge()
 
+    def hint_stays(self) -> bool:
+        return bool((self.digits.y == self.digits.y[0]).all())
+
     def hint(self) -> str:
+        if self.hint_stays():
+            return f'<b class="neg">Every image is a {self.digits.y[0]}, so there is nothing to tell apart.</b>'
         return {
             "classifier": "The exercise starts here. Before you admire the score, look at what “always no” gets.",
             "one-vs-all": "Drag λ and all ten retrain. Then try 100 examples, and watch the two accuracies part.",
@@ -118,6 +124,8 @@ class Train(TrainState):
         )
 
         accuracies = self.result.accuracies(self.digits)
+        if self.covered(0):
+            accuracies.pop(HELD_OUT, None)
         fits = sorted(self.study.curve.copy().items())
         series = {name: [fit.accuracies[name] for _, fit in fits] for name in accuracies}
         ticks = {float(k): number(10.0**k, 3) for k in range(-3, 4)}
@@ -127,13 +135,13 @@ class Train(TrainState):
             (560, 390),
             "Accuracy against λ",
             x_ticks=ticks,
-            now=max(exponent, -3),
+            now=exponent,
             shares=True,
         )
         ends = c.box("ends muted", "<span>← overfits</span><b>λ</b><span>underfits →</span>")
-        right = c.card(
-            "accuracy", "Accuracy", stats(accuracies), charts.legend(dict.fromkeys(accuracies, "")), curve, ends
-        )
+        question = f'<p class="stat"><b>{c.cover(0)}</b> {HELD_OUT}</p>' * self.covered(0)
+        scores = c.box("stats", stats(accuracies), question)
+        right = c.card("accuracy", "Accuracy", scores, charts.legend(dict.fromkeys(accuracies, "")), curve, ends)
         return c.part("weights", left) + c.part("scores", right)
 
     def network(self) -> str:

@@ -205,3 +205,4 @@ class TrainState(DigitLesson):
         else:
             models = ["classifier", "one-vs-all", "network"]
             self.model = models[min(max(models.index(self.model) + direction, 0), 2)]
+            self.shown = 0

@@ -10,14 +10,15 @@ export function listen(root, link) {
       if (element) handle(element, event);
     });
 
-  on("click", "[data-send]:not(input, select)", (control) => {
+  on("click", "[data-send]:not(input, select)", (control, event) => {
     if (control.ariaDisabled === "true") return;
+    if (event.detail && !control.closest(".roving")) control.blur(); // After a click, Space should play, not click again.
+    const showFold = () => root.querySelector(".tabs").scrollIntoView({ behavior: "smooth", block: "start" });
+    const outOfSight = () => control.getBoundingClientRect().bottom > innerHeight - 60;
+    if (control.ariaExpanded === "true" && outOfSight()) return showFold();
     send(control.dataset.send, control.dataset.value);
     if (control.matches(".fold .sprite *")) root.scrollIntoView({ behavior: "smooth" });
-    if (control.dataset.send === "open" && control.dataset.value) {
-      const show = () => root.querySelector(".tabs").scrollIntoView({ behavior: "smooth", block: "start" });
-      setTimeout(() => root.addEventListener("frame", show, { once: true }));
-    }
+    if (control.ariaExpanded === "false") setTimeout(() => root.addEventListener("frame", showFold, { once: true }));
   });
   on("click", "[data-click]", (area, event) => send(area.dataset.click, place(area, event)));
   on("click", "[data-download]", (button) => whileBusy(button, link, () => fetchFile(button.dataset.download, link)));
@@ -34,6 +35,11 @@ export function listen(root, link) {
     control.typing = control.matches("[type=number], [type=text]");
     const unfinished = control.typing && /^[-−+]?[.,]?$/.test(control.value.trim());
     if (!unfinished) send(control.dataset.send, control.value, true);
+  });
+  on("beforeinput", "input[type=number]", (_, event) => {
+    if (event.data !== ",") return;
+    event.preventDefault(); // In English, Chrome would drop a decimal comma and read 7,5 as 75.
+    document.execCommand("insertText", false, ".");
   });
   on("focusout", "input[type=number], input[type=text]", (control) => {
     control.typing = false;
@@ -72,6 +78,7 @@ function press(root, event) {
   const { target, key } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const clicker = key.startsWith("Page"); // It works wherever the focus is.
+  if (clicker && target.matches("input, select")) event.preventDefault(); // It would move the control's value.
   const isActivation = key === "Enter" || key === " ";
   const ownKey = target.matches("[type=range]") ? /^(Arrow|Home|End)/.test(key) : target.matches("input, select, textarea");
   if (!clicker && (ownKey || (isActivation && target.matches("button, a, [type=file]")))) return;
