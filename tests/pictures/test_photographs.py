@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from benchmarks.photos import MEDIA, TROUBLES, pen_marks, photograph
 from scripts.strokes import FORMS, write
@@ -39,3 +39,38 @@ def test_a_loose_bar_belongs_to_the_digit_and_a_speck_does_not():
     assert whole[round(78 * scale), round(160 * scale)] > 0.9
     assert whole[round(240 * scale) :].max() == 0
     assert load_model("wide").predict(framed(picture))[0] == 5
+
+
+def drawn(digit, pen=9):
+    """Black on white, with the digit within (130, 110) and (270, 290)."""
+    marks = pen_marks(write(FORMS[digit][0], np.random.default_rng(digit)), (400, 400), 170, pen, np.array([200, 200]))
+    return Image.fromarray((255 - 255 * marks).astype(np.uint8)).convert("RGB")
+
+
+@pytest.mark.parametrize("digit", [0, 3, 6, 8])
+def test_a_snip_with_hardly_any_margin(digit):
+    picture = drawn(digit, pen=24).reduce(6)
+    snip = picture.crop(tuple(ImageOps.invert(picture).getbbox() + np.array([-1, -1, 1, 1])))
+    assert load_model("wide").predict(framed(snip))[0] == digit
+
+
+@pytest.mark.parametrize("digit", [1, 3, 4, 7])
+@pytest.mark.parametrize("extra", ["a line below", "a box that it touches"])
+def test_what_a_form_prints_around_the_digit_is_left_out(digit, extra):
+    picture = drawn(digit)
+    bottom = ImageOps.invert(picture).getbbox()[3]
+    if extra == "a line below":
+        ImageDraw.Draw(picture).line([(80, bottom + 15), (320, bottom + 15)], "black", 4)
+    else:
+        ImageDraw.Draw(picture).rectangle([90, 70, 310, bottom + 2], outline="black", width=4)
+    assert load_model("wide").predict(framed(picture))[0] == digit
+
+
+@pytest.mark.parametrize("step", [40, 90, 130])
+def test_an_empty_box_or_a_clean_lined_page_has_no_ink(step):
+    box, page = (Image.new("RGB", (500, 400), "white") for _ in range(2))
+    ImageDraw.Draw(box).rectangle([step, step, 500 - step, 400 - step], outline="black", width=4)
+    for y in range(25, 400, step):
+        ImageDraw.Draw(page).line([(0, y), (500, y)], "steelblue", 2)
+    assert find_ink(box) is None
+    assert find_ink(page) is None

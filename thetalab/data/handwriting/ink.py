@@ -15,11 +15,13 @@ from PIL import Image
 from nncore import Array
 from thetalab.data.handwriting.framing import stroke_width
 from thetalab.data.handwriting.likeness import box_of, gaps_of, likeness, size_of, widen
+from thetalab.data.handwriting.margins import inside_frame, with_margin
 from thetalab.data.handwriting.marks import pick_digit
 from thetalab.data.handwriting.morphology import close
 from thetalab.data.handwriting.rulings import find_rulings
 
 SEARCH = 320  # The longer side at which a picture is searched.
+SNIP = 120  # In a picture this small, strokes that reach across it are no rulings.
 WINDOWS = (11, 25, 61)  # Wider than a ballpoint, a felt pen and a marker. Half the picture is tried as well.
 FAINTEST = 0.012  # The least contrast that counts as a mark: three or four grey levels.
 # Plain handwriting has a likeness of about 90, and faint pencil among rulings about 10.
@@ -39,6 +41,12 @@ class Reading:
 def find_ink(picture: Image.Image) -> tuple[Array, Array] | None:
     """The ink in the whole of an RGB picture, and a sharp view of the digit. None if nothing stands out."""
     whole = _search(picture)
+    nothing = whole is None or whole.score < BLANK_AT_RIM
+    if nothing and max(picture.size) < SNIP and (roomy := with_margin(picture)):
+        picture, whole = roomy, _search(roomy)
+    if whole is not None and (inside := inside_frame(whole.ink)) is not None:
+        picture = picture.crop(tuple(inside * picture.width / whole.ink.shape[1]))
+        whole = _search(picture)
     if whole is None:
         return None
     best, size = whole, size_of(whole.ink)
@@ -48,8 +56,8 @@ def find_ink(picture: Image.Image) -> tuple[Array, Array] | None:
         # Ink that now fills the view is the rulings, which from so close look like strokes.
         if closer and closer.score > whole.score and size_of(closer.ink) < 0.8 * max(closer.ink.shape):
             best = closer
-    inside = gaps_of(whole.ink).min() > WINDOWS[0] // 2
-    return (whole.ink, best.ink) if best.score >= (BLANK if inside else BLANK_AT_RIM) else None
+    clear = gaps_of(whole.ink).min() > WINDOWS[0] // 2
+    return (whole.ink, best.ink) if best.score >= (BLANK if clear else BLANK_AT_RIM) else None
 
 
 def _search(picture: Image.Image) -> Reading | None:

@@ -79,7 +79,7 @@ def _strokes(inked: Array) -> float:
 def _apart(ink: Array, darkness: Array, size: int) -> float:
     """It is darker than the ground around it. In a negative, the hole of a 0 is a dark mark that is not."""
     pen = np.median(darkness[ink >= 0.5 * ink.max()])
-    apart = (pen - _rim(darkness).mean()) / (pen - np.quantile(darkness[::2, ::2], 0.1) + 1e-3)
+    apart = (pen - rim_of(darkness).mean()) / (pen - np.quantile(darkness[::2, ::2], 0.1) + 1e-3)
     # A fine line is no hole, and it may well be paler than a shadow that falls beside it.
     fine = np.interp(stroke_width(ink[None])[0] / size, [0.04, 0.1], [0.7, 0.03])
     return float(np.interp(apart, [0.1, 0.7], [fine, 1]))
@@ -90,12 +90,12 @@ def _ends(ink: Array, box: Array, rim: int) -> float:
     touches = gaps_of(ink) <= rim
     if not (touches[:2] & touches[2:]).any():
         return 0.7 ** touches.sum()
-    if rim > 0 or np.count_nonzero(np.diff(_rim(ink > 0.3))) > 2 * 9:  # No digit meets the edge in ten places.
+    if rim > 0 or np.count_nonzero(np.diff(rim_of(ink > 0.3))) > 2 * 9:  # No digit meets the edge in ten places.
         return 0.01
     return 0.6 if ((box[2:] - box[:2]) / ink.shape[::-1]).min() > 0.9 else 0.15
 
 
-def _rim(image: Array) -> Array:
+def rim_of(image: Array) -> Array:
     """The outermost pixels, in order around the image."""
     return np.r_[image[0], image[:, -1], image[-1, ::-1], image[::-1, 0]]
 

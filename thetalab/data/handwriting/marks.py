@@ -68,6 +68,12 @@ def _find_marks(contrast: Array, edges: Array, threshold: float) -> Marks | None
         held = ((starts > starts[i]) & (stops < stops[i])).all(axis=1) & (sizes[:, 0] > 0.35 * sizes[i, 0])
         if (weights[held] > 0.1 * weights[i]).any():
             weights[i] *= _inset(places[:, owner == i] - starts[i, :, None], sizes[i, :, None]).max() > 0.2
+    # A line to write on is flat, and a tall mark stands over it that is much narrower.
+    for i in np.argsort(-weights)[:3]:
+        over = (stops[:, 0] <= starts[i, 0]) & (starts[:, 1] > starts[i, 1]) & (stops[:, 1] < stops[i, 1])
+        over &= (sizes[:, 0] > 0.35 * sizes[i, 1]) & (sizes[:, 1] < 0.75 * sizes[i, 1])
+        if sizes[i, 0] < 0.12 * sizes[i, 1] and (weights[over] > 0.3 * weights[i]).any():
+            weights[i] = 0
     return Marks(labels, weights, levels, starts, stops) if weights.any() else None
 
 
