@@ -58,6 +58,12 @@ def test_csv(save, digits, first, header, index):
     assert_same(read_dataset(save.raw("d.csv", table.to_csv(header=header, index=index))), digits.X[::100], y)
 
 
+def test_columns_sorted_as_text_are_put_back(save, few):
+    X, y, _ = few
+    table = pd.DataFrame(X).add_prefix("pixel").assign(label=y).sort_index(axis=1)
+    assert_same(read_dataset(save.raw("d.csv", table.to_csv(index=False))), X, y)
+
+
 def test_other_sizes_are_framed(save, net):
     images, y = (values[::50] for values in load_originals())
     dataset = read_dataset(*save.npz({"X": np.pad(images, [(0, 0), (0, 12), (12, 0)]), "y": y}))

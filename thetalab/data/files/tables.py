@@ -190,8 +190,22 @@ def read_table(blocks: Iterable[list[Line]], budget: Budget) -> Iterator[Variabl
     columns = tuple(name for k, name in enumerate(layout.header) if k not in layout.ignored)
     notes = [f"Skipped {skipped} line{'s' * (skipped > 1)} of titles or headers."] if skipped else []
     notes += [f"Left out column {k + 1}, which holds an index or text." for k in sorted(layout.ignored)]
+    if len(matrices) == 1 and matrices[0][1].shape[1] == len(columns) and (order := header_order(columns)):
+        matrices, columns = [(0, matrices[0][1][:, order])], tuple(columns[k] for k in order)
+        notes.append("Put the columns in the order of the numbers in their names.")
     for k, (_, values) in enumerate(matrices, 1):
         yield Variable(f"matrix {k}" if len(matrices) > 1 else "", values, "", True, columns, tuple(notes))
+
+
+def header_order(columns: tuple[str, ...]) -> list[int]:
+    """The order that mends columns such as pixel1, pixel10, pixel2, which were sorted as text. Empty if all is well."""
+    found = {k: match for k, name in enumerate(columns) if (match := re.fullmatch(r"(\D+)(\d{1,6})", name))}
+    numbered = sorted(found, key=lambda k: int(found[k][2]))
+    is_series = len({match[1] for match in found.values()}) == 1 and len(found) > 3
+    if not is_series or numbered == list(found) or not counts_up(np.array([int(found[k][2]) for k in numbered])):
+        return []
+    others = [k for k in range(len(columns)) if k not in found]
+    return [k for k in others if k < len(columns) / 2] + numbered + [k for k in others if k >= len(columns) / 2]
 
 
 def is_remark(line: str) -> bool:
