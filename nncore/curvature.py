@@ -24,7 +24,7 @@ def weighted_squares(scores: Array, w: Array) -> Array:
 
     In a large set a sample stands in for the sum, each example drawn in proportion to its w.
     """
-    size = max(SAMPLE, len(w) // 10)
+    size = max(SAMPLE, len(w) // 20)
     if len(w) <= size:
         x = add_bias(scores) * np.sqrt(w)[:, None]
         return x.T @ x

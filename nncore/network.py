@@ -29,9 +29,9 @@ def weighted_sum(theta: Array, a: Array) -> Array:
     """z = add_bias(a) Θᵀ, with Θ (s′, s + 1), a (m, s) and z (m, s′).
 
     The bias unit is always 1, so its column of Θ is simply added. That saves a copy of a.
-    z is stored unit by unit, because numpy is faster along m examples than along a few units.
+    The product is the lecture's Θ Xᵀ, which stores z unit by unit: numpy is faster along m examples.
     """
-    return np.asfortranarray(a @ theta[:, 1:].T) + theta[:, 0]
+    return (theta[:, 1:] @ a.T).T + theta[:, 0]
 
 
 @dataclass(frozen=True)

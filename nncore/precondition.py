@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from nncore.checks import Array, as_examples
 
-FEWEST_AXES, MOST_AXES = 64, 128  # More examples make the valley narrower, and pay for more axes.
-SAMPLE = 1000  # This many examples, or a tenth, find the axes. Rough axes cost steps but do not move the bottom.
+FEWEST_AXES, MOST_AXES = 64, 96  # More examples make the valley narrower, and pay for more axes.
+SAMPLE = 1000  # This many examples, or one in 25, find the axes. Rough axes cost steps but do not move the bottom.
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ def whiten(X: ArrayLike) -> Whitening:
     if not variances.max() < 1e20:
         raise ValueError("X must vary by less than 1e10 in each column. Scale it down before training.")
     rng = np.random.default_rng(0)
-    sample = centred[rng.permutation(len(X))[: max(SAMPLE, len(X) // 10)]]
+    sample = centred[rng.permutation(len(X))[: max(SAMPLE, len(X) // 25)]]
     sample /= np.sqrt(variances.max())  # Its powers must fit in float32.
     k = min(max(FEWEST_AXES, len(X) // 400), MOST_AXES, X.shape[1])
     axes, missed = leading_axes(sample, k, rng)
