@@ -4,6 +4,7 @@ Each is timed on its page as it opens, and on the largest network or on 60,000 d
 """
 
 import tempfile
+import time
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle
@@ -16,6 +17,7 @@ from playwright.sync_api import Browser, Page
 from benchmarks.harness import chromium, go, serve, settled, spot
 from benchmarks.pages import opened
 from benchmarks.stopwatch import latency
+from thetalab import load_model, write_weights
 from thetalab.data.digits import load_originals
 
 REPEATS = 6
@@ -63,6 +65,7 @@ PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
             "choose a preset": press("XOR", "XNOR"),
             "choose a neuron": press("Neuron a₁", "Neuron a₂"),
             "set a target": nth(".bit"),
+            "build it, or learn it": press("Build it", "Learn it"),
             "open “The code”": press("The code"),
             "present": press("Present"),
         },
@@ -145,6 +148,41 @@ def time_page(page: Page, acts: dict[str, Act]) -> dict[str, float]:
     return times
 
 
+def time_once(page: Page, folder: Path) -> dict[tuple[str, str], float]:
+    """What is done once and takes longer, by Python's clock. It includes any library that must first be loaded."""
+
+    def upload(label: str, name: str, result: str) -> None:
+        page.get_by_label(label).set_input_files(folder / name)
+        page.get_by_text(result).first.wait_for()
+
+    def download(name: str) -> None:
+        with page.expect_download():
+            page.get_by_role("button", name=name, exact=True).first.click()
+
+    def surface() -> None:
+        page.get_by_role("switch", name="3-D").click()
+        page.wait_for_selector(".plot canvas")
+
+    tasks: dict[tuple[str, str], Callable[[], None]] = {
+        ("Gates", "save a figure"): partial(download, "Save figure"),
+        ("Gates", "the first plotly chart"): surface,
+        ("Digits", "the digit sheet as PDF"): partial(download, "Digit sheet as PDF"),
+        ("Files", "read weights"): partial(upload, "Choose or drop weights", "weights.mat", "A 400-25-10 network"),
+        ("Files", "download weights"): partial(download, ".mat, for the exercise’s code"),
+        ("Files", "download predictions"): partial(download, "Predictions, CSV"),
+        ("Files", "download digits"): partial(download, "ex3data1.mat"),
+        ("Files", "the worksheet"): partial(download, "Worksheet as PDF"),
+    }
+    write_weights(load_model("network"), folder / "weights.mat")
+    times = {}
+    for (title, name), task in tasks.items():
+        go(page, title)
+        start = time.perf_counter()
+        task()
+        times[title, name] = 1000 * (time.perf_counter() - start)
+    return times
+
+
 def time_navigation(page: Page) -> float:
     """The slowest page to move to, from the click to its first paint."""
     times = []
@@ -172,17 +210,21 @@ def main() -> None:
             small[title] = time_page(opened(browser, address), acts)
             if query:
                 large[title] = time_page(opened(browser, f"{address}?{query}"), acts)
+        once = [time_once(opened(browser, server.url), Path(folder))]
         page = with_many_digits(browser, server.url, Path(folder))
         moving.append(time_navigation(go(page, "Gates")))
         for title, (query, acts) in PLAN.items():
             if not query:
                 large[title] = time_page(go(page, title), acts)
+        once.append(time_once(page, Path(folder)))
 
     print("| Page | Interaction | Default, ms | Large, ms |\n|---|---|--:|--:|")
     print(f"| Any | move to another page (the slowest) | {moving[0]:.0f} | {moving[1]:.0f} |")
     for title, times in small.items():
         for name, took in times.items():
             print(f"| {title} | {name} | {took:.0f} | {f'{large[title][name]:.0f}' if name in large[title] else ''} |")
+    for (title, name), took in once[0].items():
+        print(f"| {title} | once: {name} | {took:.0f} | {once[1][title, name]:.0f} |")
 
 
 if __name__ == "__main__":
