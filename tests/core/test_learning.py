@@ -119,7 +119,7 @@ def test_report_and_confusion_matrix_match_scikit_learn():
     rng = np.random.default_rng(0)
     y, answers = rng.choice([0, 1, 2, 3], 300), rng.choice([0, 1, 2, 4], 300)  # 3 is never answered, 5 never seen.
     ours = nncore.report(y, answers, 6)
-    theirs = metrics.precision_recall_fscore_support(y, answers, labels=range(6), zero_division=0)
+    theirs = metrics.precision_recall_fscore_support(y, answers, labels=range(6), average=None, zero_division=0)
     np.testing.assert_allclose([ours.precision, ours.recall, ours.f1, ours.support], theirs)
     assert (nncore.confusion_matrix(y, answers, 6) == metrics.confusion_matrix(y, answers, labels=range(6))).all()
     assert nncore.accuracy(y[:, None], answers) == metrics.accuracy_score(y, answers)
