@@ -100,6 +100,13 @@ def test_a_reload_keeps_what_the_visitor_trained_and_the_other_pages(visit):
     expect(harness.go(page, "Train").get_by_role("slider", name="Step of the run")).to_have_value("3")
 
 
+def test_a_browser_that_blocks_site_data_still_gets_the_page(visit):
+    page = visit("/?gate=XNOR")
+    page.add_init_script("Object.defineProperty(window, 'sessionStorage', { get() { throw new Error('Denied'); } })")
+    page.reload()
+    expect(page.get_by_role("status", name="Gate")).to_have_text("XNOR")
+
+
 def test_a_dropped_connection_keeps_what_the_visitor_trained(browser, server):
     page, sockets = harness.new_page(browser), []
     page.route_web_socket("**", lambda socket: sockets.append((socket, socket.connect_to_server())))

@@ -96,6 +96,17 @@ async function askForMore(after) {
   send("tick");
 }
 
+// Notes this tab's token for after a reload, and returns the one before. A browser that blocks site data has none.
+function swapToken(fresh) {
+  try {
+    const { token } = sessionStorage;
+    sessionStorage.token = fresh;
+    return token ?? "";
+  } catch {
+    return "";
+  }
+}
+
 // Streamlit knows only the address that a tab was opened at, and takes a reloaded tab for a new one.
 function restore(token, link) {
   const waiting = events.splice(0).filter(([, name]) => name !== "restore");
@@ -116,8 +127,7 @@ function receive(bytes) {
   for (const [name, html] of Object.entries(frame.parts)) parts.set(name, html);
   if (frame.token !== previous.token) {
     connect();
-    const { token } = sessionStorage;
-    sessionStorage.token = frame.token;
+    const token = swapToken(frame.token);
     if (frame.page === previous.page) return restore(token, previous.link);
     if (!previous.token && RELOADED) return restore(token, location.search.slice(1));
   }
