@@ -16,7 +16,9 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.harness import chromium, go, serve, settled, spot
 from benchmarks.pages import opened
+from benchmarks.photos import photograph
 from benchmarks.stopwatch import latency
+from scripts.strokes import FORMS, write
 from thetalab import load_model, write_weights
 from thetalab.data.digits import load_originals
 
@@ -55,6 +57,14 @@ def point(selector: str, click: bool = True) -> Act:
     return ready
 
 
+def slide_in_3d(page: Page, k: int) -> Callable[[], object]:
+    if k == 0:
+        page.get_by_role("switch", name="3-D").click()
+        page.wait_for_selector(".plot canvas")
+    page.wait_for_timeout(400)
+    return slide("θ0", -5, -25)(page, k)
+
+
 # For each page: the query of its large case (None means 60,000 digits), and its interactions in a workable order.
 PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
     "Gates": (
@@ -68,6 +78,7 @@ PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
             "build it, or learn it": press("Build it", "Learn it"),
             "open “The code”": press("The code"),
             "present": press("Present"),
+            "move a weight with 3-D on": slide_in_3d,
         },
     ),
     "Forward": (
@@ -163,10 +174,15 @@ def time_once(page: Page, folder: Path) -> dict[tuple[str, str], float]:
         page.get_by_role("switch", name="3-D").click()
         page.wait_for_selector(".plot canvas")
 
+    def picture() -> None:
+        page.get_by_role("button", name="Picture", exact=True).click()
+        upload("Choose or take a picture", "photo.jpg", "Ink found")
+
     tasks: dict[tuple[str, str], Callable[[], None]] = {
         ("Gates", "save a figure"): partial(download, "Save figure"),
         ("Gates", "the first plotly chart"): surface,
         ("Digits", "the digit sheet as PDF"): partial(download, "Digit sheet as PDF"),
+        ("Predictor", "read a 12-megapixel JPEG"): picture,
         ("Files", "read weights"): partial(upload, "Choose or drop weights", "weights.mat", "A 400-25-10 network"),
         ("Files", "download weights"): partial(download, ".mat, for the exercise’s code"),
         ("Files", "download predictions"): partial(download, "Predictions, CSV"),
@@ -174,6 +190,8 @@ def time_once(page: Page, folder: Path) -> dict[tuple[str, str], float]:
         ("Files", "the worksheet"): partial(download, "Worksheet as PDF"),
     }
     write_weights(load_model("network"), folder / "weights.mat")
+    rng = np.random.default_rng(0)
+    photograph(write(FORMS[3][0], rng), "ballpoint", ["lined"], rng).resize((3000, 4000)).save(folder / "photo.jpg")
     times = {}
     for (title, name), task in tasks.items():
         go(page, title)

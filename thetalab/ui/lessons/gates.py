@@ -196,7 +196,7 @@ class Gates(GateState):
         side = 185 if both else 250
         if self.surface and not hidden:
             h = grid.output.reshape(PLANE.cells, -1)[::-1]
-            body = c.plot(plots.surface(PLANE.axis, h), "h(x) as a surface that can be rotated")
+            body = c.plot(plots.surface(PLANE.axis[::2], h[::2, ::2]), "h(x) as a surface that can be rotated")
         else:
             dots = gate_figures.corners(ROWS, self.target or outputs, self.row, side)
             label = "The input plane: h(x) as colour, and the boundary where z = 0"
