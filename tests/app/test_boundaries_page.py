@@ -59,7 +59,7 @@ def test_a_link_replays_points_rates_and_weights_changed_along_the_way(tab):
 
 def test_a_new_degree_replays_the_run_and_leaves_the_network_as_it_was(tab):
     page = tab("/boundaries?step=200").finish()
-    network = page.text("plane-1"), page.text("costs-1")
+    network = [page.frame["parts"][name] for name in ("plane-1", "costs-1")]
     page.send("setup:degree", 2).finish()
     assert page.status("One-vs-all accuracy") == "100% held out"
-    assert (page.text("plane-1"), page.text("costs-1")) == network
+    assert [page.frame["parts"][name] for name in ("plane-1", "costs-1")] == network

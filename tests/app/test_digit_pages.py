@@ -160,6 +160,7 @@ def test_optimisers_head_for_the_same_cost(tab):
     race = tab("/train?model=one-vs-all&examples=200&open=optimisers&compare=1").finish().lesson.race
     descent, tnc, default = (costs for _, costs in race.values())
     assert tnc[-1] == pytest.approx(default[-1], rel=1e-3)
+    assert default[-1] * (1 - 1e-5) < descent[-1] < descent[len(default)]
     assert default[-1] < descent[len(default)] < descent[0] == pytest.approx(10 * np.log(2))
 
 

@@ -231,7 +231,7 @@ def test_presenting_by_keyboard_alone(visit):
         page.keyboard.press("PageDown")
         expect(status(page, name)).to_contain_text("2")
     page.keyboard.press("PageDown")
-    expect(page).to_have_url(re.compile(r"sample=(?!1234)\d+&present=1$"))
+    expect(page).to_have_url(re.compile(r"sample=2980&present=1$"))
     expect(status(page, "Label")).to_contain_text("?")
 
 

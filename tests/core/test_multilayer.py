@@ -94,7 +94,7 @@ def test_inputs_that_never_vary_give_the_commonest_class(lam):
 
 @pytest.mark.parametrize("hidden", [(0,), (5, -1), (2.5,)])
 def test_a_bad_layer_size_says_what_was_expected(hidden):
-    with pytest.raises(ValueError, match="Each hidden layer must be a whole number"):
+    with pytest.raises(ValueError, match="Each hidden layer must be a whole number, at least 1"):
         nncore.train_network([[0], [1]], [0, 1], hidden)
 
 
