@@ -56,11 +56,8 @@ def walk(data: Whitening, Y: Array, start: list[Array], lam: float) -> Iterator[
 
 def random_start(data: Whitening, Y: Array, hidden: Sequence[int], rng: np.random.Generator) -> list[Array]:
     """Random Θs for the centred examples, sized so that z⁽²⁾ is about ±2 whatever the units of x."""
-    sizes = [
-        len(data.mean),
-        *(as_size(units, "Each hidden layer") for units in np.atleast_1d(hidden).tolist()),
-        Y.shape[1],
-    ]
+    middle = [as_size(units, "Each hidden layer") for units in np.atleast_1d(hidden).tolist()]
+    sizes = [len(data.mean), *middle, Y.shape[1]]
     first, *rest = thetas = [theta.astype(np.float32) for theta in random_network(sizes, rng).thetas]
     first[:, 1:] *= 2 / np.sqrt(np.mean(first[:, 1:] ** 2) * max(data.variances.sum(), 1.0))
     thetas[-1][:, 0] = log_odds(Y)

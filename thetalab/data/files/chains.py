@@ -120,14 +120,14 @@ def family(variable: Variable) -> str:
     return re.sub(r"\d+", "", variable.title)
 
 
-def families(chain: Chain) -> int:
-    return len({family(layer.matrix) for layer in chain})
+def families(chain: Chain) -> set[str]:
+    return {family(layer.matrix) for layer in chain}
 
 
 def left_out(chain: Chain, variables: Sequence[Variable]) -> list[Variable]:
     """Matrices that are named like the chain's own but are not in it."""
-    families, used = {family(x.matrix) for x in chain}, {v.title for x in chain for v in x.variables}
-    return [v for v in variables if family(v) in families and v.title not in used and not v.is_vector]
+    own, used = families(chain), {v.title for x in chain for v in x.variables}
+    return [v for v in variables if family(v) in own and v.title not in used and not v.is_vector]
 
 
 def strangeness(chain: Chain) -> tuple[int, ...]:
@@ -135,7 +135,7 @@ def strangeness(chain: Chain) -> tuple[int, ...]:
     matrices = [layer.matrix for layer in chain]
     return (
         -sum(len(layer.variables) for layer in chain),
-        families(chain),
+        len(families(chain)),
         sum(name_order(a) > name_order(b) for a, b in pairwise(matrices)),
         sum(layer.transposed for layer in chain),
     )

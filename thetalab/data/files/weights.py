@@ -81,7 +81,7 @@ def choose(chains: Sequence[Chain]) -> tuple[Chain, list[str]]:
     needed = max(scores) - MARGIN if max(scores) >= FITS else 0
     best = [chain for chain, score in zip(chains, scores, strict=False) if score >= needed]
     # A workspace's confusion matrix chains on to a working network, and hardly changes its score.
-    chosen = min(best, key=families) if needed else best[0]
+    chosen = min(best, key=lambda chain: len(families(chain))) if needed else best[0]
     check(chosen)
     used = {variable.title for layer in chosen for variable in layer.variables}
     working = [c for c, s in zip(chains, scores, strict=False) if s >= FITS and c[: len(chosen)] != chosen]
