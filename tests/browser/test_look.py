@@ -69,4 +69,8 @@ def test_it_fits_and_is_accessible(visit, link):
     page.set_viewport_size({"width": 1366, "height": 768})
     page.keyboard.press("p")
     faults += [("presenting", fault) for fault in settled(page).evaluate(FAULTS, True)]
+    while (covers := page.get_by_role("button", name="Reveal", exact=True)).count():
+        covers.last.click()
+        settled(page)
+    faults += [("revealed", fault) for fault in page.evaluate(FAULTS, True)]
     assert not faults
