@@ -14,10 +14,10 @@ from statistics import median
 import numpy as np
 from playwright.sync_api import Browser, Page
 
-from benchmarks.harness import chromium, go, serve, settled, spot
 from benchmarks.pages import opened
 from benchmarks.photos import photograph
 from benchmarks.stopwatch import latency
+from scripts.harness import chromium, go, serve, settled, spot
 from scripts.strokes import FORMS, write
 from thetalab import load_model, write_weights
 from thetalab.data.digits import load_originals

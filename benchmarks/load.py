@@ -19,7 +19,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from benchmarks.harness import CLASSROOM, serve
+from scripts.harness import CLASSROOM, serve
 
 VISITORS, TRAINERS = 30, 3
 Event = tuple[str, object]

@@ -9,8 +9,8 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.harness import ROOT, THETALAB, chromium, new_page, serve, settled, spot, streamlit_run
 from benchmarks.stopwatch import drag_rate, dragger, latency, rate, watched
+from scripts.harness import ROOT, THETALAB, chromium, new_page, serve, settled, spot, streamlit_run
 
 PEERS = ROOT / "benchmarks" / "peers"
 NO_UVLOOP = (

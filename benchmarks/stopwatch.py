@@ -6,7 +6,7 @@ from math import cos, sin
 
 from playwright.sync_api import Locator, Page
 
-from benchmarks.harness import spot
+from scripts.harness import spot
 
 # `painted` resolves just after the next frame is drawn. `answered` counts only frames that answer the last event.
 SCRIPT = """

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import Page
 
-from benchmarks.harness import ROOT, chromium, go, new_page, serve, settled, spot
+from scripts.harness import ROOT, chromium, go, new_page, serve, settled, spot
 
 FOLDER = ROOT / "docs" / "images"
 SIZE = (1024, 576)

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from benchmarks import harness
+from scripts import harness
 
 
 @pytest.fixture(scope="session")

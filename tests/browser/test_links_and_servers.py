@@ -11,8 +11,8 @@ from urllib.error import HTTPError
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks import harness
-from benchmarks.harness import ROOT, settled
+from scripts import harness
+from scripts.harness import ROOT, settled
 
 CHANGES = {
     "/": ["XNOR", "Neuron a₁", "Previous row", "How it works"],

@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from benchmarks.harness import settled
+from scripts.harness import settled
 
 DRAWING = "ink=~MjLIMshGeNw"
 VIEWS = [

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
 import thetalab
-from benchmarks.harness import go, settled, spot
+from scripts.harness import go, settled, spot
 
 
 def status(page, name):
