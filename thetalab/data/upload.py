@@ -1,0 +1,19 @@
+"""A file that is stored under one name and known to its user by another."""
+
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class NamedFile:
+    path: Path
+    name: str
+
+    def __fspath__(self) -> str:
+        return fspath(self.path)
+
+
+def name_of(source: str | PathLike[str]) -> str:
+    """What a message calls the file."""
+    return source.name if isinstance(source, NamedFile) else Path(source).name
