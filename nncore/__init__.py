@@ -1,22 +1,28 @@
-"""The lecture's mathematics in numpy. Read it in this order: network, gates, features, learning, descent, metrics.
+"""The lecture's mathematics in numpy.
 
-Fast training builds on those: precondition, curvature, lbfgs, training, one_vs_all, stochastic, multilayer.
+Read it in this order: activations, network, gates, features, learning, descent, metrics, explain.
+The trainers in `fast` build on those, and a student may skip them.
 """
 
+from nncore import explain
+from nncore.activations import ACTIVATIONS, OUTPUTS, sigmoid, softmax
 from nncore.checks import Array
-from nncore.descent import Step, adam, gradient_descent
+from nncore.descent import Diverged, Step, adam, gradient_descent
+from nncore.fast.multilayer import network_steps, train_network
+from nncore.fast.one_vs_all import one_vs_all_steps, train_one_vs_all
+from nncore.fast.precondition import Whitening, whiten
 from nncore.features import count_terms, polynomial_features
 from nncore.gates import GATES, build_gate, truth_inputs
-from nncore.learning import cost, gradient, one_hot
+from nncore.learning import cost, gradient, numerical_gradient, one_hot
 from nncore.metrics import Report, accuracy, confusion_matrix, report
-from nncore.multilayer import network_steps, train_network
-from nncore.network import Forward, Network, add_bias, count_weights, random_network, sigmoid
-from nncore.one_vs_all import one_vs_all_steps, train_one_vs_all
-from nncore.precondition import Whitening, whiten
+from nncore.network import Forward, Network, add_bias, count_weights, fires, random_network
 
 __all__ = [
+    "ACTIVATIONS",
     "GATES",
+    "OUTPUTS",
     "Array",
+    "Diverged",
     "Forward",
     "Network",
     "Report",
@@ -30,15 +36,19 @@ __all__ = [
     "cost",
     "count_terms",
     "count_weights",
+    "explain",
+    "fires",
     "gradient",
     "gradient_descent",
     "network_steps",
+    "numerical_gradient",
     "one_hot",
     "one_vs_all_steps",
     "polynomial_features",
     "random_network",
     "report",
     "sigmoid",
+    "softmax",
     "train_network",
     "train_one_vs_all",
     "truth_inputs",

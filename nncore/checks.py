@@ -1,5 +1,7 @@
 """What the mathematics accepts. Anything else raises a ValueError that says what was expected."""
 
+from collections.abc import Collection, Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -43,6 +45,35 @@ def as_labels(y: ArrayLike, m: int | None = None, classes: int | None = None, na
         expected = f"from 0 to {classes - 1}" if classes else "from 0 up"
         raise ValueError(f"{name} must hold whole class numbers {expected}, but it has {labels[wrong][0]:g}.")
     return labels.astype(np.intp)
+
+
+def as_thetas(thetas: Iterable[ArrayLike]) -> list[Array]:
+    """A float64 copy of Θ matrices in which each layer fits the one before. A vector is one unit."""
+    matrices = [np.array(as_numbers(theta, f"Θ{j}"), np.float64, ndmin=2) for j, theta in enumerate(thetas, 1)]
+    shapes = [theta.shape for theta in matrices]
+    if not shapes or any(len(shape) != 2 or shape[0] < 1 or shape[1] < 2 for shape in shapes):
+        raise ValueError(f"A network needs a list of matrices, each (units, inputs + 1), but got {shapes}.")
+    for j, ((units, _), (_, columns)) in enumerate(pairwise(shapes), 1):
+        if columns != units + 1:
+            raise ValueError(
+                f"Θ{j + 1} must have {units + 1} columns, one for the bias and one for each row of Θ{j}, "
+                f"but its shape is {shapes[j]}."
+            )
+    return matrices
+
+
+def as_choice(choice: str, choices: Collection[str], name: str) -> str:
+    """One of these names."""
+    if not isinstance(choice, str) or choice not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, but it is {choice!r}.")
+    return choice
+
+
+def as_positive(number: float, name: str) -> float:
+    """A finite float above 0."""
+    if not 0 < number < np.inf:
+        raise ValueError(f"{name} must be a finite number above 0, but it is {number}.")
+    return float(number)
 
 
 def as_lambda(lam: float) -> float:

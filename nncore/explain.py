@@ -3,6 +3,7 @@
 import numpy as np
 
 from nncore.checks import Array
+from nncore.learning import checked, deltas
 from nncore.network import Network, propagate
 
 
@@ -21,11 +22,17 @@ def votes(net: Network, x: Array) -> Array:
     if len(net.thetas) == 2:
         return (net.thetas[1][:, 1:] * a).T
     without_each = a * (1 - np.eye(len(a)))
-    return forward.z[-1] - propagate(net.thetas[1:], without_each).z[-1]
+    return forward.z[-1] - propagate(net.sharing(net.thetas[1:]), without_each).z[-1]
 
 
 def switch_off(net: Network, units: list[int]) -> Network:
     """The network with these units of the first hidden layer, counted from 1, held at a = 0."""
-    silenced = Network(net.thetas)
+    silenced = net.with_thetas(net.thetas)
     silenced.thetas[1][:, units] = 0
     return silenced
+
+
+def input_gradient(net: Network, x: Array, k: int) -> Array:
+    """∂J/∂x = δ⁽²⁾ Θ⁽¹⁾ for one example, (n,), if its class were k. Moving x against it brings the answer towards k."""
+    X, Y = checked(net, x, [k])
+    return deltas(net, propagate(net, X), Y)[0][0] @ net.thetas[0][:, 1:]

@@ -11,13 +11,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncore.checks import Array, as_examples, as_numbers
+from nncore.activations import ACTIVATIONS, OUTPUTS
+from nncore.checks import Array, as_choice, as_examples, as_thetas
 
-
-def sigmoid(z: ArrayLike) -> Array:
-    """g(z) = 1 / (1 + e^(−z)), entry by entry."""
-    with np.errstate(over="ignore"):  # Far to the left e^(−z) is ∞, and 1 / ∞ = 0 is the right answer.
-        return 1 / (1 + np.exp(np.multiply(z, -1.0)))
+ROUNDING = 1e-9  # A computer makes −0.8 + 0.1 + 0.7 a little less than 0. A z this near to 0 is 0.
+CHUNK = 1000  # Examples in one forward pass of `predict`.
 
 
 def add_bias(a: Array) -> Array:
@@ -26,12 +24,13 @@ def add_bias(a: Array) -> Array:
 
 
 def weighted_sum(theta: Array, a: Array) -> Array:
-    """z = add_bias(a) Θᵀ, with Θ (s′, s + 1), a (m, s) and z (m, s′).
+    """z = add_bias(a) Θᵀ, with Θ (s′, s + 1), a (m, s) and z (m, s′). As a₀ = 1, column 0 of Θ is simply added."""
+    return theta[:, 0] + a @ theta[:, 1:].T
 
-    The bias unit is always 1, so its column of Θ is simply added. That saves a copy of a.
-    The product is the lecture's Θ Xᵀ, which stores z unit by unit: numpy is faster along m examples.
-    """
-    return (theta[:, 1:] @ a.T).T + theta[:, 0]
+
+def fires(z: ArrayLike) -> Array:
+    """Whether a single output answers 1: where h ≥ 0.5, which is z ≥ 0."""
+    return np.greater(z, -ROUNDING)
 
 
 @dataclass(frozen=True)
@@ -53,32 +52,31 @@ class Forward:
     def answer(self) -> Array:
         """The class of the largest output: (m,). A single output answers 1 where h ≥ 0.5, which is z ≥ 0."""
         z = self.z[-1]  # g keeps the order, and z still differs where h has rounded to 1.
-        return (z[:, 0] >= 0).astype(np.intp) if z.shape[1] == 1 else z.argmax(axis=1)
+        return fires(z[:, 0]).astype(np.intp) if z.shape[1] == 1 else z.argmax(axis=1)
 
 
-def propagate(thetas: Sequence[Array], X: Array) -> Forward:
+def propagate(net: "Network", X: Array) -> Forward:
     """Forward propagation: a⁽¹⁾ = x, then z⁽ʲ⁺¹⁾ = Θ⁽ʲ⁾ a⁽ʲ⁾ and a⁽ʲ⁺¹⁾ = g(z⁽ʲ⁺¹⁾), layer by layer."""
     z, a = [], [X]
-    for theta in thetas:
+    for j, theta in enumerate(net.thetas, 1):
+        g = ACTIVATIONS[net.activation].g if j < len(net.thetas) else OUTPUTS[net.output]
         z.append(weighted_sum(theta, a[-1]))
-        a.append(sigmoid(z[-1]))
+        a.append(g(z[-1]))
     return Forward(z, a)
 
 
 class Network:
-    """Θ⁽¹⁾, Θ⁽²⁾, …, where Θ⁽ʲ⁾ has shape s_{j+1} × (s_j + 1) and column 0 holds the biases."""
+    """Θ⁽¹⁾, Θ⁽²⁾, …, where Θ⁽ʲ⁾ has shape s_{j+1} × (s_j + 1) and column 0 holds the biases.
 
-    def __init__(self, thetas: Iterable[ArrayLike]) -> None:
-        self.thetas = [np.array(as_numbers(t, f"Θ{j}"), np.float64, ndmin=2) for j, t in enumerate(thetas, 1)]
-        shapes = [theta.shape for theta in self.thetas]
-        if not shapes or any(len(shape) != 2 or shape[0] < 1 or shape[1] < 2 for shape in shapes):
-            raise ValueError(f"A network needs a list of matrices, each (units, inputs + 1), but got {shapes}.")
-        for j, ((units, _), (_, columns)) in enumerate(pairwise(shapes), 1):
-            if columns != units + 1:
-                raise ValueError(
-                    f"Θ{j + 1} must have {units + 1} columns, one for the bias and one for each row of Θ{j}, "
-                    f"but its shape is {shapes[j]}."
-                )
+    `activation` names the g of the hidden layers, and `output` that of the last. Together they are its kind.
+    """
+
+    def __init__(self, thetas: Iterable[ArrayLike], activation: str = "sigmoid", output: str = "sigmoid") -> None:
+        self.thetas = as_thetas(thetas)
+        self.activation = as_choice(activation, ACTIVATIONS, "activation")
+        self.output = as_choice(output, OUTPUTS, "output")
+        if output == "softmax" and self.sizes[-1] == 1:
+            raise ValueError('Softmax needs two outputs or more: one alone is always 1. Use output="sigmoid".')
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -87,19 +85,44 @@ class Network:
 
     def forward(self, X: ArrayLike) -> Forward:
         """Every z and a for the examples X, (m, n)."""
-        return propagate(self.thetas, as_examples(X, self.sizes[0]))
+        return propagate(self, as_examples(X, self.sizes[0]))
 
     def predict(self, X: ArrayLike) -> Array:
-        """The class of each example: (m,)."""
-        return self.forward(X).answer
+        """The class of each example: (m,). It takes a chunk at a time, so that a large set needs little memory."""
+        rows = X if isinstance(X, np.ndarray) and X.size and X.shape[1:] == self.sizes[:1] else None
+        rows = as_examples(X, self.sizes[0]) if rows is None else rows
+        return np.concatenate([self.forward(rows[i : i + CHUNK]).answer for i in range(0, len(rows), CHUNK)])
+
+    def with_thetas(self, thetas: Iterable[ArrayLike]) -> "Network":
+        """A network of the same kind, with a copy of these weights."""
+        return Network(thetas, self.activation, self.output)
+
+    def sharing(self, thetas: list[Array]) -> "Network":
+        """The same for a training loop: these very arrays, neither copied nor checked, in their own precision."""
+        other = object.__new__(Network)
+        vars(other).update(vars(self), thetas=thetas)
+        return other
+
+    def after(self, j: int) -> "Network":
+        """What is left after the first j matrices. Its input is a⁽ʲ⁺¹⁾."""
+        return self.with_thetas(self.thetas[j:])
 
     def __repr__(self) -> str:
-        return f"<Network {'-'.join(map(str, self.sizes))}>"
+        hidden = f", {self.activation}" if self.activation != "sigmoid" and len(self.thetas) > 1 else ""
+        output = f", {self.output}" if self.output != "sigmoid" else ""
+        return f"<Network {'-'.join(map(str, self.sizes))}{hidden}{output}>"
 
 
-def random_network(sizes: Sequence[int], rng: np.random.Generator, gain: float = 1.0) -> Network:
+def random_network(
+    sizes: Sequence[int],
+    rng: np.random.Generator,
+    gain: float = 1.0,
+    activation: str = "sigmoid",
+    output: str = "sigmoid",
+) -> Network:
     """Weights drawn evenly from ±gain·√(6 / (s + s′)). Equal weights would make all units learn the same."""
-    return Network(gain * np.sqrt(6 / (s + t)) * rng.uniform(-1, 1, (t, s + 1)) for s, t in pairwise(sizes))
+    thetas = [gain * np.sqrt(6 / (s + t)) * rng.uniform(-1, 1, (t, s + 1)) for s, t in pairwise(sizes)]
+    return Network(thetas, activation, output)
 
 
 def count_weights(sizes: Sequence[int]) -> int:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from nncore import Array, Network, one_hot, random_network
+from nncore.descent import Moments
 from nncore.learning import backpropagate
 from nncore.network import propagate
 from scripts.distortions import distort
@@ -24,19 +25,18 @@ def train_wide(images: Array, labels: Array, epochs: int = EPOCHS, written: int 
     extra_images, extra_labels = write_digits(written, rng)
     pool = np.concatenate([images / 255, extra_images], dtype=np.float32)
     Y = one_hot(np.concatenate([labels, extra_labels]), CLASSES).astype(np.float32)
-    thetas = [theta.astype(np.float32) for theta in random_network((PIXELS, HIDDEN, CLASSES), rng).thetas]
-    means, squares = ([np.zeros_like(theta) for theta in thetas] for _ in range(2))
+    start = random_network((PIXELS, HIDDEN, CLASSES), rng)
+    net = start.sharing([theta.astype(np.float32) for theta in start.thetas])
+    moments = Moments(net, forgetting=0.005, floor=1e-6)
     m, steps = len(images), 0
     for epoch in range(epochs):
         order = rng.permutation(np.r_[:m, rng.integers(m, len(pool), int(WRITTEN_SHARE * m))])
         progress = epoch / epochs
         for batch in np.array_split(order, max(len(order) // BATCH, 1)):
             X = shrink(distort(pool[batch], rng, strength=1 - 0.4 * progress**2)).astype(np.float32)
-            gradients = backpropagate(thetas, propagate(thetas, X), Y[batch], lam=0.0)
+            gradients = backpropagate(net, propagate(net, X), Y[batch], lam=0.0)
             steps += 1
             rate = RATE * min(steps / 300, 1 - progress)  # A slow start lets Adam's two memories fill.
-            for theta, mean, square, g in zip(thetas, means, squares, gradients, strict=True):
-                mean += 0.1 * (g - mean)
-                square += 0.005 * (g * g - square)
-                theta -= rate * (mean / (np.sqrt(square) + 1e-6) + DECAY * theta)
-    return Network(thetas)
+            for theta, direction in zip(net.thetas, moments.directions(gradients), strict=True):
+                theta -= rate * (direction + DECAY * theta)
+    return net.with_thetas(net.thetas)

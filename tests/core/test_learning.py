@@ -6,7 +6,6 @@ from sklearn import metrics
 
 import nncore
 from nncore import Network
-from nncore.learning import log_one_plus
 
 
 def problem(sizes, m=12):
@@ -16,14 +15,8 @@ def problem(sizes, m=12):
 
 def gradient_error(gradient, net, X, y, lam):
     """The largest difference between `gradient` and central differences of the cost."""
-    errors = []
-    for j, claimed in enumerate(gradient(net, X, y, lam)):
-        for index in np.ndindex(net.thetas[j].shape):
-            up, down = Network(net.thetas), Network(net.thetas)
-            up.thetas[j][index] += 1e-5
-            down.thetas[j][index] -= 1e-5
-            errors.append(claimed[index] - (nncore.cost(up, X, y, lam) - nncore.cost(down, X, y, lam)) / 2e-5)
-    return np.abs(errors).max()
+    pairs = zip(gradient(net, X, y, lam), nncore.numerical_gradient(net, X, y, lam, 1e-5), strict=True)
+    return max(np.abs(claimed - measured).max() for claimed, measured in pairs)
 
 
 def test_cost_is_the_lectures_formula():
@@ -40,12 +33,6 @@ def test_cost_is_finite_at_any_z(z):
     assert nncore.cost(Network([[[z, 0]]]), [[0]], [0]) == pytest.approx(z)
     assert nncore.cost(Network([[[-z, 0]]]), [[0]], [1]) == pytest.approx(z)
     assert nncore.cost(Network([[[z, 0]]]), [[0]], [1]) == pytest.approx(np.exp(-z), rel=1e-12, abs=0)
-
-
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_log_one_plus_is_as_exact_as_log1p(dtype):
-    x = np.append(0, np.logspace(-30, 0, 2000)).astype(dtype)
-    np.testing.assert_allclose(log_one_plus(x), np.log1p(x), rtol=6 * np.finfo(dtype).eps)
 
 
 @pytest.mark.parametrize("lam", [0, 3])
@@ -110,8 +97,10 @@ def test_adam_first_moves_each_weight_by_the_rate_and_then_learns_xnor():
     X, y = nncore.truth_inputs(), [1, 0, 0, 1]
     net = nncore.random_network((2, 4, 1), np.random.default_rng(0))
     steps = list(islice(nncore.adam(net, X, y, rate=0.1), 300))
-    np.testing.assert_array_equal(steps[0].thetas[1], net.thetas[1])
-    np.testing.assert_allclose(steps[1].thetas[1] - net.thetas[1], -0.1 * np.sign(nncore.gradient(net, X, y)[1]), 1e-3)
+    np.testing.assert_array_equal(steps[0].net.thetas[1], net.thetas[1])
+    np.testing.assert_allclose(
+        steps[1].net.thetas[1] - net.thetas[1], -0.1 * np.sign(nncore.gradient(net, X, y)[1]), 1e-3
+    )
     assert steps[-1].net.predict(X).tolist() == y
 
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn import datasets
 
 import nncore
-from nncore.lbfgs import direction, remember
+from nncore.fast.lbfgs import direction, remember
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning:nncore")
 
@@ -49,7 +49,7 @@ def test_a_full_run_continues_the_quick_one_and_each_step_has_the_lectures_cost(
 
 def test_hidden_units_turn_from_noise_into_smooth_strokes_with_a_quiet_border(training):
     def looks(step):
-        images = step.thetas[0][:, 1:].reshape(-1, 20, 20)
+        images = step.net.thetas[0][:, 1:].reshape(-1, 20, 20)
         neighbours = np.corrcoef(images[:, :, 1:].ravel(), images[:, :, :-1].ravel())[0, 1]
         return neighbours, images[:, :, [0, -1]].std() / images[:, 5:15, 5:15].std()
 

@@ -1,5 +1,6 @@
 import ast
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -94,10 +95,29 @@ def test_bad_examples_say_what_was_expected(X, message):
         nncore.GATES["AND"].predict(X)
 
 
-@pytest.mark.parametrize("path", sorted(Path(nncore.__file__).parent.glob("*.py")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(Path(nncore.__file__).parent.rglob("*.py")), ids=lambda path: path.name)
 def test_nncore_imports_only_numpy_and_the_standard_library_and_does_no_io(path):
     nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
     modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     assert {name.split(".")[0] for name in modules} <= {"nncore", "numpy", *sys.stdlib_module_names}
     assert not {node.id for node in nodes if isinstance(node, ast.Name)} & {"print", "open", "cache", "lru_cache"}
+
+
+def test_a_z_that_is_zero_but_for_rounding_answers_one():
+    for a, b in np.ndindex(20, 20):
+        assert Network([[[-(a + b) / 10, a / 10, b / 10]]]).predict([1, 1]).tolist() == [1]
+
+
+def test_predict_takes_a_large_set_in_little_memory():
+    rng = np.random.default_rng(0)
+    net, X = (
+        nncore.random_network((50, 100, 3), rng, activation="tanh"),
+        rng.integers(256, size=(20_500, 50), dtype="u1"),
+    )
+    tracemalloc.start()
+    answers = net.predict(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 4 * X.size
+    np.testing.assert_array_equal(answers, net.forward(X).answer)

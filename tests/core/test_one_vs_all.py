@@ -95,7 +95,7 @@ def test_without_lambda_separable_data_ends_finite_and_not_converged(few, rows):
     steps = list(nncore.one_vs_all_steps(X, y, 0))
     assert len(steps) <= 100
     assert not steps[-1].converged
-    assert np.isfinite(steps[-1].thetas[0]).all()
+    assert np.isfinite(steps[-1].net.thetas[0]).all()
     assert nncore.accuracy(y, steps[-1].net.predict(X)) == 1
 
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from nncore import Array, Network, Step, one_hot
 from nncore.checks import as_examples, as_labels, as_lambda
+from nncore.fast.one_vs_all import LOGISTIC
 from nncore.learning import backpropagate, cost_of
 from nncore.network import propagate
 
@@ -25,11 +26,13 @@ class Curve:
 
 def classifier_cost(theta: Array, X: Array, Y: Array, lam: float) -> float:
     """J of one classifier, for θ (n + 1,) and targets Y (m, 1)."""
-    return cost_of([theta[None]], propagate([theta[None]], X), Y, lam)
+    net = LOGISTIC.sharing([theta[None]])
+    return cost_of(net, propagate(net, X), Y, lam)
 
 
 def classifier_gradient(theta: Array, X: Array, Y: Array, lam: float) -> Array:
-    return backpropagate([theta[None]], propagate([theta[None]], X), Y, lam)[0][0]
+    net = LOGISTIC.sharing([theta[None]])
+    return backpropagate(net, propagate(net, X), Y, lam)[0][0]
 
 
 def problems(X: ArrayLike, y: ArrayLike, lam: float, outputs: int | None) -> list[tuple[Array, Array, float]]:

@@ -9,8 +9,8 @@ from collections.abc import Callable
 import numpy as np
 
 from nncore.checks import Array
-from nncore.network import add_bias
-from nncore.precondition import Whitening, shift, variances_of
+from nncore.fast.precondition import Whitening, shift, variances_of
+from nncore.network import Network, add_bias
 
 Map = Callable[[Array], Array]
 
@@ -68,15 +68,15 @@ def classifier_guess(data: Whitening, w: Array, lam: float) -> Map:
     return in_two_parts(data.axes, lambda part: (inverse @ part[:, :, None])[:, :, 0], across)
 
 
-def network_guess(data: Whitening, thetas: list[Array], lam: float) -> Callable[[list[Array]], list[Array]]:
+def network_guess(data: Whitening, net: Network, lam: float) -> Callable[[list[Array]], list[Array]]:
     """g ↦ H⁻¹g, layer by layer, taking H as diagonal once each layer's inputs are centred and turned."""
-    w = [HIDDEN_W] * (len(thetas) - 1) + [OUTPUT_W]
+    w = [HIDDEN_W] * (len(net.thetas) - 1) + [OUTPUT_W]
     variances, ridge = variances_of(data.scores), lam / len(data.scores)
     floor = 2 * variances.mean()  # Without it the faintest axes, which are mostly noise, would learn first.
     H = np.append(np.float32(w[0]), w[0] * (variances + floor) + ridge)
     first = in_two_parts(data.axes, lambda part: part / H, np.full((1, len(data.axes)), 1 / (w[0] * floor + ridge)))
     inverses = []
-    for theta, w_j in zip(thetas[1:], w[1:], strict=True):
+    for theta, w_j in zip(net.thetas[1:], w[1:], strict=True):
         units = theta.shape[1] - 1
         variance = (units + 5) / 100  # Hidden units move together, so their largest variance grows with their number.
         change = from_half(np.eye(units + 1, dtype=np.float32))

@@ -6,28 +6,32 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nncore.activations import sigmoid
 from nncore.checks import Array, as_lambda
-from nncore.curvature import classifier_guess
-from nncore.descent import Step
-from nncore.lbfgs import Move, direction, ratio, remember
+from nncore.descent import Step, guarded
+from nncore.fast.curvature import classifier_guess
+from nncore.fast.lbfgs import Move, direction, ratio, remember
+from nncore.fast.precondition import Whitening, reduced, shift, turn
+from nncore.fast.storage import by_unit
+from nncore.fast.training import bottomless, finish, log_odds, prepare, settled
 from nncore.learning import backpropagate, log_loss, penalty
-from nncore.network import Forward, Network, sigmoid, weighted_sum
-from nncore.precondition import Whitening, reduced, shift, turn
-from nncore.training import bottomless, finish, log_odds, prepare, settled
+from nncore.network import Forward, Network, weighted_sum
 
 ROUGHLY = 0.1  # The walk leaves the leading axes when a step gains less than this share of J.
 MOST_STEPS = 2000
 PATIENCE = 30  # Steps to take before giving up on a J that has no minimum.
+LOGISTIC = Network([[0, 0]])  # The kind of every classifier here.
 
 
 def costs_of(theta: Array, z: Array, Y: Array, lam: float) -> Array:
     """Each classifier's own J, (K,). They sum to the lecture's J."""
-    return (log_loss(z, Y).sum(axis=0) + penalty(theta, lam)) / len(Y)
+    return (np.asarray(log_loss(z, Y)).sum(axis=0) + penalty(theta, lam)) / len(Y)
 
 
 def walk(data: Whitening, Y: Array, theta: Array, lam: float) -> Iterator[tuple[Array, Array]]:
     """L-BFGS on the centred examples, without end: Θ, (K, n + 1), and each row's J, (K,), from the start on."""
-    X, z = data.centred, weighted_sum(theta, data.centred)
+    X = by_unit(data.centred)
+    z = weighted_sum(theta, X)
     J, J_at_guess = costs_of(theta, z, Y, lam), np.inf
     moves: list[Move] = []
     s = g = np.zeros_like(theta)
@@ -35,15 +39,17 @@ def walk(data: Whitening, Y: Array, theta: Array, lam: float) -> Iterator[tuple[
         yield theta, J
         h = sigmoid(z)
         w = h * (1 - h) + 1e-12  # Where h has rounded to 1, a curvature of 0 would ask for an endless step.
-        g_before, (g,) = g, backpropagate([theta], Forward([z], [X, h]), Y, lam)
+        g_before, (g,) = g, backpropagate(LOGISTIC.sharing([theta]), Forward([z], [X, h]), Y, lam)
         moves = remember(moves, s, g - g_before)
         if J.sum() < J_at_guess / 2 or i % 12 == 0:
-            guess, J_at_guess = classifier_guess(data, w, lam), J.sum()
+            guess, J_at_guess = classifier_guess(data, np.asarray(w), lam), J.sum()
         d = direction(g, moves, guess)
 
         # z is linear in Θ, so one product gives z at every distance t along d. Newton's t is −slope / curvature.
-        dz = weighted_sum(d, X)
-        t = ratio(-len(Y) * np.vecdot(g, d), (w * dz * dz).sum(axis=0) + 2 * penalty(d, lam)).astype(np.float32)
+        dz = np.asarray(weighted_sum(d, X))
+        t = ratio(-len(Y) * np.vecdot(g, d), (np.asarray(w) * dz * dz).sum(axis=0) + 2 * penalty(d, lam)).astype(
+            np.float32
+        )
         t[bottomless(J, len(Y), lam)] = 0
         for tries in count():
             s = t[:, None] * d
@@ -54,6 +60,7 @@ def walk(data: Whitening, Y: Array, theta: Array, lam: float) -> Iterator[tuple[
         theta, z, J = theta + s, z + t * dz, J_new
 
 
+@guarded
 def one_vs_all_steps(
     X: ArrayLike | Whitening,
     y: ArrayLike,
@@ -64,17 +71,20 @@ def one_vs_all_steps(
 ) -> Iterator[Step]:
     """The steps down to the minimum of J, for examples X (m, n), or `whiten(X)`, and class numbers y (m,).
 
-    `outputs=1` trains one yes-or-no classifier on labels 0 and 1. `start`, such as the result for a nearby λ,
-    is used unless it is worse than knowing nothing. Only the last step can be `converged`.
+    `outputs=1` trains one yes-or-no classifier on labels 0 and 1. With a `start`, such as θ = 0 or the result for
+    a nearby λ, the first step is the start itself. Only the last step can be `converged`.
     """
     (data, Y), lam = prepare(X, y, outputs), as_lambda(lam)
     (m, K), (n, k) = Y.shape, data.axes.shape
     theta = np.column_stack([log_odds(Y), np.zeros((K, n), np.float32)])
     if start is not None:
-        if start.sizes != (n, K):
-            raise ValueError(f"start must be a {n}-{K} network, but it is {start}.")
+        if (start.sizes, start.output) != ((n, K), "sigmoid"):
+            raise ValueError(f"start must be a {n}-{K} network of sigmoids, but it is {start}.")
         warm = shift(start.thetas[0], data.mean).astype(np.float32)
-        better = costs_of(warm, weighted_sum(warm, data.centred), Y, lam) < costs_of(theta, theta[:, 0], Y, lam)
+        J = costs_of(warm, weighted_sum(warm, by_unit(data.centred)), Y, lam)
+        better = costs_of(theta, theta[:, 0], Y, lam) > J
+        if not better.all():  # A classifier that is worse than knowing nothing forgets it all in its first step.
+            yield Step(start, float(J.sum()))
         theta = np.where(better[:, None], warm, theta)
 
     costs: list[float] = []
@@ -83,13 +93,13 @@ def one_vs_all_steps(
             theta, costs = turn(small, data.axes.T), [*costs, float(J.sum())]
             if settled(costs, ROUGHLY) or len(costs) == PATIENCE:
                 break
-            yield Step([shift(theta, -data.mean)], costs[-1])
+            yield Step(LOGISTIC.sharing([shift(theta, -data.mean)]), costs[-1])
 
     costs = []
     for full, J in walk(data, Y, theta, lam):
         costs.append(float(J.sum()))
         endless, level = bottomless(J, m, lam).any(), settled(costs)
-        yield Step([shift(full, -data.mean)], costs[-1], converged=level and not endless)
+        yield Step(LOGISTIC.sharing([shift(full, -data.mean)]), costs[-1], converged=level and not endless)
         if level or len(costs) >= (PATIENCE if endless else MOST_STEPS):
             return
 

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from nncore.checks import Array, as_labels, as_size
 from nncore.descent import Step
+from nncore.fast.precondition import Whitening, whiten
 from nncore.learning import one_hot
 from nncore.network import Network
-from nncore.precondition import Whitening, whiten
 
 TOLERANCE = 1e-5
 MOST_CLASSES = 1000
