@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from thetalab.ui import server, shell
+from thetalab.host import lifespan, navigation, server
 
 
 def main() -> None:
-    shell.navigate()
+    navigation.navigate()
 
 
-app = st.App(main, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan)
+app = st.App(main, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=lifespan.lifespan)

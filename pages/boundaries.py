@@ -1,4 +1,3 @@
-from thetalab.ui import live
-from thetalab.ui.lessons.boundaries import Boundaries
+from thetalab.host import live
 
-live.show(Boundaries)
+live.show("boundaries")

@@ -1,4 +1,3 @@
-from thetalab.ui import live
-from thetalab.ui.lessons.digits import DigitGrid
+from thetalab.host import live
 
-live.show(DigitGrid)
+live.show("digits")

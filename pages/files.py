@@ -1,4 +1,3 @@
-from thetalab.ui import live
-from thetalab.ui.lessons.files import Files
+from thetalab.host import live
 
-live.show(Files)
+live.show("files")

@@ -1,4 +1,3 @@
-from thetalab.ui import live
-from thetalab.ui.lessons.forward import Forward
+from thetalab.host import live
 
-live.show(Forward)
+live.show("forward")

@@ -1,4 +1,3 @@
-from thetalab.ui import live
-from thetalab.ui.lessons.gates import Gates
+from thetalab.host import live
 
-live.show(Gates)
+live.show("gates")

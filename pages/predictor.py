@@ -1,4 +1,3 @@
-from thetalab.ui import live
-from thetalab.ui.lessons.predictor import Predictor
+from thetalab.host import live
 
-live.show(Predictor)
+live.show("predictor")

@@ -1,4 +1,3 @@
-from thetalab.ui import live
-from thetalab.ui.lessons.train import Train
+from thetalab.host import live
 
-live.show(Train)
+live.show("train")

@@ -21,8 +21,8 @@ THETALAB = (sys.executable, "-m", "thetalab.cli", "--no-browser", "--port")
 CLASSROOM = (
     sys.executable,
     "-c",
-    "import sys; from thetalab import cli; from thetalab.ui import classroom; "
-    "classroom.local_addresses = lambda: ['127.0.0.1']; cli.EVERY_INTERFACE = '127.0.0.1'; cli.main(sys.argv[1:])",
+    "import sys; from thetalab import cli; from thetalab.host import network; "
+    "network.local_addresses = lambda: ['127.0.0.1']; cli.EVERY_INTERFACE = '127.0.0.1'; cli.main(sys.argv[1:])",
     *("--classroom", "--no-browser", "--port"),
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]

@@ -1,12 +1,15 @@
 """The `thetalab` command."""
 
 import argparse
+import os
 import socket
 import sys
 from collections.abc import Sequence
 
+from thetalab.engine import room
+from thetalab.host import network
+from thetalab.locale import _
 from thetalab.locations import ROOT
-from thetalab.ui import classroom
 
 FIRST_PORT = 8501
 EVERY_INTERFACE = "0.0.0.0"
@@ -23,14 +26,16 @@ def _free_port() -> int:
 def _open_to_class(port: int) -> None:
     import segno
 
-    classroom.ADDRESSES[:] = [f"http://{host}:{port}" for host in classroom.local_addresses()]
-    if not classroom.ADDRESSES:
-        sys.exit("This computer is on no network. Join the class's Wi-Fi or start a hotspot; it needs no internet.")
-    first, *others = classroom.ADDRESSES
-    print(f"\nThe class opens  {first}\n")
-    segno.make_qr(first).terminal(compact=True)
+    room.ADDRESSES[:] = [f"http://{host}:{port}" for host in network.local_addresses()]
+    if not room.ADDRESSES:
+        sys.exit(_("This computer is on no network. Join the class's Wi-Fi or start a hotspot; it needs no internet."))
+    first, *others = room.ADDRESSES
+    print("\n" + _("The class opens  {address}", address=first) + "\n")
+    # A console in cp1252 has no half blocks, and in GBK they are two cells wide. Coloured spaces work in all.
+    blocks = sys.stdout.encoding.lower().startswith("utf")
+    segno.make_qr(first).terminal(sys.stdout if blocks else None, compact=blocks)
     if others:
-        print("On this computer's other networks: " + ", ".join(others))
+        print(_("On this computer's other networks: {addresses}", addresses=", ".join(others)))
     sys.stdout.flush()
 
 
@@ -45,8 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     port = options.port or _free_port()
     flags = [f"--server.port={port}"]
-    if options.no_browser:
-        flags.append("--server.headless=true")
+    if options.no_browser or "BROWSER" in os.environ:  # Otherwise it opens one if there is a screen.
+        flags.append(f"--server.headless={options.no_browser}")
     if options.classroom:
         _open_to_class(port)
         flags.append(f"--server.address={EVERY_INTERFACE}")

@@ -7,6 +7,7 @@ import numpy as np
 import nncore
 from nncore import Array, Network
 from thetalab.data.points import VEHICLES
+from thetalab.locale import N_
 
 
 @dataclass(frozen=True)
@@ -15,18 +16,18 @@ class Example:
     net: Network
     X: Array
     classes: tuple[str, ...] = ()  # If there are any, example k belongs to class k.
-    inputs: str = ""
+    inputs: tuple[str, ...] = ()  # What each input means.
 
 
 EXAMPLES = {
     "lecture": Example(
-        "The lecture’s 3-3-1",
+        N_("The lecture’s 3-3-1"),
         Network([[[-1, 3, -1, 0.5], [0.5, -1.5, 2, 1], [-2.0, 1, 1, -3]], [[-1, 3, -2, 1.5]]]),
         np.array([[1, 0.5, -1], [0, 1, 0.5], [-1, 2, 1], [2, 0, 1]]),
     ),
     "xnor": Example("XNOR", nncore.GATES["XNOR"], nncore.truth_inputs(2)),
     "vehicles": Example(
-        "Four classes",
+        N_("Four classes"),
         Network(
             [
                 [[-3, 6, 0.5, 0.5], [-3, 0.5, 5, 1], [-3.5, 0, 0.5, 6]],
@@ -35,7 +36,7 @@ EXAMPLES = {
         ),
         np.array([[0.0, 0, 0], [1, 1, 0], [1, 0, 0], [1, 1, 1]]),
         VEHICLES,
-        "x₁ has an engine, x₂ has four wheels, x₃ is heavy",
+        (N_("x₁: it has an engine."), N_("x₂: it has four wheels."), N_("x₃: it is heavy.")),
     ),
 }
 
@@ -51,4 +52,4 @@ def refit(old: Array, shape: tuple[int, int], seed: int) -> Array:
 def resized(net: Network, sizes: tuple[int, ...]) -> Network:
     """The network with other layer sizes. Layers come and go just before the output."""
     old = [*net.thetas[:-1], *[np.empty((0, 0))] * len(sizes)][: len(sizes) - 2] + net.thetas[-1:]
-    return Network(refit(theta, (sizes[j + 1], sizes[j] + 1), j) for j, theta in enumerate(old))
+    return net.with_thetas(refit(theta, (sizes[j + 1], sizes[j] + 1), j) for j, theta in enumerate(old))

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from nncore import Array
+from thetalab.locale import N_
 
 REACH = 6.0  # Every point lies within ±REACH.
 COUNT = 400
-PATTERNS = {"blobs": "Blobs", "xor": "XOR", "circle": "Circle", "spiral": "Spiral", "vehicles": "Vehicles"}
-VEHICLES = ("pedestrian", "car", "motorcycle", "truck")
+PATTERNS = {"blobs": N_("Blobs"), "xor": "XOR", "circle": N_("Circle"), "spiral": N_("Spiral"), "vehicles": N_("Vehicles")}
+VEHICLES = (N_("pedestrian"), N_("car"), N_("motorcycle"), N_("truck"))
 
 
 @dataclass(frozen=True, eq=False)

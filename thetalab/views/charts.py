@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from math import ceil, floor, log10
 
 import numpy as np
+from markupsafe import Markup
 from numpy.typing import ArrayLike
 
 from nncore import Array
 from thetalab.views import svg
-from thetalab.views.text import fixed, number, sign
+from thetalab.views.markup import bold, join, span, tag
+from thetalab.views.text import fixed, score, sign, significant
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Axes:
     def y(self, values: ArrayLike) -> Array:
         return np.interp(np.asarray(values), self.y_range, (self.size[1] - 26, self.top))
 
-    def grid(self, x_ticks: Mapping[float, str], y_ticks: Mapping[float, str]) -> str:
+    def grid(self, x_ticks: Mapping[float, str], y_ticks: Mapping[float, str]) -> Markup:
         body = [svg.text(float(self.x(x)), self.size[1] - 10, words, "muted") for x, words in x_ticks.items()]
         for value, words in y_ticks.items():
             y = float(self.y(value))
@@ -36,12 +38,12 @@ class Axes:
                 svg.line(self.left, y, self.size[0] - 22, y, "grid"),
                 svg.text(self.left - 7, y, words, "muted end"),
             ]
-        return "".join(body)
+        return join(body)
 
-    def curve(self, x: ArrayLike, y: ArrayLike, css: str) -> str:
+    def curve(self, x: ArrayLike, y: ArrayLike, css: str) -> Markup:
         return svg.path(svg.trace(self.x(x), self.y(y)), f"curve {css}")
 
-    def rule(self, x: float) -> str:
+    def rule(self, x: float) -> Markup:
         return svg.line(float(self.x(x)), self.top, float(self.x(x)), self.size[1] - 26, "rule")
 
 
@@ -63,7 +65,7 @@ def curves(
     x_ticks: Mapping[float, str] | None = None,
     now: float | None = None,
     shares: bool = False,
-) -> str:
+) -> Markup:
     """One or two curves: training (solid), then held out (dashed). Costs start from 0; `shares` end at 100%.
 
     `now` marks a place along x, where each curve gets a dot.
@@ -75,7 +77,7 @@ def curves(
     else:
         ticks = round_ticks(0, values.max(), 3 if size[1] > 130 else 2)
     axes = Axes(size, (min(x_ticks), max(x_ticks)), (ticks[0], ticks[-1]), left=48 if shares else 38)
-    body = [axes.grid(x_ticks, {tick: f"{tick:.0%}" if shares else number(tick) for tick in ticks})]
+    body = [axes.grid(x_ticks, {tick: f"{tick:.0%}" if shares else significant(tick, 4) for tick in ticks})]
     if now is not None:
         body.append(axes.rule(now))
     keep = np.unique(np.linspace(0, len(x) - 1, min(len(x), 120)).astype(int))  # More points would not show.
@@ -87,38 +89,39 @@ def curves(
     return svg.figure(*size, label, *body)
 
 
-def legend(entries: Mapping[str, str]) -> str:
+def legend(entries: Mapping[str, str]) -> Markup:
     """The key to `curves`, with each curve's present value."""
     items = (
-        f'<span><i class="swatch {css}"></i>{name} <b>{value}</b></span>'
+        span(tag("i", css=("swatch", css)), name, " ", bold(value))
         for (name, value), css in zip(entries.items(), ("training", "held-out"), strict=False)
     )
-    return f'<p class="legend">{"".join(items)}</p>'
+    return tag("p", items, css="legend")
 
 
-def score_bars(h: Array, winner: int | None, size: tuple[float, float], label: str) -> str:
+def score_bars(h: Array, winner: int | None, size: tuple[float, float], label: str) -> Markup:
     """One bar from 0 to 1 for each class, with its score above and its class below."""
     pitch, tall = size[0] / len(h), size[1] - 42
     body = []
-    for k, score in enumerate(h.tolist()):
+    for k, h_k in enumerate(h.tolist()):
         x, css = pitch * (k + 0.5), "strong" if k == winner else "muted"
         body += [
-            svg.rect(x - 11, 20, 22, tall, "track", 'rx="3"'),
-            svg.rect(x - 11, 20 + tall * (1 - score), 22, tall * score, "bar pos" + " faded" * (k != winner), 'rx="3"'),
-            svg.text(x, 9, "" if winner is None else fixed(score), css),
+            svg.rect(x - 11, 20, 22, tall, "track", rx=3),
+            svg.rect(x - 11, 20 + tall * (1 - h_k), 22, tall * h_k, ("bar pos", k != winner and "faded"), rx=3),
+            svg.text(x, 9, "" if winner is None else fixed(h_k), css),
             svg.text(x, size[1] - 9, str(k), f"{css} large"),
         ]
-    scores = ", ".join(f"{k}: {fixed(score)}" for k, score in enumerate(h.tolist()))
+    scores = ", ".join(f"{k}: {score(h_k)}" for k, h_k in enumerate(h.tolist()))
     return svg.figure(*size, f"{label}. {scores}", *body, css="scores")
 
 
-def signed_bars(values: Array, size: tuple[float, float], label: str) -> str:
+def signed_bars(values: Array, size: tuple[float, float], label: str) -> Markup:
     """One bar for each class, up from a middle line if positive and down if negative."""
     pitch, reach = size[0] / len(values), (size[1] - 20) / 2
     scale = reach / max(np.abs(values).max(), 1)
     body = [svg.line(0, reach, size[0], reach, "grid")]
     for k, value in enumerate(values.tolist()):
-        x, tip = pitch * (k + 0.5), f'data-tip="{k}: {fixed(value)}"'
-        body.append(svg.rect(x - 7, reach - scale * max(value, 0), 14, scale * abs(value), f"bar {sign(value)}", tip))
+        x, tip = pitch * (k + 0.5), f"{k}: {fixed(value)}"
+        top = reach - scale * max(value, 0)
+        body.append(svg.rect(x - 7, top, 14, scale * abs(value), ("bar", sign(value)), data_tip=tip))
         body.append(svg.text(x, size[1] - 9, str(k), "muted"))
     return svg.figure(*size, f"{label}. " + ", ".join(f"{k}: {fixed(v)}" for k, v in enumerate(values.tolist())), *body)

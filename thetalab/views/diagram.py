@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from markupsafe import Markup
 
 from nncore import Array, Network
+from thetalab.locale import _
 from thetalab.views import raster, svg
-from thetalab.views.text import number, shape, sign, weight_name
+from thetalab.views.markup import Child
+from thetalab.views.text import shape, sign, typed, weight_name
 
 Point = tuple[float, float]
 
@@ -23,31 +27,32 @@ class Unit:
     name: str = ""  # A unit with a name can be selected.
 
 
-def edge(start: Point, end: Point, weight: float, scale: float, css: str = "", more: str = "") -> str:
+def edge(start: Point, end: Point, weight: float, scale: float, css: str = "", link: str | None = None) -> Markup:
     """A weight as a curve: solid blue if positive, dashed orange if negative, and widest from `scale` up."""
     width = 0.7 + 6.3 * min(abs(weight) / scale, 1)
-    return f'<path d="{_curve(start, end)}" class="edge {sign(weight)} {css}" stroke-width="{width:.1f}" {more}/>'
+    return svg.path(_curve(start, end), ("edge", sign(weight), css), stroke_width=round(width, 1), data_link=link)
 
 
+@lru_cache(maxsize=2048)
 def _curve(start: Point, end: Point) -> str:
     (x1, y1), (x2, y2) = start, end
     bend = (x2 - x1) * 0.3
     return f"M{x1:.0f} {y1:.0f}C{x1 + bend:.0f} {y1:.0f} {x2 - bend:.0f} {y2:.0f} {x2:.0f} {y2:.0f}"
 
 
-def neuron(centre: Point, r: float, unit: Unit, css: str = "") -> str:
+def neuron(centre: Point, r: float, unit: Unit, css: str = "") -> list[Markup]:
     x, y = centre
     if unit.picture is not None:  # `_pictures` draws it.
-        body = svg.rect(x - r, y - r, 2 * r, 2 * r, "frame")
+        body = [svg.rect(x - r, y - r, 2 * r, 2 * r, "frame")]
     else:
-        body = svg.circle(x, y, r, f"disc {css}")
+        body = [svg.circle(x, y, r, ("disc", css))]
         if unit.activation is not None:
             lean = 2 * unit.activation - 1
-            body += svg.circle(x, y, r, f"glow {sign(lean)}", f'fill-opacity="{0.55 * min(abs(lean), 1):.2f}"')
+            body.append(svg.circle(x, y, r, ("glow", sign(lean)), fill_opacity=f"{0.55 * min(abs(lean), 1):.2f}"))
     if unit.text:
-        body += svg.text(x, y, unit.text, "large" if r > 22 else "")
+        body.append(svg.text(x, y, unit.text, "large" if r > 22 and len(unit.text) < 6 else ""))
     if unit.caption:
-        body += svg.text(x, y + r + 16, unit.caption, "strong halo")
+        body.append(svg.text(x, y + r + 16, unit.caption, "strong halo"))
     return body
 
 
@@ -63,7 +68,7 @@ def diagram(
     lit_layer: int | None = None,
     numbers: bool = False,
     named_edges: bool = False,
-) -> str:
+) -> Markup:
     """The network with a bias unit above each layer but the last.
 
     Layers and units count from 1, as in the lecture. Clicking a named unit sends `unit` with "layer,unit".
@@ -89,20 +94,15 @@ def diagram(
             for k, weight in enumerate(row):
                 (x1, y1), (x2, y2) = places[j - 1][k], places[j][i]
                 chosen = selected == (j + 1, i)
-                faded = lit_layer not in (None, j)
-                ends, link = (
-                    ((x1 + reaches[j - 1] * (k > 0) + min(r, 24) * (k == 0), y1), (x2 - reaches[j], y2)),
-                    f'data-link="{j},{i},{k}"' * named_edges,
-                )
-                lines.append(edge(*ends, weight, scale, "faded" * faded, link))
-                if named_edges:  # A wide, unseen twin, since a thin dashed line is hard to point at.
-                    tip = f"{weight_name(j, i, k)} = {number(weight)}"
-                    more = f'{link} data-tip="{tip}" data-send="edge" data-value="{j},{i},{k}"'
-                    lines.append(f'<path d="{_curve(*ends)}" class="grip" {more}/>')
+                ends = (x1 + (reaches[j - 1] if k else min(r, 24)), y1), (x2 - reaches[j], y2)
+                link = f"{j},{i},{k}" if named_edges else None
+                lines.append(edge(*ends, weight, scale, "" if lit_layer in (None, j) else "faded", link))
+                if named_edges:
+                    lines.append(_grip(ends, j, i, k, weight))
                 if numbers:
                     labels.append(_label(x1 + 0.42 * (x2 - x1), y1 + 0.3 * (y2 - y1), weight, chosen))
 
-    discs = [neuron(layer[0], min(r, 24), Unit("+1"), "bias") for layer in places[:-1]]
+    discs: list[Child] = [neuron(layer[0], min(r, 24), Unit("+1"), "bias") for layer in places[:-1]]
     for j, layer in enumerate(units, 1):
         pictures, reach = [unit.picture for unit in layer if unit.picture is not None], reaches[j - 1]
         if pictures:
@@ -110,17 +110,24 @@ def diagram(
             discs.append(column)
         for i, unit in enumerate(layer, 1):
             x, y = places[j - 1][i]
-            body = neuron((x, y), reach, unit)
+            body: Child = neuron((x, y), reach, unit)
             if unit.name:
-                corner = f'rx="{5 if pictures else reach + 3:.0f}"'
-                ring = svg.rect(x - reach - 3, y - reach - 3, 2 * reach + 6, 2 * reach + 6, "ring", corner)
-                body = svg.pressable("unit", f"{j},{i}", unit.name, ring + body, selected == (j, i))
+                corner = 5 if pictures else round(reach + 3)
+                ring = svg.rect(x - reach - 3, y - reach - 3, 2 * reach + 6, 2 * reach + 6, "ring", rx=corner)
+                body = svg.pressable("unit", f"{j},{i}", unit.name, [ring, body], selected == (j, i))
             discs.append(body)
-    label = f"Diagram of a {shape(net.sizes, '-')} network"
+    label = _("Diagram of a {shape} network", shape=shape(net.sizes, "-"))
     return svg.figure(width, height, label, *lines, *labels, *discs, interactive=True)
 
 
-def _pictures(pictures: Array, first: Point, r: float, pitch: float) -> tuple[str, float]:
+@lru_cache(maxsize=2048)
+def _grip(ends: tuple[Point, Point], j: int, i: int, k: int, weight: float) -> Markup:
+    """A line's wide, unseen twin, since a thin dashed line is hard to point at."""
+    link, tip = f"{j},{i},{k}", f"{weight_name(j, i, k)} = {typed(weight)}"
+    return svg.path(_curve(*ends), "grip", data_link=link, data_tip=tip, data_send="edge", data_value=link)
+
+
+def _pictures(pictures: Array, first: Point, r: float, pitch: float) -> tuple[Markup, float]:
     """A layer's pictures as one image with clear gaps, which is far quicker than one for each, and their exact r."""
     count, cells, _ = pictures.shape
     gap = round(cells * (pitch / (2 * r) - 1))
@@ -129,8 +136,8 @@ def _pictures(pictures: Array, first: Point, r: float, pitch: float) -> tuple[st
     return svg.image(first[0] - r, first[1] - r, 2 * r, count * pitch, raster.signed(column, 1.1), ""), r
 
 
-def _label(x: float, y: float, weight: float, strong: bool) -> str:
-    words = number(weight, 1)
+def _label(x: float, y: float, weight: float, strong: bool) -> Markup:
+    words = typed(weight, 1)
     half = 4.6 * len(words) + 7
-    pill = svg.rect(x - half, y - 11, 2 * half, 22, "pill", 'rx="11"')
-    return pill + svg.text(x, y, words, f"{sign(weight)} {'strong' * strong}")
+    pill = svg.rect(x - half, y - 11, 2 * half, 22, "pill", rx=11)
+    return pill + svg.text(x, y, words, (sign(weight), strong and "strong"))

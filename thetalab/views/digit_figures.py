@@ -1,34 +1,35 @@
 """Pictures of digits: many as one sprite, one large, and one unrolled into its vector."""
 
-from collections.abc import Sequence
+from markupsafe import Markup
 
 from nncore import Array
 from thetalab.data.digits import PIXELS, SIDE
+from thetalab.locale import _
 from thetalab.views import raster, svg
+from thetalab.views.markup import Child, tag
 from thetalab.views.text import fixed, sub
 
 
-def sprite(images: Array, columns: int, buttons: Sequence[str], label: str, css: str = "") -> str:
+def sprite(images: Array, columns: int, buttons: Child, label: str, css: str = "") -> Markup:
     """One picture of all the images, under one real button for each."""
     style = f"--columns:{columns};background-image:url({raster.ink(raster.tiled(images, columns))})"
-    return f'<div class="sprite {css}" role="group" aria-label="{label}" style="{style}">{"".join(buttons)}</div>'
+    return tag("div", buttons, css=("sprite", css), role="group", aria_label=label, style=style)
 
 
-def sample_button(sample: int, digit: int, more: str = "") -> str:
-    return (
-        f'<button data-send="sample" data-value="{sample}" aria-label="Sample {sample}, digit {digit}" {more}></button>'
-    )
+def sample_button(sample: int, digit: int, **more: object) -> Markup:
+    label = _("Sample {sample}, digit {digit}", sample=sample, digit=digit)
+    return tag("button", data_send="sample", data_value=sample, aria_label=label, **more)
 
 
-def picture(address: str, label: str, css: str = "crisp") -> str:
-    return f'<img class="{css}" src="{address}" alt="{label}">'
+def picture(address: str, label: str, css: str = "crisp") -> Markup:
+    return tag("img", css=css, src=address, alt=label)
 
 
-def captioned(address: str, caption: str, css: str = "crisp") -> str:
-    return f"<figure>{picture(address, '', css)}<figcaption>{caption}</figcaption></figure>"
+def captioned(address: str, caption: Child, css: str = "crisp") -> Markup:
+    return tag("figure", picture(address, "", css), tag("figcaption", caption))
 
 
-def large_digit(x: Array, pixel: int, label: str) -> str:
+def large_digit(x: Array, pixel: int, label: str) -> Markup:
     """The image with one pixel and its row marked. The pointer sends `pixel`."""
     cell = 18
     side, (row, column) = SIDE * cell, divmod(pixel, SIDE)
@@ -40,13 +41,13 @@ def large_digit(x: Array, pixel: int, label: str) -> str:
         svg.image(0, 0, side, side, raster.ink(x)),
         svg.rect(0, row * cell, side, cell, "marker thin"),
         svg.rect(column * cell, row * cell, cell, cell, "marker"),
-        svg.rect(left - 57, top - 15, 114, 30, "pill", 'rx="6"'),
+        svg.rect(left - 57, top - 15, 114, 30, "pill", rx=6),
         svg.text(left, top, f"x{sub(pixel + 1)} = {fixed(x[pixel])}", "strong large"),
         svg.pointer_area(0, 0, side, side, "pixel:image", "hover"),
     )
 
 
-def unrolled(x: Array, pixel: int) -> str:
+def unrolled(x: Array, pixel: int) -> Markup:
     """The 400 pixels in one line, with the marked row enlarged below it. The pointer sends `pixel`."""
     width, first = 700, pixel // SIDE * SIDE
     fine, cell = width / PIXELS, width / SIDE
@@ -63,4 +64,5 @@ def unrolled(x: Array, pixel: int) -> str:
         ),
         svg.pointer_area(0, 0, width, 34, "pixel:vector", "hover"),
     ]
-    return svg.figure(width, 112, f"The vector x, with entries {first + 1} to {first + SIDE} enlarged", *body)
+    label = _("The vector x, with entries {first} to {last} enlarged", first=first + 1, last=first + SIDE)
+    return svg.figure(width, 112, label, *body)

@@ -16,12 +16,17 @@ THEMED = {
     "muted": ("#586579", "#a3afc2"),
     "blue-text": ("#1766bd", "#72b4fa"),
     "orange-text": ("#a84e00", "#f9a857"),
+    "veil": ("#ffffff8c", "#181f2c5e"),  # Over a plane's colours, so that marks stand out from them.
+    "mark-rim": (CHALK, SLATE),
 }
 
 
 def css_variables() -> str:
-    """The palette as CSS, so that pictures name their colours and the browser picks the theme."""
+    """The palette as CSS, so that pictures only name their colours. (`light-dark()` would need Safari 17.5.)"""
     fixed = {"blue": BLUE, "orange": ORANGE, "grey": GREY, "slate": SLATE, "chalk": CHALK}
     fixed |= {f"class-{k}": colour for k, colour in enumerate(CLASS_COLOURS)}
-    themed = {name: f"light-dark({light},{dark})" for name, (light, dark) in THEMED.items()}
-    return ":root{" + ";".join(f"--{name}:{value}" for name, value in (fixed | themed).items()) + "}"
+    light, dark = ({name: pair[theme] for name, pair in THEMED.items()} for theme in (0, 1))
+    return "".join(
+        selector + "{" + ";".join(f"--{name}:{value}" for name, value in colours.items()) + "}"
+        for selector, colours in ((":root", fixed | light), ("[data-theme=dark]", dark))
+    )

@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 from contourpy import LineType, contour_generator
+from markupsafe import Markup
 
 from nncore import Array, sigmoid
 from thetalab.views import raster, svg
+from thetalab.views.markup import Child, join, tag
 from thetalab.views.text import number
 
 # Each class has a shape as well as a colour: square, disc, triangle, diamond. They start at the mark's centre.
@@ -46,15 +48,15 @@ class Plane:
         """One unit's activation over the grid, as a small square."""
         return a.reshape(self.cells, self.cells)[1::2, 1::2]
 
-    def marks(self, X: Array, y: Array, side: float, css: str = "") -> str:
+    def marks(self, X: Array, y: Array, side: float, css: str = "") -> Markup:
         across, down = self.place(X, side)
         paths = []
         for k in np.unique(y):
             spots = zip(across[y == k].tolist(), down[y == k].tolist(), strict=True)
             paths.append(svg.path("".join(f"M{a:.1f} {b:.1f}{MARKS[k]}" for a, b in spots), f"mark class-{k} {css}"))
-        return "".join(paths)
+        return join(paths)
 
-    def figure(self, z: Array | None, side: float, names: Sequence[str], label: str, *over: str) -> str:
+    def figure(self, z: Array | None, side: float, names: Sequence[str], label: str, *over: Child) -> Markup:
         """The outputs' z over the grid, (cells², K), under the elements `over`. With None, only the axes."""
         body = [svg.rect(LEFT, EDGE, side, side, "backing")]
         if z is not None:
@@ -64,16 +66,16 @@ class Plane:
         for tick, x, y in zip(self.ticks, across, down, strict=True):
             body += [svg.text(x, side + 16, number(tick), "muted"), svg.text(LEFT - 13, y, number(tick), "muted")]
         body.append(svg.text(LEFT + side / 2, side + 15, names[0]))
-        turn = -90 * (len(names[1]) > 2)
-        body.append(f'<g transform="translate(12 {side / 2:.0f}) rotate({turn})">{svg.text(0, 0, names[1])}</g>')
+        turn = -90 if len(names[1]) > 2 else 0
+        body.append(tag("g", svg.text(0, 0, names[1]), transform=f"translate(12 {side / 2:.0f}) rotate({turn})"))
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, *over)
 
-    def overlay(self, side: float, label: str, *body: str, click: str) -> str:
+    def overlay(self, side: float, label: str, *body: Child, click: str) -> Markup:
         """A clear sheet to lie on `figure`, for what stays still while the regions move. Clicks send `click`."""
         area = svg.pointer_area(LEFT, EDGE, side, side, click, "click")
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, area, css="overlay")
 
-    def _regions(self, z: Array, side: float) -> str:
+    def _regions(self, z: Array, side: float) -> Markup:
         if z.shape[2] == 1:
             picture, leads = raster.signed(2 * sigmoid(z[..., 0]) - 1, 1), [z[..., 0]]
         else:
@@ -93,6 +95,6 @@ class Plane:
         return svg.image(LEFT, EDGE, side, side, picture, "") + veil + svg.path("".join(pieces), "boundary")
 
 
-def mark_icon(k: int, css: str = "") -> str:
+def mark_icon(k: int, css: str = "") -> Markup:
     mark = svg.path(f"M6 6{MARKS[k]}", f"mark class-{k} {css}")
-    return f'<svg class="icon" viewBox="0 0 12 12" aria-hidden="true">{mark}</svg>'
+    return tag("svg", mark, css="icon", viewBox="0 0 12 12", aria_hidden=True)

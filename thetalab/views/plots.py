@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from nncore import Array
+from thetalab.locale import _
 from thetalab.views import palette
 
 Figure = dict[str, Any]
@@ -45,7 +46,7 @@ def surface(axis: Array, h: Array) -> Figure:
     return _figure([trace], scene=scene, margin=dict.fromkeys("lrtb", 0))
 
 
-def cost_race(runs: Mapping[str, tuple[Sequence[float], Sequence[float]]]) -> Figure:
+def cost_against_time(runs: Mapping[str, tuple[Sequence[float], Sequence[float]]]) -> Figure:
     """Cost against seconds for each optimiser, on logarithmic axes."""
     styles = zip((palette.GREY, palette.VIOLET, palette.GREEN), ("dot", "dash", "solid"), strict=True)
     data = [
@@ -54,8 +55,8 @@ def cost_race(runs: Mapping[str, tuple[Sequence[float], Sequence[float]]]) -> Fi
     ]
     return _figure(
         data,
-        xaxis=_axis("seconds", type="log", dtick=1),
-        yaxis=_axis("cost J", type="log", tickvals=[0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5]),
+        xaxis=_axis(_("seconds"), type="log", dtick=1),
+        yaxis=_axis(_("cost J"), type="log", tickvals=[0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5]),
     )
 
 
@@ -67,4 +68,4 @@ def class_scores(f1: Mapping[str, Array]) -> Figure:
         | {"marker": {"color": colour, "symbol": symbol, "size": 14}}
         for (name, scores), (colour, symbol) in zip(f1.items(), styles, strict=False)
     ]
-    return _figure(data, xaxis=_axis("digit", dtick=1), yaxis=_axis("F1"), hovermode="x unified")
+    return _figure(data, xaxis=_axis(_("digit"), dtick=1), yaxis=_axis("F1"), hovermode="x unified")

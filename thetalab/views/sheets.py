@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from nncore import Array
 from thetalab.data.digits import SIDE
+from thetalab.locale import _
 from thetalab.views import palette, raster
 
 SIGNED = LinearSegmentedColormap.from_list("signed", [palette.ORANGE, "white", palette.BLUE])
@@ -29,9 +30,11 @@ def _sheet(images: Array, columns: int, kind: str, foot: str, names: list[str], 
     return file.getvalue()
 
 
-def digit_sheet(images: Array, kind: str) -> bytes:
+def digit_sheet(images: Array, kind: str, mnist: bool) -> bytes:
     """Digits (m, 400), ten to a row, as "png" or "pdf". The ink is dark, to save toner."""
-    foot = f"{len(images)} handwritten digits of {SIDE}×{SIDE} pixels"
+    foot = _("{count} handwritten digits of {side}×{side} pixels", count=len(images), side=SIDE)
+    if mnist:
+        foot += "\n" + _("From MNIST, by Yann LeCun and Corinna Cortes (CC BY-SA 3.0)")
     return _sheet(images, 10, kind, foot, [], cmap="gray_r", vmin=0, vmax=1)
 
 
@@ -39,5 +42,5 @@ def weight_sheet(weights: Array, kind: str, digits: bool) -> bytes:
     """Rows of 400 weights as images. With `digits`, row k is the classifier of digit k."""
     columns = 5 if digits else int(np.ceil(np.sqrt(len(weights))))
     names = list(map(str, range(len(weights)))) if digits else []
-    foot = "Weights: blue is positive and orange is negative. Each image has its own scale."
+    foot = _("Weights: blue is positive and orange is negative. Each image has its own scale.")
     return _sheet(raster.normalised(weights), columns, kind, foot, names, cmap=SIGNED, vmin=-1, vmax=1)

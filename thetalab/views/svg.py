@@ -1,25 +1,20 @@
 """The few SVG elements that all figures are made of. Colours and fonts come from CSS classes."""
 
-from html import escape
+from markupsafe import Markup
 
 from nncore import Array
+from thetalab.views.markup import Child, Classes, tag
 
 
-def figure(width: float, height: float, label: str, *body: str, css: str = "", interactive: bool = False) -> str:
+def figure(width: float, height: float, label: str, *body: Child, css: str = "", interactive: bool = False) -> Markup:
     """A picture that scales to its place. `label` is its text alternative."""
-    return (
-        f'<svg class="figure {css}" viewBox="0 0 {width:g} {height:g}" role="{"group" if interactive else "img"}" '
-        f'aria-label="{escape(label)}">{"".join(body)}</svg>'
-    )
+    role = "group" if interactive else "img"
+    return tag("svg", *body, css=("figure", css), viewBox=f"0 0 {width:g} {height:g}", role=role, aria_label=label)
 
 
-def text(x: float, y: float, words: str, css: str = "") -> str:
+def text(x: float, y: float, words: Child, css: Classes = "") -> Markup:
     """Text centred on (x, y), unless its class is `start` or `end`."""
-    return f'<text x="{x:.0f}" y="{y:.0f}" class="{css}">{words}</text>'
-
-
-def line(x1: float, y1: float, x2: float, y2: float, css: str) -> str:
-    return f'<path d="M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}" class="{css}"/>'
+    return tag("text", words, x=round(x), y=round(y), css=css)
 
 
 def trace(x: Array, y: Array) -> str:
@@ -27,43 +22,39 @@ def trace(x: Array, y: Array) -> str:
     return "M" + " ".join(f"{a:.1f} {b:.1f}" for a, b in zip(x.tolist(), y.tolist(), strict=True))
 
 
-def path(data: str, css: str) -> str:
-    return f'<path d="{data}" class="{css}"/>'
+def path(data: str, css: Classes, **more: object) -> Markup:
+    return tag("path", d=data, css=css, **more)
 
 
-def rect(x: float, y: float, width: float, height: float, css: str, more: str = "") -> str:
-    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" class="{css}" {more}/>'
+def line(x1: float, y1: float, x2: float, y2: float, css: Classes) -> Markup:
+    return path(f"M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}", css)
 
 
-def circle(x: float, y: float, r: float, css: str, more: str = "") -> str:
-    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{r:.1f}" class="{css}" {more}/>'
+def rect(x: float, y: float, width: float, height: float, css: Classes, **more: object) -> Markup:
+    return tag("rect", x=x, y=y, width=width, height=height, css=css, **more)
 
 
-def image(x: float, y: float, width: float, height: float, address: str, css: str = "crisp", more: str = "") -> str:
-    return (
-        f'<image x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" preserveAspectRatio="none" '
-        f'class="{css}" href="{address}" {more}/>'
-    )
+def circle(x: float, y: float, r: float, css: Classes, **more: object) -> Markup:
+    return tag("circle", cx=x, cy=y, r=r, css=css, **more)
 
 
-def tile(x: float, y: float, size: float, address: str, more: str = "") -> str:
+def image(x: float, y: float, width: float, height: float, address: str, css: str = "crisp", **more: object) -> Markup:
+    return tag("image", x=x, y=y, width=width, height=height, preserveAspectRatio="none", css=css, href=address, **more)
+
+
+def tile(x: float, y: float, size: float, address: str, **more: object) -> list[Markup]:
     """A square picture on a card-coloured backing, with a frame."""
-    x, y, size = round(x), round(y), round(size)
-    return (
-        rect(x, y, size, size, "backing")
-        + image(x, y, size, size, address, more=more)
-        + rect(x, y, size, size, "frame")
-    )
+    square = round(x), round(y), round(size), round(size)
+    return [rect(*square, "backing"), image(*square, address, "crisp", **more), rect(*square, "frame")]
 
 
-def pressable(event: str, value: object, label: str, body: str, pressed: bool = False) -> str:
+def pressable(event: str, value: object, label: str, body: Child, pressed: bool = False) -> Markup:
     """Part of a figure that acts as a button, for the pointer and the keyboard."""
-    return (
-        f'<g role="button" tabindex="0" aria-label="{label}" aria-pressed="{str(pressed).lower()}" '
-        f'data-send="{event}" data-value="{value}">{body}</g>'
+    return tag(
+        "g", body, role="button", tabindex=0, aria_label=label, aria_pressed=pressed, data_send=event, data_value=value
     )
 
 
-def pointer_area(x: float, y: float, width: float, height: float, event: str, when: str) -> str:
-    """An invisible area that sends the pointer's place in it, as "x,y" from 0 to 1, on "hover" or on "click"."""
-    return rect(x, y, width, height, "area", f'data-{when}="{event}"')
+def pointer_area(x: float, y: float, width: float, height: float, event: str, when: str) -> Markup:
+    """An unseen area that sends the pointer's place in it, as "x,y" from 0 to 1, on "hover", "click" or "drag"."""
+    return rect(x, y, width, height, "area", **{f"data_{when}": event})

@@ -1,64 +1,70 @@
 """Numbers in rows and columns, as HTML."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from markupsafe import Markup
 
 from nncore import Array, Report
-from thetalab.views.text import fixed, number, shape, sign
+from thetalab.locale import _
+from thetalab.views.markup import Child, Classes, bold, box, muted, span, tag
+from thetalab.views.text import fixed, shape
+
+Shown = Sequence[Sequence[str]]  # A matrix's entries as they are printed.
+Cell = Callable[[int, int, str], Child]  # Draws the entry of a row and a column.
 
 
 def table(
-    label: str, head: Iterable[str], rows: Iterable[Iterable[str]], css: str = "", marks: Sequence[str] = ()
-) -> str:
+    label: str,
+    head: Iterable[Child],
+    rows: Iterable[Iterable[Child]],
+    css: str = "",
+    marks: Sequence[Mapping[str, object]] = (),
+) -> Markup:
     """A plain table. `marks` holds the attributes of each row."""
-    heading = "".join(f'<th scope="col">{name}</th>' for name in head)
-    body = "".join(
-        f"<tr {marks[i] if marks else ''}>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>"
-        for i, row in enumerate(rows)
-    )
-    return (
-        f'<table class="data {css}" aria-label="{label}"><thead><tr>{heading}</tr></thead><tbody>{body}</tbody></table>'
-    )
+    heading = tag("tr", [tag("th", name, scope="col") for name in head])
+    body = [tag("tr", [tag("td", cell) for cell in row], **(marks[i] if marks else {})) for i, row in enumerate(rows)]
+    return tag("table", tag("thead", heading), tag("tbody", body), css=("data", css), aria_label=label)
 
 
-def entry(value: float, css: str = "") -> str:
-    """One number of a matrix."""
-    return f'<span class="{css}">{number(value, 2 if abs(value) < 10 else 1 if abs(value) < 100 else 0)}</span>'
+def printed(values: Array, write: Callable[[float], str]) -> Shown:
+    return [[write(value) for value in row] for row in values.tolist()]
 
 
-def matrix(name: str, values: Array, cell: Callable[[int, int, float], str] | None = None) -> str:
-    """A matrix in brackets, above its name and shape. `cell(row, column, value)` may draw the entries."""
-    cells = "".join(
-        cell(i, k, value) if cell else entry(value, sign(value))
-        for i, row in enumerate(values.tolist())
-        for k, value in enumerate(row)
-    )
-    return (
-        f'<div class="matrix"><div class="brackets" style="--columns:{values.shape[1]}">{cells}</div>'
-        f'<p><b>{name}</b> <span class="muted">{shape(values.shape)}</span></p></div>'
-    )
+def entry(shown: str, css: Classes = "") -> Markup:
+    return span(shown, css=css)
 
 
-def report_table(report: Report, label: str) -> str:
+def matrix(name: str, shown: Shown, cell: Cell | None = None) -> Markup:
+    """A matrix in brackets, above its name and shape."""
+    cells = [cell(i, k, text) if cell else entry(text) for i, row in enumerate(shown) for k, text in enumerate(row)]
+    brackets = tag("div", cells, css="brackets", style=f"--columns:{len(shown[0])}")
+    return box("matrix", brackets, tag("p", bold(name), " ", muted(shape([len(shown), len(shown[0])]))))
+
+
+def report_table(report: Report, label: str) -> Markup:
     columns = zip(report.precision, report.recall, report.f1, report.support, strict=True)
-    rows = (
-        [f"<b>{k}</b>", *(fixed(x, 3) for x in shares), f"{support:,}"] for k, (*shares, support) in enumerate(columns)
-    )
-    return table(label, ["digit", "precision", "recall", "F1", "support"], rows, "report")
+    rows = ([bold(k), *(fixed(x, 3) for x in shares), f"{support:,}"] for k, (*shares, support) in enumerate(columns))
+    return table(label, [_("digit"), _("precision"), _("recall"), "F1", _("support")], rows, "report")
 
 
-def confusion_table(C: Array, label: str, event: str, prefix: str, selected: str) -> str:
+def confusion_table(C: Array, label: str, event: str, prefix: str, selected: str) -> Markup:
     """Right answers in blue and mistakes in orange. A cell sends `event` with "prefix,label,answer"."""
     worst = max(int(C[i, k]) for i in range(len(C)) for k in range(len(C)) if i != k) or 1
 
-    def cell(i: int, k: int, count: int) -> str:
+    def cell(i: int, k: int, count: int) -> Markup:
         if not count:
-            return '<span class="muted">·</span>'
+            return muted("·")
         value, share = f"{prefix},{i},{k}", count / C[i].sum() if i == k else count / worst
-        return (
-            f'<button class="tint {"pos" if i == k else "neg"}" style="--share:{10 + 40 * share:.0f}%" '
-            f'data-send="{event}" data-value="{value}" aria-pressed="{str(value == selected).lower()}" '
-            f'aria-label="{count} labelled {i} and answered {k}">{count}</button>'
+        return tag(
+            "button",
+            count,
+            css=("tint", "pos" if i == k else "neg"),
+            style=f"--share:{10 + 40 * share:.0f}%",
+            data_send=event,
+            data_value=value,
+            aria_pressed=value == selected,
+            aria_label=_("{count} labelled {label} and answered {answer}", count=count, label=i, answer=k),
         )
 
-    rows = ([f"<b>{i}</b>", *(cell(i, k, n) for k, n in enumerate(row))] for i, row in enumerate(C.tolist()))
-    return table(label, ['<span class="unseen">label</span>', *map(str, range(len(C)))], rows, "confusion")
+    rows = ([bold(i), *(cell(i, k, n) for k, n in enumerate(row))] for i, row in enumerate(C.tolist()))
+    return table(label, [span(_("label"), css="unseen"), *range(len(C))], rows, "confusion")

@@ -1,6 +1,12 @@
 """Numbers and symbols as the lecture writes them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from markupsafe import Markup
+
+from nncore.network import ROUNDING
+from thetalab.views.markup import bold, span, spaced
 
 _SUB = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUP = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
@@ -21,9 +27,50 @@ def percent(share: float) -> str:
     return f"{number(100 * share)}%"
 
 
-def plus(value: float, places: int = 2) -> str:
-    """A later term of a sum: "+ 20" or "− 20"."""
-    return f"{'−' if round(value, places) < 0 else '+'} {number(abs(value), places)}"
+def significant(value: float, digits: int = 10) -> str:
+    """A number that someone chose, whole however small it is: 0.00001, −19.96."""
+    return np.format_float_positional(value + 0.0, digits, fractional=False, trim="-").replace("-", "−")
+
+
+def is_short(value: float, places: int) -> bool:
+    """Whether these places hold all of it, but for the computer's rounding."""
+    return abs(value - round(value, places)) < 1e-13 * max(abs(value), 1)
+
+
+def typed(value: float, places: int = 2) -> str:
+    """A weight or an input: whole if someone typed it, and to `places` if it was learned."""
+    return significant(value) if float(f"{value:.10g}") == value else number(value, places)
+
+
+def places_apart(value: float, mark: float, places: int) -> int:
+    """At least `places`, and enough that a value on one side of the mark does not print as the mark."""
+    if abs(value - mark) < ROUNDING / 10:
+        return places
+    return next((p for p in range(places, 11) if round(value, p) != round(mark, p)), places)
+
+
+def total(z: float) -> str:
+    """A weighted sum: whole if it is short, and never as 0 unless it is."""
+    return number(z, 4 if is_short(z, 4) else places_apart(z, 0, 2))
+
+
+def score(h: float, places: int = 2) -> str:
+    """An activation, never as 0.5 unless it is."""
+    return fixed(h, places_apart(h, 0.5, places))
+
+
+def value_of(shown: str) -> float:
+    return float(shown.replace("−", "-"))
+
+
+def checks(by_hand: float, shown: str) -> bool:
+    """Whether a reader who works a result out from the numbers on the page, and rounds it, gets what is shown."""
+    places = len(shown.partition(".")[2]) or 2
+    return abs(by_hand - value_of(shown)) < 0.4999 * 10.0**-places
+
+
+def relation(by_hand: float, shown: str) -> str:
+    return "=" if checks(by_hand, shown) else "≈"
 
 
 def sub(index: int | str) -> str:
@@ -53,11 +100,17 @@ def sign(value: float) -> str:
     return "pos" if value > 0 else "neg" if value < 0 else "zero"
 
 
-def weighted_sum(theta: Iterable[float], inputs: Iterable[float]) -> str:
-    """−30 + 20·1 + 20·0 as HTML, with each weight in its colour."""
+def factor(shown: str) -> str:
+    """A number after a multiplication sign: 2, or (−2)."""
+    return f"({shown})" if shown.startswith("−") else shown
+
+
+def weighted_sum(theta: Sequence[str], inputs: Sequence[str]) -> tuple[Markup, float]:
+    """−30 + 20·1 + 20·0 from the numbers as they are shown, each weight in its colour, and what that adds up to."""
     bias, *weights = theta
-    terms = [f'<b class="{sign(bias)}">{number(bias)}</b>']
+    terms, by_hand = [bold(bias, css=sign(value_of(bias)))], value_of(bias)
     for weight, value in zip(weights, inputs, strict=True):
-        factor = number(value) if round(value, 2) >= 0 else f"({number(value)})"
-        terms.append(f'<span class="term"><b class="{sign(weight)}">{plus(weight)}</b>·{factor}</span>')
-    return " ".join(terms)
+        signed = f"− {weight[1:]}" if weight.startswith("−") else f"+ {weight}"
+        terms.append(span(bold(signed, css=sign(value_of(weight))), "·", factor(value), css="term"))
+        by_hand += value_of(weight) * value_of(value)
+    return spaced(*terms), by_hand

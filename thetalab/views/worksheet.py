@@ -10,7 +10,8 @@ from matplotlib.patches import Rectangle
 import nncore
 from nncore import Array
 from thetalab.data import logic
-from thetalab.data.quiz import Quiz, make_quiz
+from thetalab.homework.questions import Quiz, make_quiz
+from thetalab.locale import _
 from thetalab.views import palette
 from thetalab.views.text import fixed, number
 
@@ -59,7 +60,7 @@ class Page:
                     self.answer(*centre, words, name)
 
     def gate_line(self, x: float, y: float, gate: str) -> None:
-        self.say(x, y, "Gate:")
+        self.say(x, y, _("Gate:"))
         self.axes.plot([x + 11, x + 50], [y + 2.5] * 2, lw=0.6, color=palette.GREY)
         self.answer(x + 30, y, gate, "gate")
 
@@ -70,25 +71,27 @@ def _words(matrix: Array) -> list[list[str]]:
 
 def draw(quiz: Quiz, seed: int, key: bool) -> Figure:
     page, rows = Page(key), _words(logic.ROWS)
-    page.say(LEFT, 17, "Neurons as logic gates" + ": answers" * key, 17, bold=True)
-    page.say(WIDTH - LEFT, 17, f"Sheet {seed}" if key else f"Sheet {seed}      Name: ____________", align="right")
-    page.say(LEFT, 26, "z = θ₀ + θ₁x₁ + θ₂x₂ and h = g(z) = 1 / (1 + exp(−z)). The output is 1 where z ≥ 0.")
+    page.say(LEFT, 17, _("Neurons as logic gates: answers") if key else _("Neurons as logic gates"), 17, bold=True)
+    corner = _("Sheet {seed}", seed=seed) if key else _("Sheet {seed}      Name: ____________", seed=seed)
+    page.say(WIDTH - LEFT, 17, corner, align="right")
+    page.say(LEFT, 26, _("z = θ₀ + θ₁x₁ + θ₂x₂ and h = g(z) = 1 / (1 + exp(−z)). The output is 1 where z ≥ 0."))
 
-    page.say(LEFT, 39, "1. Fill in each truth table, and name the gate.", 12, bold=True)
+    page.say(LEFT, 39, _("1. Fill in each truth table, and name the gate."), 12, bold=True)
     for n, neuron in enumerate(quiz.neurons):
         x, forward = LEFT + n * THIRD, neuron.forward(logic.ROWS)
         page.say(x, 48, f"Θ = [{', '.join(_words(neuron.thetas[0])[0])}]")
         asked = [[number(z), str(out)] for z, out in zip(forward.z[0][:, 0], forward.answer, strict=True)]
-        page.grid(x, 59, ["x₁", "x₂", "z", "out"], rows, asked, f"table {n}")
+        page.grid(x, 59, ["x₁", "x₂", "z", _("out")], rows, asked, f"table {n}")
         page.gate_line(x, 93, logic.neuron_name(neuron.thetas[0][0]))
 
-    page.say(LEFT, 108, "2. Find weights for each table." + " Many are right; here is one." * key, 12, bold=True)
+    task = _("2. Find weights for each table. Many are right; here is one.") if key else _("2. Find weights for each table.")
+    page.say(LEFT, 108, task, 12, bold=True)
     for n, table in enumerate(quiz.tables):
         x = LEFT + n * THIRD
         page.grid(
             x,
             120,
-            ["x₁", "x₂", "out"],
+            ["x₁", "x₂", _("out")],
             [[*row, str(out)] for row, out in zip(rows, table, strict=True)],
             [[]] * 4,
             "",
@@ -100,14 +103,14 @@ def draw(quiz: Quiz, seed: int, key: bool) -> Figure:
     page.say(
         LEFT,
         177,
-        f"3. Run this 2-2-1 network on x₁ = {number(quiz.x[0])}, x₂ = {number(quiz.x[1])}, to two decimals.",
+        _("3. Run this 2-2-1 network on x₁ = {x1}, x₂ = {x2}, to two decimals.", x1=number(quiz.x[0]), x2=number(quiz.x[1])),
         12,
         bold=True,
     )
     for j, (theta, top) in enumerate(zip(quiz.net.thetas, (190, 214), strict=True)):
         sup, inputs = ("⁽¹⁾", "⁽²⁾", "⁽³⁾")[j : j + 2], "xa"[j]
         page.say(LEFT, top + len(theta) * ROW / 2, f"Θ{sup[0]}", 12)
-        page.grid(LEFT + 12.5, top, ["bias", f"{inputs}₁", f"{inputs}₂"], _words(theta), [[]] * len(theta), "")
+        page.grid(LEFT + 12.5, top, [_("bias"), f"{inputs}₁", f"{inputs}₂"], _words(theta), [[]] * len(theta), "")
         asked = [[fixed(z), fixed(a)] for z, a in zip(forward.z[j][0], forward.a[j + 1][0], strict=True)]
         page.grid(
             LEFT + THIRD,
@@ -118,10 +121,10 @@ def draw(quiz: Quiz, seed: int, key: bool) -> Figure:
             f"layer {j}",
             25,
         )
-    page.grid(LEFT + 2 * THIRD, 214, ["output"], [[]], [[str(forward.answer[0])]], "output", 25)
+    page.grid(LEFT + 2 * THIRD, 214, [_("output")], [[]], [[str(forward.answer[0])]], "output", 25)
 
     zs = [0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 5]
-    page.say(LEFT, 238, "Values of the sigmoid. For a negative z, g(z) = 1 − g(−z). Between two values, estimate.")
+    page.say(LEFT, 238, _("Values of the sigmoid. For a negative z, g(z) = 1 − g(−z). Between two values, estimate."))
     values = [["z", *map(number, zs)], ["g(z)", *(fixed(g) for g in nncore.sigmoid(zs))]]
     page.grid(LEFT, 244, [], values, [[], []], "", 170 / 11)
     return page.figure

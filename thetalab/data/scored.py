@@ -1,0 +1,80 @@
+"""A network with what it was trained on, and so with what it may honestly claim on a set of digits."""
+
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+import nncore
+from nncore import Array, Network
+from thetalab.data.digits import Digits, built_in_digits
+from thetalab.data.models import load_model, read_asset
+from thetalab.data.once import once
+from thetalab.locale import N_, _
+
+TRAINING, HELD_OUT, EVERY = "training", "held-out", "every"
+
+
+@dataclass(eq=False)
+class Model:
+    title: str
+    net: Network
+    about: str = ""
+    seen: "WeakKeyDictionary[Digits, Array]" = field(default_factory=WeakKeyDictionary)  # A mask over that set.
+    _answers: "WeakKeyDictionary[Digits, Array]" = field(default_factory=WeakKeyDictionary, init=False)
+
+    def answers(self, digits: Digits) -> Array:
+        if digits not in self._answers:
+            self._answers[digits] = self.net.predict(digits.X).astype(np.uint8)
+        return self._answers[digits]
+
+    def groups(self, digits: Digits) -> dict[str, Array]:
+        """The masks that it is scored on, ending with the fairest. Only unseen digits are held out."""
+        if (seen := self.seen.get(digits)) is None:
+            return {EVERY: np.ones(len(digits.y), bool)}
+        return {name: mask for name, mask in ((TRAINING, seen), (HELD_OUT, digits.held_out & ~seen)) if mask.any()}
+
+    def fairest(self, digits: Digits) -> tuple[str, Array]:
+        return list(self.groups(digits).items())[-1]
+
+    def accuracies(self, digits: Digits) -> dict[str, float]:
+        right = self.answers(digits) == digits.y
+        return {name: float(right[mask].mean()) for name, mask in self.groups(digits).items()}
+
+
+def group_name(group: str, digits: Digits) -> str:
+    """What follows a percentage."""
+    if group == EVERY:
+        return _("on the {count} digits", count=len(digits.y)) if digits is built_in_digits() else _("on your data")
+    return _("training") if group == TRAINING else _("held out")
+
+
+def trained(title: str, net: Network, digits: Digits, seen: Array, about: str = "") -> Model:
+    return Model(title, net, about, WeakKeyDictionary({digits: seen}))
+
+
+_SHIPPED = {
+    "one-vs-all": (N_("One-vs-all"), N_("Ten logistic regressions with λ = 1.")),
+    "network": (N_("Network"), N_("One hidden layer, with λ = 1.")),
+    "wide": (
+        N_("Wide network"),
+        N_(
+            "It saw the same training digits, bent anew on every pass, and generated digits in rare forms such as a "
+            "crossed 7. The other models had neither, so its lead is not from width alone."
+        ),
+    ),
+}
+
+
+@once
+def shipped(name: str) -> Model:
+    title, about = _SHIPPED[name]
+    return trained(title, load_model(name), built_in_digits(), ~built_in_digits().held_out, about)
+
+
+@once
+def as_in_the_exercise(name: str) -> Model:
+    """One-vs-all or the network, trained on all 5000. The network takes long, so the asset script has done that."""
+    digits = built_in_digits()
+    net = nncore.train_one_vs_all(digits.X, digits.y) if name == "one-vs-all" else read_asset("network-all")
+    return trained(shipped(name).title, net, digits, np.ones(len(digits.y), bool), shipped(name).about)

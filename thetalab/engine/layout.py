@@ -1,0 +1,100 @@
+"""What surrounds every lesson: the tools in the header, notices, the folds below, and the list of keys."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from markupsafe import Markup
+
+from thetalab.engine import room
+from thetalab.engine.controls import button, icon, note
+from thetalab.engine.lesson import Lesson, Page
+from thetalab.locale import N_, _
+from thetalab.views.logo import LOGO
+from thetalab.views.markup import Child, box, join, span, tag
+from thetalab.views.tables import table
+
+KEYS = {
+    "P": N_("start or stop presenting"),
+    "Page Down": N_("when presenting: reveal the next answer, then move on"),
+    "Page Up": N_("when presenting: cover it again, then move back"),
+    "F": N_("when presenting: fill the screen"),
+    "Tab": N_("go to the next control; Enter presses it"),
+    "?": N_("show this list"),
+}
+
+
+def page(lesson: Lesson, pages: Mapping[str, Page]) -> Markup:
+    presenting = lesson.visitor.presenting
+    hint = (not presenting or lesson.hint_stays()) and lesson.part("hint", note(lesson.hint(), css="hint"))
+    tabs, fold = (None, None) if presenting else _folds(lesson)
+    titles = tuple((name, entry.title, entry.address) for name, entry in pages.items())
+    return box(
+        ("page", f"on-{lesson.path}", presenting and "presenting"),
+        lesson.part("header", _header(type(lesson), titles, presenting, tuple(room.ADDRESSES))),
+        tag("h1", _(pages[lesson.path].title), css="unseen"),
+        tag("div", lesson.part("notices", _notices(lesson.visitor.notices)), role="alert"),
+        box("screen", lesson.part("toolbar", box("toolbar", lesson.toolbar())), hint, box(("stage", lesson.zoom in lesson.panels and "zoomed"), lesson.stage()), tabs),
+        fold,
+    )
+
+
+def _notices(notices: list[str]) -> Child:
+    if not notices:
+        return None
+    dismiss = button(icon("close"), "notice", label=_("Dismiss"), css="quiet")
+    return box("notice", box("", [tag("p", words) for words in notices]), dismiss)
+
+
+@cache
+def _header(kind: type[Lesson], titles: tuple[tuple[str, str, str], ...], presenting: bool, addresses: tuple[str, ...]) -> Markup:
+    clicker = [
+        button(icon("previous"), "clicker", "back", label=_("Cover or go back"), key="PageUp", css="quiet"),
+        button(icon("next"), "clicker", "next", label=_("Reveal or go on"), key="PageDown", css="quiet"),
+        tag("button", icon("screen"), css="quiet", data_do="fullscreen", data_key="f", aria_label=_("Full screen"), title=_("Full screen")),
+    ]
+    copy = [icon("link"), span(_("Copy link"))]
+    present = [icon("present"), span(_("Present"))]
+    tools = [
+        presenting and clicker,
+        bool(addresses) and tag("button", _("Join"), css="quiet", popovertarget="join"),
+        tag("button", copy, css="quiet", data_do="copy", data_done=_("Copied"), aria_label=_("Copy link")),
+        button(present, "present", int(not presenting), label=_("Present"), key="p", pressed=presenting, css="quiet"),
+        tag("button", "?", css="quiet", popovertarget="keys", data_key="?", aria_label=_("Keys")),
+    ]
+    rows = ([tag("kbd", key), _(action)] for key, action in {**KEYS, **kind.keys}.items())
+    # On a narrow screen Streamlit would put its navigation in a sidebar that covers the page.
+    pages = (
+        tag("button", _(title), data_page=name, data_address=address, aria_pressed=name == kind.path)
+        for name, title, address in titles
+    )
+    lost = _("ThetaLab has stopped, or the network is down. When it is back, this page goes on by itself.")
+    return join(
+        tag("div", pages, css="chips phone pages", role="group", aria_label=_("Pages")),
+        box("brand", LOGO, span("ThetaLab")),
+        box("tools", tools),
+        tag("div", table(_("Keys"), [_("Key"), _("What it does")], rows), popover=True, id="keys"),
+        bool(addresses) and tag("div", _invitation(addresses), popover=True, id="join"),
+        note(lost, css="lost"),
+    )
+
+
+def _invitation(addresses: tuple[str, ...]) -> Child:
+    import segno
+
+    first, *others = addresses
+    code = segno.make_qr(first).svg_data_uri(light="white", border=3)
+    return [
+        tag("img", src=code, alt=_("QR code of the address")),
+        note(first, css="address"),
+        bool(others) and note(_("On other networks: {addresses}", addresses=", ".join(others))),
+    ]
+
+
+def _folds(lesson: Lesson) -> tuple[Markup, Markup]:
+    folds = lesson.folds()
+    tabs = (
+        button([icon("next"), fold.title], "open", "" if name == lesson.open else name, aria_expanded=name == lesson.open)
+        for name, fold in folds.items()
+    )
+    body = lesson.open in folds and folds[lesson.open].draw()
+    return lesson.part("tabs", box("tabs", tabs)), box("fold", lesson.part("fold", body))

@@ -1,0 +1,216 @@
+"""What every page has in common: state in fields, events that change it, and a picture of it."""
+
+from collections.abc import Callable, Hashable, Mapping
+from functools import cache
+from typing import Any, ClassVar, NamedTuple
+from urllib.parse import urlencode
+
+from markupsafe import Markup
+
+from thetalab.engine import controls, fields
+from thetalab.engine.fields import BadValue, Field
+from thetalab.engine.visitor import Visitor
+from thetalab.locale import _
+from thetalab.views.markup import Child, join, tag
+
+
+class Fold(NamedTuple):
+    """What opens below the page."""
+
+    title: str
+    draw: Callable[[], Child]
+
+
+class Lesson:
+    """One page for one visitor.
+
+    An event is a name and a text. It goes to the method `on_<name>` if there is one, and otherwise sets the field
+    of that name. A name such as "weight:2" passes "2" as a first argument.
+
+    Attributes are replaced and never changed in place, so a copy of them is a snapshot to go back to. Whatever is
+    slow to make comes from `visitor.kept`.
+    """
+
+    path: ClassVar[str]
+    keys: ClassVar[Mapping[str, str]] = {}  # Each key of this page, and what it does.
+    panels: ClassVar[Mapping[str, str]] = {}  # The panels that can be enlarged, each with the one that drives it, if any.
+    # The fields of a bare address, where they are not the defaults that links have always had.
+    opening: ClassVar[Mapping[str, str]] = {}
+
+    open = fields.choice("", "why", "code")  # Which fold below the page is open.
+    shown = fields.whole(0, 0, 9)  # How many answers the presenter has revealed.
+    zoom = Field("", str)  # The enlarged panel.
+
+    def __init__(self, visitor: Visitor) -> None:
+        self.visitor = visitor
+        self.playing = False
+        self.parts: dict[str, Markup] = {}
+
+    # What each page fills in.
+
+    def toolbar(self) -> Child:
+        return None
+
+    def hint(self) -> Child:
+        """One sentence that says what to try."""
+        raise NotImplementedError
+
+    def hint_stays(self) -> bool:
+        """Whether the page would mislead without its hint, so that presenting mode must keep it."""
+        return False
+
+    def stage(self) -> Child:
+        raise NotImplementedError
+
+    def folds(self) -> dict[str, Fold]:
+        raise NotImplementedError
+
+    def settle(self) -> None:
+        """After each event: make fields that depend on each other, or on the visitor's files, agree."""
+
+    def work(self) -> None:
+        """Once for each picture, after all its events: whatever is too slow to do after each of them."""
+
+    def busy(self) -> bool:
+        """Whether there is work left. While there is, the browser asks for one `on_tick` after each picture."""
+        return self.playing
+
+    def pace(self) -> int:
+        """Milliseconds to wait before the next tick, where the work is over too fast to watch."""
+        return 0
+
+    def on_tick(self, text: str) -> None:
+        """Do a frame's worth of work."""
+
+    def download(self, name: str) -> bytes:
+        """The file behind one of the page's download links."""
+        raise KeyError(name)
+
+    def question(self) -> Hashable:
+        """What the class is being asked. Whenever it changes, the answers are covered again."""
+        return None
+
+    def answers(self) -> int:
+        """How many answers presenting mode covers."""
+        return 0
+
+    def move_on(self, direction: int) -> bool:
+        """What the clicker does once every answer shows (1), or none does (−1). False leads to the next page."""
+        return False
+
+    # Drawing.
+
+    def part(self, name: str, *body: Child) -> Markup:
+        """The place of a piece of the page that travels to the browser only when it changes."""
+        self.parts[name] = join(*body)
+        return tag("div", data_part=name)
+
+    def card(self, name: str, title: Child, *body: Child, css: str = "", tools: Child = None, save: bool = True) -> Markup:
+        """A panel of the stage."""
+        enlarged = name == self.zoom
+        label = _("Back to all panels") if enlarged else _("Enlarge")
+        zoom = name in self.panels and controls.button(
+            controls.icon("close" if enlarged else "enlarge"),
+            "zoom",
+            "" if enlarged else name,
+            label=label,
+            key="Escape" if enlarged else None,
+            css="quiet zoomer",
+        )
+        classes = (css, enlarged and "enlarged", name == self.panels.get(self.zoom) and "driver")
+        return self.part(name, controls.card(name, title, *body, css=classes, tools=tools, save=save, last=zoom))
+
+    def check_zoom(self) -> None:
+        if self.zoom and self.zoom not in self.panels:
+            self.reject("zoom", _("It must be one of these: {options}.", options=", ".join(self.panels)))
+
+    # Links.
+
+    @classmethod
+    @cache
+    def link_fields(cls) -> dict[str, Field[Any]]:
+        return {name: f for base in cls.__mro__ for name in vars(base) if isinstance(f := getattr(cls, name), Field)}
+
+    def query(self) -> dict[str, str]:
+        """The fields as text, without those that have their default."""
+        values = ((name, field, getattr(self, name)) for name, field in self.link_fields().items())
+        return {name: field.write(value) for name, field, value in values if value != field.default}
+
+    def link(self) -> str:
+        """The query that brings back this state."""
+        query = self.query() | ({"present": "1"} if self.visitor.presenting else {})
+        if query == self.opening:
+            return ""
+        defaults = {name: (field := self.link_fields()[name]).write(field.default) for name in self.opening}
+        return urlencode(query or defaults, safe=",:~")
+
+    def follow(self, query: Mapping[str, str]) -> None:
+        """Take the state from a link. What cannot be read keeps its default, with a notice."""
+        for name, text in (query or self.opening).items():
+            try:
+                if name == "present":
+                    self.on_present(text)
+                elif name in self.link_fields():
+                    self.set(name, text)
+                else:
+                    self.visitor.notify(_("This page has no “{name}”, so that part of the link is ignored.", name=name[:30]))
+            except BadValue as error:
+                self.reject(name, str(error))
+        self.check_zoom()
+
+    def reject(self, name: str, reason: str) -> None:
+        """Put a field back to its default, and say why."""
+        vars(self).pop(name, None)
+        self.visitor.notify(_("The link’s “{name}” cannot be used, so the default is shown. {reason}", name=name, reason=reason))
+
+    # Events.
+
+    def handle(self, event: str, text: str) -> None:
+        question, unseen = self.question(), None if self.visitor.presenting or not self.shown else self.query()
+        name, *arguments = event.split(":")
+        if method := getattr(self, f"on_{name}", None):
+            method(*arguments, text)
+        else:
+            self.set(name, text)
+        self.settle()
+        if self.question() != question or (name != "present" and unseen not in (None, self.query())):
+            self.shown = self.answers() if (name, text) == ("clicker", "back") else 0
+
+    def set(self, name: str, text: str) -> None:
+        setattr(self, name, self.link_fields()[name].read(text))
+
+    def snapshot(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
+        self.__dict__ = dict(snapshot)
+
+    def on_play(self, text: str) -> None:
+        self.playing = text == "1"
+
+    # Presenting.
+
+    def covered(self, answer: int) -> bool:
+        """Whether this answer, counted from 0, is still hidden from the class."""
+        return self.visitor.presenting and self.shown <= answer
+
+    def on_present(self, text: str) -> None:
+        self.visitor.presenting = fields.flag().read(text)
+
+    def on_clicker(self, text: str) -> None:
+        direction, shown = 1 if text == "next" else -1, min(self.shown, self.answers())
+        if 0 <= shown + direction <= self.answers():
+            self.shown = shown + direction
+        elif not self.move_on(direction):
+            self.visitor.leaving_for = direction, {}
+
+    def on_reveal(self, text: str) -> None:
+        self.shown = max(self.shown, fields.read_whole(text, 0, 8) + 1)
+
+
+class Page(NamedTuple):
+    """An entry of the navigation. Its lesson is loaded when it is first opened."""
+
+    title: str
+    address: str
+    load: Callable[[], type[Lesson]]

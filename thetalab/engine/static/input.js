@@ -1,0 +1,139 @@
+// Turns clicks, keys, drags and files into events. Python marks what does what with data- attributes.
+
+import { drawOn } from "./pad.js";
+import { copy, download, save, upload, whileBusy } from "./transfer.js";
+
+const UNFINISHED = /^\s*[-−+]?[.,]?\s*$|\d(\/|e)[-−+]?0?[.,]?$/i;
+let drafts = 0;
+
+export function listen(root, link) {
+  const { send } = link;
+  const on = (type, selector, handle) =>
+    root.addEventListener(type, (event) => {
+      const element = event.target.closest(selector);
+      if (element) handle(element, event);
+    });
+
+  on("click", "[data-send]:not(input, select)", (control, event) => {
+    if (control.matches("[aria-disabled=true]")) return;
+    if (event.detail && !control.closest(".roving")) control.blur(); // After a click, Space should play, not click again.
+    const showFold = () => root.querySelector(".tabs").scrollIntoView({ behavior: "smooth", block: "start" });
+    const outOfSight = () => control.getBoundingClientRect().bottom > innerHeight - 60;
+    if (control.matches("[aria-expanded=true]") && outOfSight()) return showFold();
+    send(control.dataset.send, control.dataset.value);
+    if (control.matches(".fold .sprite *")) root.scrollIntoView({ behavior: "smooth" });
+    if (control.matches("[aria-expanded=false]")) link.answered().then(showFold);
+  });
+  on("click", "[data-click]", (area, event) => send(area.dataset.click, place(area, event)));
+  on("click", "[data-download]", (button) => whileBusy(button, link, () => download(button, link)));
+  on("click", "[data-page]", ({ dataset }) => link.turnTo(dataset.page, dataset.address));
+  on("click", "[data-do=copy]", (button) => copy(link.address(), button));
+  on("click", "[data-do=fullscreen]", () =>
+    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.(),
+  );
+  const closeMenus = (unless) => root.querySelectorAll(".menu[open]").forEach((menu) => (menu.open = menu.contains(unless)));
+  document.addEventListener("pointerdown", ({ target }) => closeMenus(target));
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
+  on("click", "[data-do=save]", (button) =>
+    whileBusy(button, link, async () => {
+      const card = button.closest(".card");
+      const { picture } = await import("./picture.js");
+      save(await picture(card), `thetalab-${card.dataset.name}.png`);
+    }),
+  );
+
+  on("input", "input[type=range], select", (control) => send(control.dataset.send, control.value, { replace: true }));
+  // A number counts as it is typed. It is one draft, so if it ends up unreadable the old one comes back.
+  const type = (box) => send(box.dataset.send, box.value, { replace: true, draft: (box.draft ||= ++drafts) });
+  on("input", "input[type=text]", (box, event) => {
+    box.draft ||= ++drafts;
+    if (!event.isComposing && !UNFINISHED.test(box.value)) type(box);
+  });
+  on("compositionend", "input[type=text]", type);
+  on("keydown", "input[type=text]", (box, event) => {
+    if (event.key === "Enter" && !event.isComposing) return box.blur();
+    const by = box.matches(".number") && { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (!by || Number.isNaN(Number(box.value))) return;
+    event.preventDefault();
+    box.value = Number((Number(box.value) + by).toPrecision(10));
+    type(box);
+  });
+  on("focusout", "input[type=text]", (box) => {
+    if (!box.draft) return;
+    if (box.isConnected && UNFINISHED.test(box.value)) type(box);
+    else if (root.dataset.idle === "true") box.value = box.getAttribute("value");
+    box.draft = 0;
+  });
+  on("change", "input[type=file]", (input) => upload(input, [...input.files], link));
+  on("dragover", ".card:has([type=file])", (_, event) => event.preventDefault());
+  on("drop", ".card:has([type=file])", (card, event) => {
+    event.preventDefault();
+    upload(card.querySelector("[type=file]"), [...event.dataTransfer.files], link);
+  });
+
+  on("pointerdown", "canvas[data-pad]", (canvas, event) => {
+    const draft = ++drafts;
+    drawOn(canvas, event, (points) => send("stroke", points, { replace: true, draft }));
+  });
+  // Chrome takes a quick stroke for a fling, and would swallow the next tap as the one that stops it.
+  on("touchmove", "canvas[data-pad]", (_, event) => event.preventDefault());
+  for (const type of ["pointermove", "pointerdown"]) {
+    on(type, "[data-hover]", (area, event) => send(area.dataset.hover, place(area, event), { replace: true }));
+  }
+  for (const type of ["pointerover", "focusin"]) root.addEventListener(type, (event) => point(root, event.target));
+  root.addEventListener("pointerleave", () => point(root, root));
+  root.addEventListener("frame", () => {
+    if (pointedAt) point(root, pointedAt);
+    // Where the arrow keys move a selection, the focus goes with it.
+    if (document.activeElement.closest(".roving")) root.querySelector(".roving [tabindex='0']")?.focus({ preventScroll: true });
+  });
+  document.addEventListener("keydown", (event) => root.isConnected && press(root, event), true);
+}
+
+function place(area, event) {
+  const box = area.getBoundingClientRect();
+  const share = (offset, size) => Math.min(Math.max(offset / size, 0), 0.9999).toFixed(4);
+  return `${share(event.clientX - box.left, box.width)},${share(event.clientY - box.top, box.height)}`;
+}
+
+// On a Cyrillic or Greek keyboard, a shortcut is the key in the place of its Latin letter.
+function latin({ key, code, shiftKey }) {
+  if (/^Key/.test(code) && /^[^ -~]$/.test(key)) return code.slice(3);
+  return code === "Slash" && shiftKey && key !== "_" ? "?" : key;
+}
+
+function press(root, event) {
+  const { target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || !event.key) return;
+  const key = latin(event);
+  const clicker = key.startsWith("Page"); // It works wherever the focus is.
+  if (clicker && target.matches("input, select")) event.preventDefault(); // It would move the control's value.
+  if (clicker && target.matches("[type=text]")) target.blur();
+  const isActivation = key === "Enter" || key === " ";
+  const ownKey = target.matches("[type=range]") ? /^(Arrow|Home|End)/.test(key) : target.matches("input, select, textarea");
+  if (!clicker && (ownKey || (isActivation && target.matches("button, a, summary, [type=file]")))) return;
+  const wanted = CSS.escape(key.length === 1 ? key.toLowerCase() : key);
+  const control = isActivation && target.matches("g[data-send]") ? target : root.querySelector(`[data-key="${wanted}"]`);
+  if (!control || (key === "Escape" && root.querySelector(":popover-open, .menu[open]"))) return;
+  event.preventDefault();
+  event.stopPropagation();
+  control.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+}
+
+// Shows the tip of what is pointed at, and lights everything that shares its link.
+const tip = Object.assign(document.createElement("div"), { className: "lab-tip", hidden: true });
+document.body.append(tip);
+let pointedAt = null;
+
+function point(root, target) {
+  pointedAt = target.isConnected ? target.closest("[data-tip]") : null;
+  for (const element of root.querySelectorAll(".lit")) element.classList.remove("lit");
+  tip.hidden = !pointedAt;
+  if (!pointedAt) return;
+  const { link } = pointedAt.dataset;
+  for (const element of link ? root.querySelectorAll(`[data-link="${link}"]`) : []) element.classList.add("lit");
+  const box = pointedAt.getBoundingClientRect();
+  const top = pointedAt.matches("path") ? box.top + box.height / 2 : box.top;
+  tip.textContent = pointedAt.dataset.tip;
+  tip.style.translate = `calc(${box.left + box.width / 2}px - 50%) calc(${top - 8}px - 100%)`;
+}

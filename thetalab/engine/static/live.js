@@ -1,0 +1,134 @@
+// The live page. It sends events to Python and puts the parts of each frame on the screen.
+// thetalab/engine/frames.py is the other end.
+
+import { here, showAddress, pushAddress } from "./address.js";
+import { listen } from "./input.js";
+import { morph, showValues } from "./morph.js";
+import { tidyPad } from "./pad.js";
+import { drawPlots } from "./plots.js";
+
+const RETRY_MS = 500;
+const MOVES = ["address", "page"];
+
+export const root = Object.assign(document.createElement("div"), { className: "lab" });
+const parts = new Map();
+let frame = { address: here(), handled: 0 };
+let events = []; // [serial, name, text, page, draft], until Python acknowledges them.
+let serial = 0;
+let asking = true; // One request at a time: more would only queue up.
+let socket, token, shown;
+
+const announce = (type, detail) => root.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
+const moving = () => events.some(([, name]) => MOVES.includes(name));
+
+// With `replace`, an event that is still waiting gives way to the newer one of its name.
+function send(name, text = "", { replace = false, draft = 0, page = "" } = {}) {
+  if (moving() && !page && !MOVES.includes(name)) return; // It comes from a page that is about to go.
+  const last = events.at(-1);
+  if (replace && last?.[1] === name && last[4] === draft) events.pop();
+  events.push([++serial, name, String(text), page, draft]);
+  root.dataset.idle = false;
+  announce("sent", { serial, name });
+  flush();
+}
+
+function flush() {
+  if (asking || !events.length || socket.readyState !== WebSocket.OPEN) return;
+  asking = true;
+  socket.send(JSON.stringify({ events }));
+}
+
+// Each document has a token of its own, and inherits from the last one that this tab had and the server still knows.
+function newToken() {
+  token = [...crypto.getRandomValues(new Uint32Array(5))].map((n) => n.toString(36).padStart(7, "0")).join("");
+  try {
+    const earlier = sessionStorage.tokens?.split(" ") ?? [];
+    sessionStorage.tokens = [token, ...earlier].slice(0, 8).join(" ");
+    return earlier;
+  } catch {
+    return []; // The browser blocks site data.
+  }
+}
+
+function connect(earlier) {
+  socket?.close();
+  asking = true;
+  const own = (socket = new WebSocket(`${location.origin.replace("http", "ws")}/channel/${token}`));
+  own.binaryType = "arraybuffer";
+  // A server that has forgotten the tab starts from the address of the last frame, and the events since.
+  own.onopen = () => own.send(JSON.stringify({ address: frame.address, earlier, events }));
+  own.onmessage = ({ data }) => own === socket && receive(JSON.parse(new TextDecoder().decode(data)));
+  own.onclose = () => {
+    if (own !== socket) return;
+    root.classList.add("offline");
+    setTimeout(() => own === socket && connect(earlier), RETRY_MS);
+  };
+}
+
+function paint(target, html) {
+  if (target.shownHtml !== html) morph(target, (target.shownHtml = html));
+  for (const part of target.querySelectorAll("[data-part]")) {
+    if (part.parentElement?.closest("[data-part], .lab") === target) paint(part, parts.get(part.dataset.part));
+  }
+}
+
+// The browser asks for each frame of an animation once it has shown the one before last. So Python works while the
+// browser paints, and a page that is closed or hidden costs nothing.
+async function askForMore(after) {
+  await shown;
+  if (after.pace) await new Promise((later) => setTimeout(later, after.pace));
+  if (frame !== after || events.length) return;
+  shown = new Promise(requestAnimationFrame);
+  send("tick");
+}
+
+function receive(next) {
+  const turned = next.page !== frame.page;
+  [frame, asking] = [next, false];
+  events = events.filter(([number]) => number > frame.handled);
+  flush();
+  root.classList.remove("offline");
+  for (const [name, html] of Object.entries(frame.parts)) parts.set(name, html);
+  if (turned) root.shownHtml = root.innerHTML = "";
+  paint(root, parts.get("layout"));
+  showValues(root, (control) => !events.some(([, name]) => name === control.dataset.send));
+  if (!events.length) tidyPad(root);
+  drawPlots(root);
+  if (!moving()) showAddress(frame.address, frame.busy);
+  root.dataset.idle = !events.length && !frame.busy;
+  announce("frame", { handled: frame.handled, page: frame.page, turned });
+  if (frame.busy && !events.length) askForMore(frame);
+}
+
+// Once Python has answered everything that was sent so far.
+async function answered() {
+  const last = serial;
+  while (frame.handled < last && events.length) {
+    await new Promise((next) => root.addEventListener("frame", next, { once: true }));
+  }
+}
+
+// A page by the navigation, as the visitor left it.
+export function turnTo(name, address) {
+  if (address === location.pathname) return;
+  pushAddress(address);
+  send("page", name);
+}
+
+addEventListener("popstate", ({ isTrusted }) => isTrusted && send("address", here()));
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return; // Back has woken this document, and later ones may have loaded or trained something.
+  [frame.address, events] = [here(), []];
+  connect(newToken());
+});
+addEventListener("pagehide", () => socket.close());
+
+listen(root, {
+  send,
+  answered,
+  turnTo,
+  page: () => frame.page,
+  address: () => location.origin + frame.address,
+  transfer: (name) => `/transfer/${token}/${name}`,
+});
+connect(newToken());

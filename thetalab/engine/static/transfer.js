@@ -1,0 +1,64 @@
+// Files to and from the server, and the link to the clipboard.
+
+let uploads = 0;
+
+class Refusal extends Error {}
+
+export async function whileBusy(element, link, work) {
+  element.classList.add("working");
+  try {
+    await work();
+  } catch (error) {
+    link.send("notice", error instanceof Refusal ? error.message : "failed");
+  }
+  element.classList.remove("working");
+}
+
+async function request(address, options) {
+  const response = await fetch(address, options);
+  if (!response.ok) throw new Refusal(response.status < 500 ? await response.text() : "failed");
+  return response;
+}
+
+export function save(blob, name) {
+  const anchor = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+  anchor.click();
+  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+}
+
+export async function download(button, link) {
+  const page = link.page();
+  await link.answered(); // What was just typed may change which file the button stands for.
+  const name = button.dataset.download;
+  save(await (await request(link.transfer(`${page}/${name}`))).blob(), name);
+}
+
+export function upload(input, files, link) {
+  if (!files.length) return;
+  const [number, page, { upload: event, limit }] = [++uploads, link.page(), { ...input.dataset }];
+  whileBusy(input.parentElement, link, async () => {
+    if (files.reduce((sum, file) => sum + file.size, 0) > Number(limit)) throw new Refusal("too-large");
+    for (const body of files) {
+      await request(`${link.transfer(number)}?name=${encodeURIComponent(body.name)}`, { method: "PUT", body });
+    }
+    link.send(event, number, { page });
+    await link.answered();
+  }).then(() => (input.value = ""));
+}
+
+// navigator.clipboard is missing on the plain HTTP of a classroom, and some browsers refuse the copy command.
+export async function copy(text, button) {
+  let copied = false;
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+    copied = true;
+  };
+  document.addEventListener("copy", fill);
+  document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  copied ||= await navigator.clipboard?.writeText(text).then(() => true, () => false);
+  if (!copied) return prompt(button.getAttribute("aria-label"), text);
+  button.classList.add("copied");
+  setTimeout(() => button.classList.remove("copied"), 1500);
+}

@@ -1,0 +1,43 @@
+"""What all the pages of one browser tab share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, TypeVarTuple
+
+from thetalab.data.digits import Digits
+from thetalab.data.workspace import Workspace
+from thetalab.engine.inbox import Inbox
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+@dataclass
+class Visitor:
+    workspace: Workspace = field(default_factory=Workspace)
+    inbox: Inbox = field(default_factory=Inbox)
+    presenting: bool = False
+    notices: list[str] = field(default_factory=list)
+    leaving_for: tuple[str | int, dict[str, str]] | None = None  # A page, or how many pages on; and events for it.
+    results: dict[object, tuple[object, Any]] = field(default_factory=dict)
+
+    def notify(self, words: str) -> None:
+        """Show a sentence until the visitor does something else."""
+        if words not in self.notices and len(self.notices) < 3:
+            self.notices.append(words)
+
+    def go(self, path: str, **events: object) -> None:
+        """Move to another page, which then handles these events."""
+        self.leaving_for = path, {name: str(value) for name, value in events.items()}
+
+    def kept(self, make: Callable[[*Arguments], T], *arguments: *Arguments, slot: str = "") -> T:
+        """`make(*arguments)`, made again only when the arguments change. Each `slot` keeps a result of its own."""
+        last = self.results.get((make, slot))
+        if last is None or last[0] != arguments:
+            last = self.results[make, slot] = arguments, make(*arguments)
+        return last[1]
+
+    def use_digits(self, digits: Digits | None) -> None:
+        self.workspace.own_digits = digits
+        self.workspace.edition += 1
+        self.results.clear()  # They may hold on to the digits before.

@@ -1,0 +1,1 @@
+"""Checks of students’ functions, and worksheet questions."""

@@ -1,0 +1,53 @@
+"""The HTML document of every page: Streamlit's own, with our scripts and styles put in before its."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import streamlit
+from markupsafe import Markup
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from thetalab.host.assets import HOST, STATIC
+from thetalab.lessons import PAGES
+from thetalab.locale import _
+from thetalab.views.markup import join, tag
+
+_LOOSE = "font: 1.3em sans-serif; margin: 2em"
+
+
+@cache
+def document() -> str:
+    too_old = _("ThetaLab needs a newer browser: Safari 17 (iOS 17), Chrome 114 or Firefox 128, or later.")
+    ours = join(
+        tag("template", tag("p", too_old, style=_LOOSE), id="too-old"),
+        tag("script", Markup((HOST / "before.js").read_text(encoding="utf-8"))),
+        tag("link", rel="stylesheet", href=f"{STATIC}/engine/all.css"),
+        tag("script", type="module", src=f"{STATIC}/host/host.js"),
+    )
+    theirs = (Path(streamlit.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
+    head, script, rest = theirs.partition('<script type="module"')
+    return "".join([head, ours, script, rest])
+
+
+def answer(path: str, query: str) -> Response:
+    page = PAGES.get(path.strip("/").lower() or next(iter(PAGES)))
+    if page is None:
+        links = [tag("li", tag("a", _(page.title), href=page.address)) for page in PAGES.values()]
+        words = tag("p", _("ThetaLab has no page “{name}”. These are its pages:", name=path))
+        return HTMLResponse(tag("div", words, tag("ul", links), style=_LOOSE), 404)
+    if path != page.address:
+        return RedirectResponse("?".join(filter(None, [page.address, query])))
+    return HTMLResponse(document(), headers={"Cache-Control": "no-cache"})
+
+
+class Documents:
+    """Answers every address that looks like a page's."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_page = scope.get("method") == "GET" and re.fullmatch(r"/[^./]*/?", scope["path"])
+        await (answer(scope["path"], scope["query_string"].decode("latin-1")) if is_page else self.app)(scope, receive, send)

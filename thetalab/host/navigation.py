@@ -1,0 +1,22 @@
+"""Streamlit's navigation, in the order of the lecture."""
+
+import streamlit as st
+
+from thetalab.lessons import PAGES
+from thetalab.locale import _
+from thetalab.locations import ROOT
+from thetalab.views.logo import LOGO
+
+
+def navigate() -> None:
+    entries = [
+        st.Page(ROOT / "pages" / f"{name}.py", title=_(page.title), default=page.address == "/")
+        for name, page in PAGES.items()
+    ]
+    about = _(
+        "**ThetaLab**: neural logic gates and handwritten digits.\n\n"
+        "The code is under the MIT licence. The digits are from MNIST, by LeCun and Cortes (CC BY-SA 3.0)."
+    )
+    chosen = st.navigation(entries, position="top")
+    st.set_page_config(f"{chosen.title} · ThetaLab", str(LOGO), layout="wide", menu_items={"About": about})
+    chosen.run()

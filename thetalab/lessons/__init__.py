@@ -1,0 +1,23 @@
+"""The pages, in the order of the lecture. Each is a folder whose `view.py` has the lesson named here."""
+
+from importlib import import_module
+
+from thetalab.engine.lesson import Page
+from thetalab.locale import N_
+
+
+def _page(folder: str, lesson: str, title: str, address: str = "") -> tuple[str, Page]:
+    return folder, Page(title, address or f"/{folder}", lambda: getattr(import_module(f"{__name__}.{folder}.view"), lesson))
+
+
+PAGES = dict(
+    [
+        _page("gates", "Gates", N_("Gates"), "/"),
+        _page("forward", "Forward", N_("Forward")),
+        _page("boundaries", "Boundaries", N_("Boundaries")),
+        _page("digits", "DigitGrid", N_("Digits")),
+        _page("predictor", "Predictor", N_("Predictor")),
+        _page("train", "Train", N_("Train")),
+        _page("files", "Files", N_("Files")),
+    ]
+)

@@ -1,0 +1,1 @@
+"""Boundaries: straight lines, hand-made features and a network's learned ones, on the same points."""

@@ -1,0 +1,188 @@
+"""The Boundaries page: the points, both models' planes, and the network's units."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+from markupsafe import Markup
+
+import nncore
+from nncore import Array, Forward
+from thetalab.data.digits import CLASSES, PIXELS
+from thetalab.data.points import PATTERNS, REACH, VEHICLES, Points, make_points
+from thetalab.engine import controls as c
+from thetalab.engine.lesson import Fold
+from thetalab.lessons.boundaries.explanations import explanations
+from thetalab.lessons.boundaries.state import MOST_DEGREE, MOST_HIDDEN, MOST_UNITS, PLANE, BoundaryState
+from thetalab.locale import _, ngettext
+from thetalab.training.plane_run import LAST_STEP, PlaneRun, features
+from thetalab.views import charts, svg
+from thetalab.views.diagram import Unit, diagram
+from thetalab.views.markup import Child, bold, box, muted, span, tag
+from thetalab.views.plane import mark_icon
+from thetalab.views.text import fixed, percent, shape, sign, significant, sub, typed, unit_name, weight_name
+
+RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
+LAMBDAS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
+SIDE = 268
+
+
+@cache
+def pattern_icon(pattern: str) -> Markup:
+    points = make_points(pattern, 4 if pattern == "vehicles" else 2, 0, 0, 0)
+    dots = (
+        svg.path("".join(f"M{x1:.1f} {-x2:.1f}h0" for x1, x2 in points.X[points.y == k][::2]), f"class-{k}")
+        for k in np.unique(points.y)
+    )
+    return tag("svg", dots, css="pattern", viewBox=f"{-REACH} {-REACH} {2 * REACH} {2 * REACH}", aria_hidden=True)
+
+
+@cache
+def grid_features(degree: int) -> Array:
+    return features(PLANE.points, degree)
+
+
+@lru_cache(maxsize=32)
+def point_marks(points: Points) -> Markup:
+    training, held = ~points.held_out, points.held_out
+    marks = (
+        PLANE.marks(points.X[training], points.y[training], SIDE),
+        PLANE.marks(points.X[held], points.y[held], SIDE, "held-out"),
+    )
+    label = _("{training} training points and {held} held out", training=training.sum(), held=held.sum())
+    return PLANE.overlay(SIDE, label, *marks, click="point")
+
+
+class Boundaries(BoundaryState):
+    def toolbar(self) -> Child:
+        run = self.run
+        return [
+            c.transport(self.busy(), self.busy() or (self.step < LAST_STEP and not run.diverged)),
+            c.note(muted(_("Step")), " ", bold(f"{run.step:,}"), css="counter"),
+            c.number_select(_("Learning rate"), "tune:rate", RATES, self.setting("rate")),
+            c.number_select("λ", "tune:lam", LAMBDAS, self.setting("lam")),
+            c.status(_("Training"), self.news(run)),
+        ]
+
+    def news(self, run: PlaneRun) -> Child:
+        if self.replaying:
+            return c.note(_("Replaying the run to step {step}…", step=f"{self.step:,}"))
+        if run.diverged:
+            words = _("The cost blew up: a learning rate of {rate} overshoots. Lower it and rewind.", rate=significant(run.now.rate))
+            return c.note(words, css="warning")
+        later = next((change.step for change in self.in_use if change.step > self.step), None)
+        return later and c.note(_("The link has a change at step {step}.", step=f"{later:,}"))
+
+    def hint(self) -> str:
+        return _("Press play: logistic regression (one-vs-all) draws lines until you raise its degree; the network bends.")
+
+    def stage(self) -> Child:
+        run = self.run
+        linear, network = run.now.nets
+        grids = linear.forward(grid_features(self.degree)), network.forward(PLANE.points)
+        return [
+            self.points_card(),
+            self.model_card(run, 0, grids[0], self.degree_control(linear.sizes[0])),
+            self.units_card(run, grids[1]),
+            self.model_card(run, 1, grids[1], self.weight_count()),
+        ]
+
+    def folds(self) -> dict[str, Fold]:
+        return explanations()
+
+    def points_card(self) -> Markup:
+        patterns = {name: [pattern_icon(name), span(_(title))] for name, title in PATTERNS.items()}
+        vehicles = self.data == "vehicles"
+        brushes = {k: [mark_icon(k), _(VEHICLES[k]) if vehicles else k] for k in range(self.class_count)}
+        classes = c.stepper(str(self.classes), "classes", self.classes, (2, 4), _("Fewer classes"), _("More classes"))
+        undo = bool(self.added) and c.button(c.icon("undo"), "undo", label=_("Undo"), key="u", css="quiet")
+        return self.card(
+            "points",
+            _("Points"),
+            c.chips(_("Pattern"), "setup:data", patterns, self.data, "patterns"),
+            not vehicles and c.labelled(_("Classes"), classes),
+            c.setting(_("Noise"), "setup:noise", self.noise, (0, 1.5, 0.05), significant(self.noise)),
+            c.setting(_("Held out"), "setup:held", self.held, (10, 50, 5), f"{self.held}%", mark_icon(1, "held-out")),
+            box("brush", c.row(c.note(_("New points")), undo), c.chips(_("Class of a new point"), "brush", brushes, self.brush, "brushes")),
+            tools=c.button(_("New"), "shuffle", label=_("New points and weights"), css="quiet"),
+            save=False,
+        )
+
+    def model_card(self, run: PlaneRun, index: int, grid: Forward, foot: Child) -> Markup:
+        name, title = ("network", _("Network")) if index else ("one-vs-all", _("One-vs-all"))
+        net, (X, y) = run.now.nets[index], run.now.sets[index][1]
+        axes = (_("size"), _("speed")) if self.data == "vehicles" else ("x₁", "x₂")
+        z = grid.z[-1] if net.thetas[0].any() else None
+        plane = self.part(f"plane-{index}", PLANE.figure(z, SIDE, axes, _("{model}: its regions and boundary", model=title)))
+        history = run.history | {run.step: run.now.costs}
+        training, held = np.array(list(history.values())).T[2 * index : 2 * index + 2]
+        label = _("{model}: cost at each step", model=title)
+        curves = charts.curves(list(history), {"training": training, "held-out": held}, (296, 104), label)
+        legend = charts.legend({_("training J"): fixed(training[-1]), _("held out"): fixed(held[-1])})
+        accuracy = _("{share} held out", share=bold(percent(nncore.accuracy(y, net.predict(X)))))
+        return self.card(
+            name,
+            title,
+            box("fill stacked", plane, self.part(f"points-{index}", point_marks(run.now.points))),
+            self.part(f"costs-{index}", legend, curves),
+            box("foot", self.part(f"foot-{index}", foot)),
+            tools=self.part(f"score-{index}", c.status(_("{model} accuracy", model=title), accuracy, css="score")),
+        )
+
+    def degree_control(self, inputs: int) -> Child:
+        terms = nncore.count_terms(PIXELS, self.degree)
+        count = f"{terms:,}" if terms < 10**13 else _("{count} trillion", count=f"{terms / 10**12:,.0f}")
+        shown = c.cover(0) if self.answers() and self.covered(0) else bold(count)
+        words = {
+            1: _("A 20×20 image would need {count} inputs for each class.", count=shown),
+            2: _("A 20×20 image would need {count} quadratic terms for each class.", count=shown),
+            3: _("A 20×20 image would need {count} cubic terms for each class.", count=shown),
+        }.get(self.degree) or _("A 20×20 image would need {count} degree-{degree} terms for each class.", count=shown, degree=self.degree)
+        value = _("{degree} ({count} features)", degree=self.degree, count=inputs)
+        return [c.setting(_("Polynomial degree"), "setup:degree", self.degree, (1, MOST_DEGREE, 1), value), c.note(words, css="")]
+
+    def weight_count(self) -> Child:
+        sizes = (PIXELS, 25, CLASSES)
+        count = bold(f"{nncore.count_weights(sizes):,}")
+        return [
+            c.note(_("It learns its features, with {count} weights here.", count=nncore.count_weights(self.sizes))),
+            c.note(_("For a 20×20 image, {shape} needs {count} weights in all.", shape=shape(sizes, "-"), count=count), css=""),
+        ]
+
+    def units_card(self, run: PlaneRun, grid: Forward) -> Markup:
+        net, depth = run.now.nets[1], len(self.hidden)
+        units = [[Unit("x₁"), Unit("x₂")]] + [
+            [Unit(picture=PLANE.thumbnail(a), name=_("Unit {unit} of layer {layer}", unit=i, layer=j)) for i, a in enumerate(layer.T, 1)]
+            for j, layer in enumerate(grid.a[1:], 2)
+        ]
+        selected, height = ((self.unit[0], self.unit[1]), 340) if self.unit else (None, 480)
+        figure = diagram(net, units, (400, height), scale=24, radius=22, margin=24, selected=selected)
+        heads = (
+            c.stepper(None, f"size:{j - 2}", n, (1, MOST_UNITS), _("Fewer units in layer {layer}", layer=j), _("More units in layer {layer}", layer=j))
+            for j, n in enumerate(self.hidden, 2)
+        )
+        text = ngettext("{n} hidden layer", "{n} hidden layers", depth)
+        return self.card(
+            "units",
+            shape(net.sizes, "-"),
+            box("layer-heads", tag("i"), heads, tag("i")),
+            figure,
+            self.editor(net.thetas) if self.unit else c.note(_("Choose a unit to pause and edit its weights."), css="muted aside"),
+            tools=c.stepper(text, "depth", depth, (1, MOST_HIDDEN), _("Fewer layers"), _("More layers")),
+        )
+
+    def editor(self, thetas: list[Array]) -> Markup:
+        j, i = self.unit
+        weights = dict(enumerate(thetas[j - 2][i - 1].tolist()))
+        # An edit shows at once, also while the run is still on its way to this step.
+        edits = (c.values for c in self.changes if c[:2] == (self.step, "weight") and c.values[:2] == (j - 1, i))
+        weights |= {int(values[2]): values[3] for values in edits}
+        sliders = (
+            box(
+                "weight",
+                span(f"θ{sub(k)}"),
+                c.slider(weight_name(j - 1, i, k), f"weight:{k}", round(w, 1), (-20, 20, 0.1), css=("signed", sign(w))),
+                span(typed(w, 1)),
+            )
+            for k, w in weights.items()
+        )
+        return box("editor", bold(_("Weights into {unit}", unit=unit_name(j, i))), sliders)

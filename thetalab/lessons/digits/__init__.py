@@ -1,0 +1,1 @@
+"""Digits: an image is a vector, and a label is one too."""

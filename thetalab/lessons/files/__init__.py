@@ -1,0 +1,1 @@
+"""Files: bring your own weights and digits, and take ours away."""

@@ -1,0 +1,64 @@
+"""The state of the Files page, and what each control does to it. What was read belongs to the workspace."""
+
+from thetalab.data import files
+from thetalab.data.digits import Digits
+from thetalab.data.scored import Model
+from thetalab.data.workspace import MODEL_NAMES
+from thetalab.engine import fields, room
+from thetalab.lessons.digit_pages import DigitLesson
+from thetalab.locale import N_, _
+
+
+class FileState(DigitLesson):
+    path = "files"
+
+    open = fields.choice("", "why")
+    model = fields.choice("network", *MODEL_NAMES)  # The one to download.
+    seed = fields.whole(1, 0, 10**6)  # The worksheet's.
+    loaded = fields.flag()  # The link was made with weights, which it cannot carry.
+
+    @property
+    def dataset(self) -> files.Dataset | None:
+        return self.digits if isinstance(self.digits, files.Dataset) else None
+
+    def settle(self) -> None:
+        super().settle()
+        if (self.loaded and not self.workspace.weights) or self.model not in self.workspace.names:
+            self.visitor.notify(_("This link was made with someone’s own model, which a link cannot carry."))
+        if self.model not in self.workspace.names:
+            self.model = FileState.model.default
+        self.loaded = self.workspace.weights is not None
+
+    def on_upload(self, what: str, upload: str) -> None:
+        with self.visitor.inbox.read(upload) as sources:
+            names = ", ".join(source.name for source in sources)
+            if what == "weights":
+                self.use_weights(files.read_weights(*sources))
+                self.workspace.weight_files, self.model = names, "loaded"
+            else:
+                self.use_digits(files.read_dataset(*sources, max_images=room.MAX_IMAGES if room.ADDRESSES else files.MAX_IMAGES))
+                self.workspace.digit_files = names
+
+    def use_weights(self, weights: files.Weights) -> None:
+        about = N_("We cannot know which digits these weights were trained on, so none count as held out.")
+        self.workspace.weights, self.workspace.own_models["loaded"] = weights, Model(N_("Loaded"), weights.network, about)
+
+    def use_digits(self, digits: Digits) -> None:
+        self.visitor.use_digits(digits)
+        for name in self.workspace.names:  # Now, so that the predictor opens as quickly as before.
+            self.workspace.model(name).answers(digits)
+
+    def on_convention(self, name: str, text: str) -> None:
+        if weights := self.workspace.weights:
+            self.use_weights(weights.reread(**{name: text == "1"}))
+
+    def on_reading(self, name: str, text: str) -> None:
+        if dataset := self.dataset:
+            self.use_digits(dataset.reread(label_shift=int(text)) if name == "label_shift" else dataset.reread(**{name: text == "1"}))
+
+    def on_predict(self, text: str) -> None:
+        deep = len(self.workspace.model("loaded").net.thetas) > 1
+        self.visitor.go("predictor", **{"model:right" if deep else "model:left": "loaded"})
+
+    def on_browse(self, text: str) -> None:
+        self.visitor.go("digits")

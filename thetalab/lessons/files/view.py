@@ -1,0 +1,129 @@
+"""The Files page: the visitor's weights, their digits, and what there is to download."""
+
+import numpy as np
+from markupsafe import Markup
+
+from thetalab.data import files
+from thetalab.data.digits import CLASSES
+from thetalab.data.scored import group_name
+from thetalab.engine import controls as c
+from thetalab.engine.lesson import Fold
+from thetalab.lessons.files.explanations import explanations
+from thetalab.lessons.files.state import FileState
+from thetalab.locale import _
+from thetalab.views import digit_figures, model_figures, raster
+from thetalab.views.markup import Child, bold, box, tag
+from thetalab.views.text import shape
+
+
+def _found(label: str, names: str, notes: list[str]) -> Markup:
+    found = tag("div", bold(names), tag("ul", [tag("li", note) for note in notes]), css="found", tabindex=0)
+    return c.status(label, found, css="reading")
+
+
+def _orders() -> dict[int, str]:
+    return {0: _("Row by row"), 1: _("Column by column")}
+
+
+class Files(FileState):
+    def download(self, name: str) -> bytes:
+        model, digits = self.workspace.model(self.model), self.digits
+        if name == f"worksheet-{self.seed}.pdf":
+            from thetalab.views import worksheet
+
+            return worksheet.worksheet_pdf(self.seed)
+        mask = model.fairest(digits)[1]
+        return {
+            f"{self.model}.mat": lambda: files.weights_bytes(model.net, ".mat"),
+            f"{self.model}.npz": lambda: files.weights_bytes(model.net, ".npz"),
+            f"{self.model}-report.csv": lambda: files.report_csv(digits.y[mask], model.answers(digits)[mask]),
+            f"{self.model}-predictions.csv": lambda: files.predictions_csv(digits, model.net),
+            "ex3data1.mat": lambda: files.dataset_bytes(digits),
+        }[name]()
+
+    def hint(self) -> str:
+        return _("Choose ex3weights.mat, or weights that you trained yourself, and see how they were read and how they score.")
+
+    def stage(self) -> Child:
+        return [self.weights_card(), self.digits_card(), self.out_card()]
+
+    def folds(self) -> dict[str, Fold]:
+        return explanations()
+
+    def weights_card(self) -> Markup:
+        chooser = c.file_input(_("Choose or drop weights"), "weights", multiple=True)
+        if not (weights := self.workspace.weights):
+            words = _(
+                "MATLAB or Octave .mat, .npz, .npy, CSV or text: one file, or one for each matrix, under any names. "
+                "The order of pixels and labels is worked out for you."
+            )
+            return self.card("weights", _("Your weights"), chooser, c.note(words), css="upload empty", save=False)
+        net = weights.network
+        images = (digit_figures.picture(model_figures.weight_image(net, k), "", "crisp framed") for k in range(min(net.sizes[1], CLASSES)))
+        return self.card(
+            "weights",
+            c.aside(_("Your weights"), shape(net.sizes, "-")),
+            chooser,
+            self.stats(self.workspace.model("loaded").accuracies(self.digits), _("Accuracy of your weights")),
+            box("strip", images),
+            _found(_("How the weights were read"), self.workspace.weight_files, weights.notes),
+            c.row(
+                c.select(_("Pixels"), "convention:by_columns", _orders(), int(weights.by_columns)),
+                c.select(_("0 is output"), "convention:zero_last", {0: _("first"), 1: _("last")}, int(weights.zero_last)),
+            ),
+            c.button([_("Try them in the predictor"), c.icon("next")], "predict", css="primary"),
+            css="upload",
+            save=False,
+        )
+
+    def digits_card(self) -> Markup:
+        chooser = c.file_input(_("Choose or drop digits"), "digits", multiple=True)
+        if not (dataset := self.dataset):
+            words = _(
+                "ex3data1.mat, X.npy with y.npy, .npz, CSV, or MNIST’s IDX files. They replace the built-in digits on "
+                "Digits, Predictor and Train until you bring those back."
+            )
+            return self.card("digits", _("Your digits"), chooser, c.note(words), css="upload empty", save=False)
+        spread = np.argsort(dataset.y, kind="stable")[((np.arange(CLASSES) + 0.5) * len(dataset.y) / CLASSES).astype(int)]
+        preview = (digit_figures.captioned(raster.ink(dataset.X[i]), str(dataset.y[i])) for i in dict.fromkeys(spread.tolist()))
+        shifts = {0: _("as they are; 10 is 0"), -1: _("minus 1"), 1: _("plus 1")}
+        ends = {1: _("first"), 0: _("last")}
+        return self.card(
+            "digits",
+            c.aside(_("Your digits"), _("{count} images", count=f"{len(dataset.y):,}")),
+            chooser,
+            c.note(_("They should stand upright, light on dark, above their labels.")),
+            box("strip", preview),
+            _found(_("How the digits were read"), self.workspace.digit_files, dataset.notes),
+            c.row(
+                c.select(_("Pixel order"), "reading:by_columns", _orders(), int(dataset.by_columns)),
+                c.select(_("Ink"), "reading:inverted", {0: _("light"), 1: _("dark")}, int(dataset.inverted)),
+                c.select(_("Labels"), "reading:label_shift", shifts, dataset.label_shift),
+                dataset.label_first is not None and c.select(_("Column"), "reading:label_first", ends, int(dataset.label_first)),
+            ),
+            c.row(c.button(_("Back to the built-in digits"), "builtin"), c.button([_("Browse them"), c.icon("next")], "browse", css="primary")),
+            css="upload",
+            save=False,
+        )
+
+    def out_card(self) -> Markup:
+        workspace, name, count = self.workspace, self.model, f"{len(self.digits.y):,}"
+        group = group_name(workspace.model(name).fairest(self.digits)[0], self.digits)
+        return self.card(
+            "out",
+            _("Take away"),
+            c.select(_("Model"), "model", {key: _(workspace.model(key).title) for key in workspace.names}, name),
+            c.download(_(".mat, for the exercise’s code"), f"{name}.mat"),
+            c.download(_(".npz, for Python"), f"{name}.npz"),
+            c.download(_("Report ({group}), CSV", group=group), f"{name}-report.csv"),
+            c.download(_("Predictions, CSV"), f"{name}-predictions.csv"),
+            tag("h3", _("Your {count} digits", count=count) if self.own else _("The {count} digits", count=count)),
+            c.download("ex3data1.mat", "ex3data1.mat"),
+            tag("h3", _("Worksheet")),
+            c.note(_("Gates and a forward pass by hand, with the answer key. Each seed gives other questions.")),
+            c.row(
+                c.labelled(_("Seed"), c.number_box(_("Seed"), "seed", str(self.seed))),
+                c.download("PDF", f"worksheet-{self.seed}.pdf", _("Worksheet as PDF")),
+            ),
+            save=False,
+        )

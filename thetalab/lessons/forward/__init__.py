@@ -1,0 +1,1 @@
+"""Forward: what each layer computes, one line of numpy at a time."""

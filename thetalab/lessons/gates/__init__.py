@@ -1,0 +1,1 @@
+"""Gates: a neuron is a logic gate, and two layers compute XNOR."""

@@ -1,0 +1,235 @@
+"""The state of the Gates page, and what each control does to it."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+import nncore
+from nncore import GATES, Network
+from thetalab.data import logic
+from thetalab.engine import fields
+from thetalab.engine.fields import BadValue, Field
+from thetalab.engine.lesson import Lesson
+from thetalab.locale import N_, _
+from thetalab.training import gate_runs
+
+LIMIT = 1000
+NAME = 4  # The presenter reveals the four rows, and then the name.
+
+
+def _read_table(text: str) -> str:
+    if text and (len(text) != 4 or set(text) - {"0", "1"}):
+        raise BadValue(_("It must be four outputs, such as 0110."))
+    return text
+
+
+def unrolled(net: Network) -> tuple[float, ...]:
+    return tuple(np.concatenate(net.thetas, axis=None).tolist())
+
+
+PRESETS = {unrolled(net): name for name, net in GATES.items()}
+
+
+class GateState(Lesson):
+    """The weights come from the run if one is being learned, else from `theta` if it is set, else from `gate`."""
+
+    path = "gates"
+    keys = {"↑ ↓": N_("choose a row of the truth table"), "Space": N_("play or pause learning")}
+    panels = {"network": "", "table": "network", "target": "network", "sigmoid": "network", "plane": "network"}
+
+    gate = fields.choice(*GATES)
+    theta = fields.numbers(LIMIT, (3, 9))  # Θ⁽¹⁾, then Θ⁽²⁾, row by row.
+    neuron = fields.whole(3, 1, 3)  # With a hidden layer: a₁, a₂ or the output.
+    row = fields.whole(3, 0, 3)
+    target = Field("", _read_table)
+    learn = fields.choice("", "neuron", "network")
+    seed = fields.whole(0, 0, 10**6)
+    start = fields.whole(1, 1, 10**6)
+    step = fields.whole(0, 0, gate_runs.MOST_STEPS)
+    surface = fields.flag()
+
+    other_shape: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())  # What the last change of shape made, and from what.
+
+    @property
+    def attempt(self) -> gate_runs.Attempt:
+        return gate_runs.learn(self.target, self.learn == "network", self.seed, self.start)
+
+    @property
+    def finished(self) -> bool:
+        return self.step == len(self.attempt.steps) - 1
+
+    @property
+    def net(self) -> Network:
+        if self.learn:
+            return self.attempt.steps[self.step].net
+        rows = np.reshape(self.theta or unrolled(GATES[self.gate]), (-1, 3))
+        return Network([rows[:2], rows[2:]] if len(rows) > 1 else [rows])
+
+    @property
+    def preset(self) -> str | None:
+        return None if self.learn else PRESETS.get(self.theta) if self.theta else self.gate
+
+    @property
+    def has_hidden(self) -> bool:
+        return self.learn == "network" if self.learn else len(self.theta or unrolled(GATES[self.gate])) > 3
+
+    @property
+    def outputs(self) -> str:
+        return logic.bits(self.net.forward(logic.ROWS).z[-1][:, 0])
+
+    @property
+    def impossible(self) -> bool:
+        return not self.has_hidden and self.target in ("0110", "1001")
+
+    @property
+    def neurons(self) -> dict[tuple[int, int], str]:
+        """Each neuron's symbol, by its layer and unit."""
+        return {(2, 1): "a₁", (2, 2): "a₂", (3, 1): "h(x)"} if self.has_hidden else {(2, 1): "h(x)"}
+
+    @property
+    def selected(self) -> tuple[int, int]:
+        """(layer, unit) of the neuron that the sliders move."""
+        return list(self.neurons)[self.neuron - 1 if self.has_hidden else 0]
+
+    def settle(self) -> None:
+        if self.learn and not self.target:
+            self.reject("learn", _("It must be used with a “target”."))
+        if self.zoom == "target" and not self.target:
+            self.zoom = ""
+        self.step = min(self.step, len(self.attempt.steps) - 1) if self.learn else 0
+        self.playing = self.playing and bool(self.learn) and not self.finished
+
+    def query(self) -> dict[str, str]:
+        """While the gate's name is covered, the address gives its weights and not its name."""
+        query = super().query()
+        if self.hidden(NAME) and query.pop("gate", None) and not self.theta:
+            return {"theta": fields.write_numbers(unrolled(self.net))} | query
+        return query
+
+    def hold(self, theta: tuple[float, ...]) -> None:
+        """Stop any learning and keep these weights."""
+        self.gate, self.learn, self.start = GateState.gate.default, "", 1
+        self.theta = tuple(float(f"{weight:.10g}") for weight in theta)
+
+    def held_net(self) -> Network:
+        """The weights to go on from by hand: learned ones as the page shows them."""
+        net = self.net
+        return net.with_thetas(theta.round(2) for theta in net.thetas) if self.learn else net
+
+    def on_gate(self, text: str) -> None:
+        self.set("gate", text)
+        self.theta, self.learn, self.start, self.shown = (), "", 1, 0
+
+    def on_weight(self, index: str, text: str) -> None:
+        (layer, unit), net = self.selected, self.held_net()
+        net.thetas[layer - 2][unit - 1, int(index)] = fields.read_number(text, -LIMIT, LIMIT)
+        self.hold(unrolled(net))
+
+    def on_unit(self, text: str) -> None:
+        self.neuron = {"2,1": 1, "2,2": 2, "3,1": 3}[text]
+
+    # Targets.
+
+    def on_flip(self, text: str) -> None:
+        self.set("row", text)
+        table = list(self.target or self.outputs)
+        table[self.row] = str(1 - int(table[self.row]))
+        self.on_target("".join(table))
+
+    def on_target(self, text: str) -> None:
+        self.on_stop("")
+        self.set("target", text)
+
+    def on_stop(self, text: str) -> None:
+        if self.learn:
+            self.hold(unrolled(self.held_net()))
+
+    def on_hidden(self, text: str) -> None:
+        if (text == "1") == self.has_hidden:
+            return
+        if self.learn:
+            self.learn, self.start, self.step = "network" if text == "1" else "neuron", 1, 0
+            return
+        before = unrolled(self.net)
+        if before == self.other_shape[0]:
+            self.hold(self.other_shape[1])
+        elif text == "1":  # The neuron becomes a₁, and the output passes it on until a₂ is given a job.
+            self.hold((*before, -10, 0, 0, *unrolled(GATES["OR"])))
+            self.neuron = 2
+        else:
+            self.hold(before[:3])
+        self.other_shape = self.theta, before
+
+    def on_build(self, text: str) -> None:
+        self.hold(unrolled(nncore.build_gate([int(bit) for bit in self.target])))
+
+    def on_learn(self, text: str) -> None:
+        self.learn = "network" if self.has_hidden else "neuron"
+        self.gate, self.theta, self.step, self.playing = GateState.gate.default, (), 0, True
+
+    def on_restart(self, text: str) -> None:
+        self.start, self.step, self.playing = self.start % 10**6 + 1, 0, True
+
+    def on_rewind(self, text: str) -> None:
+        self.step, self.playing = 0, False
+
+    def on_advance(self, text: str) -> None:
+        self.step, self.playing = self.step + 1, False
+
+    def on_tick(self, text: str) -> None:
+        if self.playing:
+            self.step += 1 + min(self.step // 60, 2)
+
+    # Presenting. With a target the class works on the rows, and the one question is whether a neuron can do it.
+
+    turns = 0  # Counts the clicker's moves from one preset to another.
+
+    def question(self) -> Hashable:
+        return self.target, self.turns
+
+    def answers(self) -> int:
+        return int(not self.has_hidden and not self.learn) if self.target else NAME + 1
+
+    def hidden(self, answer: int) -> bool:
+        """Whether a row, or the name, is covered."""
+        return not self.target and self.covered(answer)
+
+    def on_clicker(self, text: str) -> None:
+        turns = self.turns
+        super().on_clicker(text)
+        if not self.target:  # The formula follows the row that was just revealed.
+            self.row = 3 if self.turns != turns and text == "back" else min(max(self.shown - 1, 0), 3)
+
+    def move_on(self, direction: int) -> bool:
+        if self.target:
+            return self.towards_learning() if direction > 0 else self.towards_the_question()
+        names = list(GATES)
+        place = names.index(self.preset) + direction if self.preset else min(direction - 1, 0)
+        if 0 <= place < len(names):
+            self.on_gate(names[place])
+            self.turns += 1
+        return 0 <= place < len(names)
+
+    def towards_learning(self) -> bool:
+        """Build it, learn it, and try again until it is solved."""
+        if not self.learn:
+            (self.on_learn if self.outputs == self.target else self.on_build)("")
+        elif not self.finished:
+            self.playing = not self.playing
+        elif self.impossible:
+            self.on_hidden("1")
+        elif not self.attempt.solved:
+            self.on_restart("")
+        else:
+            return False
+        return True
+
+    def towards_the_question(self) -> bool:
+        if self.learn:
+            (self.on_rewind if self.step or self.playing else self.on_build)("")
+        elif self.preset != GateState.gate.default:
+            self.on_gate(GateState.gate.default)
+            self.shown = 1
+        else:
+            return False
+        return True

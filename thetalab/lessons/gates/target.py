@@ -1,0 +1,50 @@
+"""The card of a target: match it by hand, see why one neuron cannot, or watch it being learned."""
+
+from markupsafe import Markup
+
+from thetalab.data import logic
+from thetalab.engine import controls as c
+from thetalab.lessons.gates import figures
+from thetalab.lessons.gates.state import GateState
+from thetalab.locale import _
+from thetalab.views import charts
+from thetalab.views.markup import Child
+from thetalab.views.text import fixed
+
+
+def target_card(page: GateState) -> Markup:
+    matches = sum(a == b for a, b in zip(page.outputs, page.target, strict=True))
+    title = c.aside(_("Target: {gate}", gate=logic.gate_name(page.target)), _("· {count} of 4 rows match", count=matches))
+    close = page.zoom != "target" and c.button(c.icon("close"), "target", label=_("Drop the target"), css="quiet")
+    shapes = c.chips(_("Shape"), "hidden", {0: _("One neuron"), 1: _("Network")}, int(page.has_hidden))
+    ways = c.row(shapes, c.button(_("Build it"), "build"), c.button(_("Learn it"), "learn", 1))
+    return page.card("target", title, ways, _body(page, matches), tools=close, save=False)
+
+
+def _body(page: GateState, matches: int) -> Child:
+    if page.learn:
+        return _learning(page)
+    if page.answers() and page.covered(0):
+        return c.row(c.note(_("Can one neuron match all four rows?"), css=""), c.cover(0))
+    if page.impossible:
+        return [
+            c.note(_("One neuron cannot. Add up what its rows ask for:"), css=""),
+            figures.contradiction(page.target),
+            c.note(_("One sum cannot be both below 0 and at least 0."), css=""),
+        ]
+    if matches == 4:
+        return c.note(_("Every row matches."))
+    return c.note(_("It can be done. Move the weights until every row has a ✓."))
+
+
+def _learning(page: GateState) -> Child:
+    costs = [step.cost for step in page.attempt.steps[: page.step + 1]]
+    words, offer = _("Try {start}, step {step}: J = {cost}", start=page.start, step=page.step, cost=fixed(costs[-1], 3)), None
+    if page.finished and page.attempt.solved:
+        words = _("Try {start} solved it in {steps} steps.", start=page.start, steps=page.step)
+    elif page.finished and page.impossible:
+        words, offer = _("Stalled: no line can do it."), c.button(_("Why?"), "stop")
+    elif page.finished:
+        words, offer = _("Try {start} stalled.", start=page.start), c.button(_("New start"), "restart", css="primary")
+    curve = charts.curves(range(len(costs)), {"cost": costs}, (370, 140), _("The cost at each step"))
+    return [c.row(c.transport(page.playing, not page.finished), c.status(_("Learning"), words), offer), curve]

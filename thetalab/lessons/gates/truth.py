@@ -1,0 +1,65 @@
+"""The truth table, and the chosen row written out."""
+
+from markupsafe import Markup
+
+from nncore import Forward, Network, sigmoid
+from nncore.network import ROUNDING
+from thetalab.data import logic
+from thetalab.engine import controls as c
+from thetalab.lessons.gates.figures import HUES, ROW_NAMES
+from thetalab.lessons.gates.state import NAME, GateState
+from thetalab.locale import _
+from thetalab.views import tables
+from thetalab.views.markup import Child, bold, box, span, tag
+from thetalab.views.text import relation, score, total, typed, value_of, weighted_sum
+
+
+def table_card(page: GateState, net: Network, rows: Forward) -> Markup:
+    z, outputs = rows.z[-1][:, 0].tolist(), logic.bits(rows.z[-1][:, 0])
+    lines = []
+    for i, x in enumerate(logic.ROWS.astype(int).tolist()):
+        answer: list[Child] = [score(a) for a in rows.a[1][i]] if page.has_hidden else []
+        answer += [total(z[i]), score(rows.output[i, 0], 4), _output(page, outputs[i], i)]
+        if page.hidden(i):
+            answer = [*[None] * (len(answer) - 1), c.cover(i)]
+        lines.append([*x, *answer, page.target and _target(page.target[i], outputs[i], i)])
+    # The target's column is always there, so that a first click on an output moves nothing.
+    head = ["x₁", "x₂", *(["a₁", "a₂"] if page.has_hidden else []), "z", "h(x)", _("out")]
+    marks = [{"data_send": "row", "data_value": i, "aria_current": i == page.row} for i in range(4)]
+    target = span(_("target"), css="" if page.target else "unseen")
+    table = tables.table(_("Truth table"), [*head, target], lines, "truth wide" if page.has_hidden else "truth", marks)
+    steps = [
+        c.button(c.icon("previous"), "row", (page.row - 1) % 4, label=_("Previous row"), key="ArrowUp", css="quiet upright"),
+        c.button(c.icon("next"), "row", (page.row + 1) % 4, label=_("Next row"), key="ArrowDown", css="quiet upright"),
+    ]
+    on_line = ", ".join(name for name, value in zip(ROW_NAMES, z, strict=True) if abs(value) < ROUNDING)
+    warning = _("z = 0 at {rows}: h is exactly ½, which counts as 1.", rows=on_line)
+    foot = on_line and not page.target and not page.hidden(3) and c.note(warning, css="warning")
+    return page.card("table", _("Truth table"), table, _formulas(page, net, rows), foot, tools=steps)
+
+
+def _output(page: GateState, bit: str, row: int) -> Markup:
+    if page.hidden(NAME):  # A target would uncover the rest.
+        return span(bit, css=("bit tint", HUES[bit]))
+    label = _("Output for {row}: {bit}. Ask for the other", row=ROW_NAMES[row], bit=bit)
+    return c.button(bit, "flip", row, label=label, css=("bit tint", HUES[bit]))
+
+
+def _target(bit: str, output: str, row: int) -> Child:
+    label = _("Target for {row}: {bit}. Flip it", row=ROW_NAMES[row], bit=bit)
+    mark, spoken = ("✓", _("matched")) if output == bit else ("✗", _("not matched"))
+    return [c.button(bit, "flip", row, label=label, css=("bit tint", HUES[bit])), tag("b", mark, role="img", aria_label=spoken)]
+
+
+def _formulas(page: GateState, net: Network, rows: Forward) -> Markup:
+    lines, covered = [], page.hidden(page.row)
+    for (layer, unit), symbol in page.neurons.items():
+        if (page.target and (layer, unit) != page.selected) or (layer == 3 and covered):
+            continue
+        z, a = total(rows.z[layer - 2][page.row, unit - 1]), rows.a[layer - 1][page.row, unit - 1]
+        inputs = [typed(x) if layer == 2 else score(x) for x in rows.a[layer - 2][page.row].tolist()]
+        terms, by_hand = weighted_sum([typed(weight) for weight in net.thetas[layer - 2][unit - 1].tolist()], inputs)
+        shown = score(a, 4)
+        result = [f"{relation(by_hand, z)} g({z}) {relation(float(sigmoid(value_of(z))), shown)} ", bold(shown)]
+        lines.append(tag("p", span(symbol), span("= g(", terms, ") ", span("= ?" if covered else result, css="term"))))
+    return box("formulas", lines)

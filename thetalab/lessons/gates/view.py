@@ -1,0 +1,117 @@
+"""The Gates page, and its network."""
+
+from markupsafe import Markup
+
+from nncore import GATES, Array, Forward, Network
+from thetalab.data import logic
+from thetalab.engine import controls as c
+from thetalab.engine.lesson import Fold
+from thetalab.lessons.gates import figures
+from thetalab.lessons.gates.explanations import explanations
+from thetalab.lessons.gates.figures import PLANE
+from thetalab.lessons.gates.state import NAME, GateState
+from thetalab.lessons.gates.target import target_card
+from thetalab.lessons.gates.truth import table_card
+from thetalab.locale import _
+from thetalab.views import plots, tables
+from thetalab.views.diagram import Unit, diagram
+from thetalab.views.markup import Child, bold, box
+from thetalab.views.text import sign, sub, sup, typed, value_of
+
+
+class Gates(GateState):
+    def toolbar(self) -> Child:
+        presets, chosen = list(GATES), None if self.hidden(NAME) else self.preset
+        verb = _("This network computes") if self.has_hidden else _("This neuron computes")
+        name = c.cover(NAME) if self.hidden(NAME) else logic.gate_name(self.outputs)
+        return [
+            c.chips(_("The lecture’s gates"), "gate", presets[:4], chosen, "presets"),
+            c.chips(_("More gates"), "gate", presets[4:], chosen, "lesser"),
+            box("verdict push", c.note(verb), c.status(_("Gate"), name)),
+        ]
+
+    def hint(self) -> str:
+        if self.target:
+            return _("Match the target by hand with the sliders, have it built, or let gradient descent learn it.")
+        if self.has_hidden:
+            return _("Each neuron is a plain gate, and together they do what one cannot. Choose one to move its weights.")
+        return _("Drag θ₀ and watch the gate change, or choose an output in the truth table to ask for another gate.")
+
+    def stage(self) -> Child:
+        net = self.net
+        rows, grid = net.forward(logic.ROWS), net.forward(PLANE.points)
+        return [
+            self.network_card(net, grid),
+            box("column", table_card(self, net, rows), self.target and target_card(self)),
+            box("column", self.sigmoid_card(rows), self.plane_card(net, rows, grid)),
+        ]
+
+    def folds(self) -> dict[str, Fold]:
+        return explanations()
+
+    def network_card(self, net: Network, grid: Forward) -> Markup:
+        units = [[Unit("x₁"), Unit("x₂")], *([] for theta in net.thetas)]
+        for (layer, unit), symbol in self.neurons.items():
+            name = logic.neuron_name(net.thetas[layer - 2][unit - 1], *(("a₁", "a₂") if layer == 3 else ()))
+            if layer == 3:  # Its picture is the whole network's, so the caption must say what it is the gate of.
+                name = f"a₁ {name} a₂" if name in GATES else name
+            elif len(name) < 10:
+                name = f"{symbol}: {name}"
+            caption = symbol if self.hidden(NAME) else name
+            picture = None if self.hidden(NAME - 1) else PLANE.thumbnail(grid.a[layer - 1][:, unit - 1])
+            label = _("Neuron {symbol}", symbol=symbol) if self.has_hidden else ""
+            units[layer - 1].append(Unit("?" if picture is None else "", picture, caption=caption, name=label))
+        selected, radius = (self.selected, 32) if self.has_hidden else (None, 42)
+        figure = diagram(net, units, (415, 350), scale=30, radius=radius, margin=50, selected=selected, numbers=True)
+        matrices = [self.matrix(j, theta) for j, theta in enumerate(net.thetas, 1)]
+        return self.card("network", _("Network"), figure, box("sliders", self.sliders(net)), box("matrices", matrices))
+
+    def sliders(self, net: Network) -> Child:
+        layer, unit = self.selected
+        return [
+            box(
+                "weight",
+                bold(f"θ{sub(i)}"),
+                c.slider(f"θ{i}", f"weight:{i}", value, (-50, 50, 0.5), css=("signed", sign(value))),
+                c.number_box(_("Value of weight {index}", index=i), f"weight:{i}", typed(value)),
+            )
+            for i, value in enumerate(net.thetas[layer - 2][unit - 1].tolist())
+        ]
+
+    def matrix(self, j: int, theta: Array) -> Markup:
+        def cell(i: int, k: int, shown: str) -> Markup:
+            chosen = self.has_hidden and self.selected == (j + 1, i + 1)
+            return tables.entry(shown, (sign(value_of(shown)), chosen and "chosen"))
+
+        return tables.matrix(f"Θ{sup(j)}", tables.printed(theta, typed), cell)
+
+    def sigmoid_card(self, rows: Forward) -> Markup:
+        layer, unit = self.selected
+        z = rows.z[layer - 2][:, unit - 1][: sum(not self.hidden(i) for i in range(4))]
+        title = c.aside(_("Sigmoid"), f"{self.neurons[layer, unit]} = g(z)")
+        return self.card("sigmoid", title, figures.sigmoid_curve(z, logic.bits(z), self.row, (440, 180)))
+
+    def plane_card(self, net: Network, rows: Forward, grid: Forward) -> Markup:
+        hidden = self.hidden(NAME - 1)
+        dots = self.target or "".join("?" if self.hidden(i) else bit for i, bit in enumerate(self.outputs))
+        solid = self.surface and not hidden
+        both = self.has_hidden and not hidden and not solid
+        side = 185 if both else 250
+        if solid:
+            h = grid.output.reshape(PLANE.cells, -1)[::-1]
+            body = c.plot(plots.surface(PLANE.axis[::2], h[::2, ::2]), _("h(x) as a surface that can be rotated"))
+        else:
+            label = _("The input plane: h(x) as colour, and the boundary where z = 0")
+            corners = figures.corners(logic.ROWS, dots, self.row, side)
+            planes = [PLANE.figure(None if hidden else grid.z[-1], side, ("x₁", "x₂"), label, corners)]
+            if both:
+                corners = figures.corners(rows.a[1], dots, self.row, side, named=True)
+                label = _("The hidden plane, where the boundary is a line")
+                planes.append(PLANE.figure(net.after(1).forward(PLANE.points).z[0], side, ("a₁", "a₂"), label, corners))
+            body = box("fill", planes)
+        if self.target and not solid:
+            foot: Child = c.note(_("The dots show the target, and the colours the output."), css="muted small")
+        else:
+            foot = both and c.note(_("The hidden layer moves the rows, and the output draws one line."), css="muted aside small")
+        title = _("Input and hidden plane") if both else _("Input plane")
+        return self.card("plane", title, body, foot, tools=not hidden and c.switch(_("3-D"), "surface", self.surface))

@@ -1,0 +1,1 @@
+"""Predictor: one digit, two models, and why each answers as it does."""

@@ -1,0 +1,76 @@
+"""The classic homework bugs, made on purpose, and hidden units switched off."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from nncore import Array, Network
+from nncore.explain import switch_off
+from thetalab.data.digits import CLASSES, transposed
+from thetalab.data.scored import Model
+from thetalab.locale import N_
+
+
+class Mistake(NamedTuple):
+    title: str
+    advice: str
+
+
+MISTAKES = {
+    "transposed": Mistake(
+        N_("Transposed images"),
+        N_("Digits lie on their side, and only symmetric ones such as 0 survive. Use x.reshape(20, 20).T, or order='F'."),
+    ),
+    "bias": Mistake(
+        N_("No bias unit"),
+        N_("The shapes do not fit, or a few digits are answered too often. Put a column of ones before every layer."),
+    ),
+    "labels": Mistake(
+        N_("Labels off by one"),
+        N_("Nearly every answer is one too low. The course’s outputs mean 1 to 10: use argmax + 1."),
+    ),
+    "scale": Mistake(
+        N_("Pixels in 0–255"),
+        N_("Units are stuck at 0 or 1, and exp overflows. Divide the pixels by 255."),
+    ),
+    "sign": Mistake(
+        N_("Sigmoid without its minus"),
+        N_("One-vs-all picks the worst class; in a network, two wrong signs partly cancel. It is 1 / (1 + exp(-z))."),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Altered:
+    """A model with mistakes made, and with units of its first hidden layer switched off."""
+
+    net: Network  # What it computes, from `prepare(x)`.
+    prepare: Callable[[Array], Array]
+    scored: Model  # What it answers, from x itself.
+
+
+def altered(model: Model, mistakes: Collection[str], off: Collection[int] = ()) -> Altered:
+    if not mistakes and not off:
+        return Altered(model.net, np.asarray, model)
+    net = switch_off(model.net, list(off)) if off else model.net.with_thetas(model.net.thetas)
+    kinds = [net.activation] * (len(net.thetas) - 1) + [net.output]
+    for theta, kind in zip(net.thetas, kinds, strict=True):
+        theta[:, 0] *= "bias" not in mistakes
+        theta *= -1 if "sign" in mistakes and kind == "sigmoid" else 1  # 1 / (1 + e^z) is g(−z).
+    if "labels" in mistakes:
+        net.thetas[-1] = np.roll(net.thetas[-1], -1, axis=0)
+
+    def prepare(X: Array) -> Array:
+        X = transposed(X) if "transposed" in mistakes else X
+        return 255 * X if "scale" in mistakes else X
+
+    # Swapping or scaling the weights does what swapping or scaling the pixels would, for far less work.
+    first, *rest = net.thetas
+    thetas = [np.column_stack([first[:, 0], prepare(first[:, 1:])]), *rest]
+    judge = net.with_thetas(thetas)
+    if mistakes and set(kinds) == {"sigmoid"}:
+        # A student takes the largest h, and so the first of those that have rounded to 1. This last layer's z is h.
+        judge = Network([*thetas, np.eye(CLASSES, CLASSES + 1, 1)])
+    return Altered(net, prepare, Model(model.title, judge, model.about, model.seen))

@@ -1,0 +1,99 @@
+"""One model's side of the Predictor: its answer, its scores, and why."""
+
+import numpy as np
+from markupsafe import Markup
+
+from nncore import Array, Forward
+from nncore.explain import votes
+from thetalab.data.digits import CLASSES
+from thetalab.data.scored import group_name
+from thetalab.engine import controls as c
+from thetalab.lessons.predictor.state import SIDES, Panel, PredictorState
+from thetalab.locale import _, ngettext
+from thetalab.views import charts, digit_figures, model_figures
+from thetalab.views.markup import Child, bold, box, muted, span, tag
+from thetalab.views.text import fixed, percent, shape
+
+BARS = (model_figures.WIDTH, 88)
+
+
+def doubt(h: Array) -> str:
+    """Why a model with these scores is unsure, or nothing if it is not."""
+    best, second = np.argsort(-h, kind="stable")[:2]
+    if h[best] < 0.5:
+        return _("Unsure: no score reaches 0.5")
+    return _("Unsure: {digit} is close behind", digit=second) if h[best] - h[second] < 0.25 else ""
+
+
+def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int | None) -> Markup:
+    index, net = SIDES.index(panel.side), panel.whole.net
+    deep, place = len(net.thetas) > 1, (_("Left model"), _("Right model"))[index]
+    name = (_("One-vs-all"), _("Network"))[index] if deep == index else place
+    models = {key: page.workspace.model(key) for key in page.workspace.names}
+    titles = {key: f"{_(model.title)} {shape(model.net.sizes, '-')}" for key, model in models.items()}
+    choice = c.select(place, f"model:{panel.side}", titles, getattr(page, panel.side), False)
+    spoken, scores = _("{model} answer", model=name), _("{model} scores", model=name)
+
+    if x is None or page.covered(index):
+        nothing = _("Nothing is drawn") if page.input == "draw" else _("No picture yet")
+        caption = _("The weights of each hidden unit") if deep else _("The weights of each classifier")
+        if deep and net.sizes[1] > model_figures.MOST_SHOWN:
+            caption = _("The weights of the first {count} hidden units", count=model_figures.MOST_SHOWN)
+        body = [
+            box("answer", c.status(spoken, muted(nothing) if x is None else c.cover(index))),
+            charts.score_bars(np.zeros(CLASSES), None, BARS, scores),
+            c.note(caption, css="muted centred resting"),
+            model_figures.weight_sheet(net.thetas[0][: model_figures.MOST_SHOWN, 1:]) if deep else model_figures.ten_classifiers(net),
+        ]
+    else:
+        forward = panel.altered.net.forward(panel.altered.prepare(x))
+        ranking = np.argsort(-panel.model.net.forward(x).z[-1][0], kind="stable").tolist()
+        h, winner = forward.output[0], ranking[0]
+        verdict = label is not None and [" ", span(_("✓ right")) if winner == label else span(_("✗ wrong"), css="neg")]
+        remarks = [c.note(bold(doubt(h))), c.note(_remark(page, panel, x, winner))]
+        body = [
+            box("answer", c.status(spoken, bold(winner), verdict), box("remarks", remarks)),
+            charts.score_bars(h, winner, BARS, scores),
+            _network(page, panel, forward, winner) if deep else model_figures.classifiers(net, forward.a[0][0], ranking),
+        ]
+    return page.card(panel.side, choice, body, css="panel", tools=_accuracy(page, panel, name))
+
+
+def _accuracy(page: PredictorState, panel: Panel, name: str) -> Markup:
+    group, accuracy = list(panel.model.accuracies(page.digits).items())[-1]
+    was = panel.model is not panel.chosen and [tag("s", percent(panel.chosen.accuracies(page.digits)[group])), " "]
+    return c.status(_("{model} accuracy", model=name), was, bold(percent(accuracy)), " ", group_name(group, page.digits), css="score")
+
+
+def _remark(page: PredictorState, panel: Panel, x: Array, winner: int) -> str:
+    if panel.off:
+        before, count = panel.whole.scored.net.predict(x)[0], len(panel.off)
+        if before == winner:
+            return ngettext("{n} unit off; the answer stays {digit}", "{n} units off; the answer stays {digit}", count, digit=before)
+        return ngettext("{n} unit off; the answer was {digit}", "{n} units off; the answer was {digit}", count, digit=before)
+    seen = panel.model.seen.get(page.digits)
+    if page.input == "samples" and seen is not None and seen[page.chosen]:
+        return _("It was trained on this sample")
+    if (units := panel.chosen.net.sizes[1]) > model_figures.MOST_SHOWN:
+        return _("{shown} of its {count} units are shown", shown=model_figures.MOST_SHOWN, count=units)
+    return ""
+
+
+def _network(page: PredictorState, panel: Panel, forward: Forward, winner: int) -> Child:
+    net, side = panel.whole.net, panel.side
+    forward.a[1][0, [unit - 1 for unit in panel.off]] = 0
+    given = votes(panel.altered.net, forward.a[0][0])
+    unit = getattr(page, f"{side}_unit") or int(given[:, winner].argmax()) + 1
+    picture = digit_figures.picture(model_figures.weight_image(net, unit - 1), _("The weights of hidden unit {unit}", unit=unit))
+    a = "0" if unit in panel.off else fixed(forward.a[1][0, unit - 1])
+    facts = box(
+        "facts",
+        bold(_("Hidden unit {unit}", unit=unit)),
+        c.note(f"z = {fixed(forward.z[0][0, unit - 1])}, a = {a}", css=""),
+        c.switch(_("Switch it off"), f"silence:{side}:{unit}", unit in panel.off),
+    )
+    bars = charts.signed_bars(given[unit - 1], (200, 76), _("What unit {unit} adds to each digit’s z", unit=unit))
+    return [
+        model_figures.forward_pass(net, forward, given, winner, f"{side}_unit", unit, panel.off),
+        box("detail", picture, facts, box("votes", span(_("votes"), css="muted small"), bars)),
+    ]

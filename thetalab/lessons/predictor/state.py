@@ -1,0 +1,217 @@
+"""The state of the Predictor page, and what each control does to it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from itertools import count
+from math import gcd
+
+import numpy as np
+
+from nncore import Array
+from thetalab.data import scored
+from thetalab.data.digits import CLASSES, Digits
+from thetalab.data.handwriting import framing, pad, pictures
+from thetalab.data.scored import Model
+from thetalab.data.workspace import MODEL_NAMES
+from thetalab.engine import fields
+from thetalab.engine.fields import Field
+from thetalab.lessons.predictor.drawing import Drawing
+from thetalab.lessons.predictor.mistakes import MISTAKES, Altered, altered
+from thetalab.locale import N_, _
+
+SIDES = ("left", "right")
+LABEL = 2  # The presenter reveals the two answers, and then the label.
+
+
+def _read_mistakes(text: str) -> tuple[str, ...]:
+    return fields.read_list(text, fields.choice(*MISTAKES).read, range(len(MISTAKES) + 1))
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One side's model: as chosen, with the mistakes made, and with its units switched off as well."""
+
+    side: str
+    chosen: Model
+    whole: Altered
+    altered: Altered
+    off: tuple[int, ...]
+
+    @property
+    def model(self) -> Model:
+        return self.altered.scored
+
+
+def _matching(digits: Digits, left: Model, right: Model, show: str, whole_pool: bool) -> Array:
+    first, second = left.answers(digits), right.answers(digits)
+    wanted = {"all": True, "disagree": first != second, "wrong": (first != digits.y) & (second != digits.y)}[show]
+    return np.flatnonzero((digits.held_out | whole_pool) & wanted)
+
+
+def _first_sample(digits: Digits, left: Model, right: Model, show: str, whole_pool: bool) -> int:
+    """The one that the network reads best among one-vs-all's mistakes."""
+    pool = _matching(digits, left, right, show, whole_pool)
+    missed = pool[scored.shipped("one-vs-all").answers(digits)[pool] != digits.y[pool]][:100]
+    if not len(missed):
+        return int(pool[0]) if len(pool) else 0
+    scores = scored.shipped("network").net.forward(digits.X[missed]).output
+    return int(missed[scores[np.arange(len(missed)), digits.y[missed]].argmax()])
+
+
+class PredictorState(Drawing):
+    path = "predictor"
+    keys = {"← →": N_("previous and next sample"), "R": N_("a random sample"), "U, C": N_("undo a stroke, clear the pad")}
+    panels = {"input": "", "left": "input", "right": "input"}
+    opening = {"open": ""}
+
+    open = fields.choice("reports", "", "mistakes", "why", "code")
+    input = fields.choice("samples", "draw", "picture")
+    pool = fields.choice("held-out", "all")
+    show = fields.choice("all", "disagree", "wrong")
+    exercise = fields.flag()
+    left = fields.choice("one-vs-all", *MODEL_NAMES)
+    right = fields.choice("network", *MODEL_NAMES)
+    left_unit = fields.whole(0, 0, 10**4)  # 0 follows the unit with the strongest vote.
+    right_unit = fields.whole(0, 0, 10**4)
+    left_off = fields.wholes((), 1, 10**4, range(201))
+    right_off = fields.wholes((), 1, 10**4, range(201))
+    frame = fields.flag(True)
+    photo = fields.flag()  # The link was made with a picture, which it cannot carry.
+    mistakes = Field[tuple[str, ...]]((), _read_mistakes, ",".join)
+    cell = fields.wholes((), 0, CLASSES - 1, (0, 3))  # Side, label and answer in a confusion matrix.
+    chart = fields.flag()
+
+    def settle(self) -> None:
+        super().settle()
+        if self.photo and self.input == "picture" and not self.workspace.picture:
+            self.visitor.notify(_("This link was made with a picture, which a link cannot carry. Choose one of your own."))
+        self.photo = self.input == "picture" and self.workspace.picture is not None
+        self.exercise = self.exercise and not self.own
+        for side in SIDES:
+            if getattr(self, side) not in self.workspace.names:
+                self.visitor.notify(
+                    _("This link was made with someone’s own model, which a link cannot carry. A built-in one is shown.")
+                )
+                self.on_model(side, self.link_fields()[side].default)
+            units = (self.chosen_model(side).net.sizes[1:-1] or (0,))[0]
+            setattr(self, f"{side}_off", tuple(unit for unit in getattr(self, f"{side}_off") if unit <= units))
+            if getattr(self, f"{side}_unit") > units:
+                setattr(self, f"{side}_unit", 0)
+
+    def handle(self, event: str, text: str) -> None:
+        """The first sample depends on the models. Once it is on show, it stays when they change."""
+        sample, edition = self.chosen, self.edition
+        super().handle(event, text)
+        if self.sample is None and self.edition == edition and self.chosen != sample:
+            self.sample = sample
+
+    # Models.
+
+    def chosen_model(self, side: str) -> Model:
+        name = getattr(self, side)
+        retrained = self.exercise and name in ("one-vs-all", "network")
+        return scored.as_in_the_exercise(name) if retrained else self.workspace.model(name)
+
+    def panel(self, side: str) -> Panel:
+        model, off = self.chosen_model(side), getattr(self, f"{side}_off")
+        whole = self.visitor.kept(altered, model, self.mistakes, slot=side)
+        silenced = self.visitor.kept(altered, model, self.mistakes, off, slot=f"{side} off") if off else whole
+        return Panel(side, model, whole, silenced, off)
+
+    @property
+    def sides(self) -> list[Panel]:
+        return [self.panel(side) for side in SIDES]
+
+    def on_model(self, side: str, text: str) -> None:
+        self.set(side, text)
+        self.set(f"{side}_off", "")
+        self.set(f"{side}_unit", "0")
+
+    def on_silence(self, side: str, unit: str, text: str) -> None:
+        others = set(getattr(self, f"{side}_off")) - {int(unit)}
+        self.set(f"{side}_off", fields.write_numbers(sorted(others | {int(unit)} if text == "1" else others)))
+        self.set(f"{side}_unit", unit)
+
+    def on_mistake(self, name: str, text: str) -> None:
+        self.mistakes = tuple(m for m in MISTAKES if (text == "1" if m == name else m in self.mistakes))
+
+    # Samples.
+
+    @property
+    def whole_pool(self) -> bool:
+        return self.exercise or self.pool == "all" or not self.digits.held_out.any()
+
+    @property
+    def filter(self) -> tuple[Digits, Model, Model, str, bool]:
+        return self.digits, self.panel("left").model, self.panel("right").model, self.show, self.whole_pool
+
+    @property
+    def matching(self) -> Array:
+        """The samples that stepping goes through."""
+        return self.visitor.kept(_matching, *self.filter)
+
+    @property
+    def chosen(self) -> int:
+        return self.visitor.kept(_first_sample, *self.filter) if self.sample is None else self.sample
+
+    def on_sample(self, text: str) -> None:
+        self.set("sample", text)
+        self.input = "samples"
+
+    def on_move(self, text: str) -> None:
+        if len(pool := self.matching):
+            forwards = int(text) > 0
+            place = np.searchsorted(pool, self.chosen, "right" if forwards else "left") - forwards
+            # The digits are sorted, so a class could guess the next. A long stride mixes them and still visits each.
+            strides = count(round(0.38 * len(pool)) if self.visitor.presenting else 1)
+            place += int(text) * next(stride for stride in strides if gcd(stride, len(pool)) == 1)
+            self.sample = int(pool[place % len(pool)])
+
+    def on_random(self, text: str) -> None:
+        if len(others := np.setdiff1d(self.matching, self.chosen, assume_unique=True)):
+            self.sample = int(np.random.default_rng().choice(others))
+
+    def on_filter(self, name: str, text: str) -> None:
+        self.sample = self.chosen
+        self.set(name, text)
+        if self.sample not in self.matching:
+            self.on_move("1")
+
+    # Drawings and pictures.
+
+    def prepared(self) -> framing.Prepared | None:
+        """What the pad or the picture becomes, or None if there is nothing."""
+        ink = self.workspace.picture
+        if self.input == "draw":
+            strokes = [list(zip(stroke[::2], stroke[1::2], strict=True)) for stroke in self.ink]
+            ink = pad.draw(strokes, None if self.copy is None else self.digits.X[self.copy])
+        return framing.prepare(ink, self.frame) if ink else None
+
+    def on_alter(self, text: str) -> None:
+        self.put((), self.chosen)
+        self.input = "draw"
+
+    def on_upload(self, what: str, upload: str) -> None:
+        with self.visitor.inbox.read(upload) as files:
+            self.workspace.picture = pictures.open_picture(files[0])
+        self.input = "picture"
+
+    # Presenting.
+
+    def question(self) -> Hashable:
+        subject = {"samples": self.chosen, "draw": (self.ink, self.copy), "picture": self.workspace.picture}
+        return self.input, subject[self.input], self.edition
+
+    def answers(self) -> int:
+        return LABEL + (self.input == "samples")
+
+    def move_on(self, direction: int) -> bool:
+        if self.input == "samples" and len(self.matching) > 1:
+            self.on_move(str(direction))
+        elif self.input == "draw" and direction > 0 and (self.ink or self.copy is not None):
+            self.on_clear("")
+        elif self.input == "draw" and direction < 0 and self.before and not self.ink:
+            self.on_undo("")
+        else:
+            return False
+        return True

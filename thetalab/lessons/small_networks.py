@@ -1,0 +1,102 @@
+"""What the pages that follow a small network by hand share: its layers, weights and examples, all editable."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+
+import numpy as np
+
+import nncore
+from nncore import Array, Network
+from thetalab.data.examples import EXAMPLES, Example, refit, resized
+from thetalab.engine import fields
+from thetalab.engine.lesson import Lesson
+from thetalab.locale import _
+
+MOST_UNITS, MOST_HIDDEN, BATCH, LIMIT = 8, 4, 4, 1000
+
+
+def _flat(*arrays: Array) -> tuple[float, ...]:
+    return tuple(float(f"{value:.10g}") for value in np.concatenate(arrays, axis=None).tolist())
+
+
+class SmallNetwork(Lesson):
+    """`layers`, `theta` and `x` are empty for as long as they are the preset's."""
+
+    preset = fields.choice(*EXAMPLES)
+    layers = fields.wholes((), 1, MOST_UNITS, range(2, MOST_HIDDEN + 3))
+    theta = fields.numbers(LIMIT, range(2, 361))  # Every Θ, row by row.
+    x = fields.numbers(LIMIT, range(BATCH, BATCH * MOST_UNITS + 1))  # Four examples, one after the other.
+    example = fields.whole(0, 0, BATCH - 1)
+
+    # What was there before units or layers were taken away, so that adding them again brings it back.
+    earlier: Mapping[tuple[str | int, int, int], float] = {}
+    earlier_hidden: tuple[int, ...] = ()
+
+    @property
+    def base(self) -> Example:
+        return EXAMPLES[self.preset]
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return self.layers or self.base.net.sizes
+
+    @property
+    def net(self) -> Network:
+        if not self.theta:
+            return resized(self.base.net, self.sizes)
+        weights = iter(self.theta)
+        return Network(np.fromiter(weights, float, t * (s + 1)).reshape(t, -1) for s, t in pairwise(self.sizes))
+
+    @property
+    def X(self) -> Array:
+        return np.reshape(self.x, (BATCH, -1)) if self.x else refit(self.base.X, (BATCH, self.sizes[0]), 0)
+
+    @property
+    def classes(self) -> list[str]:
+        """The preset's class names, while there is an output for each."""
+        return [_(name) for name in self.base.classes if len(self.base.classes) == self.sizes[-1]]
+
+    def settle(self) -> None:
+        for name, count in (("theta", nncore.count_weights(self.sizes)), ("x", BATCH * self.sizes[0])):
+            if len(getattr(self, name)) not in (0, count):
+                self.reject(name, _("It must be {count} numbers for these layers.", count=count))
+
+    def hold(self, net: Network, X: Array) -> None:
+        self.layers, self.theta, self.x = () if net.sizes == self.base.net.sizes else net.sizes, (), ()
+        theta, x = _flat(*net.thetas), _flat(X)
+        self.theta, self.x = () if theta == _flat(*self.net.thetas) else theta, () if x == _flat(self.X) else x
+
+    def reshape(self, sizes: list[int]) -> None:
+        def named(net: Network, X: Array) -> dict[str | int, Array]:
+            return {"x": X, "output": net.thetas[-1]} | dict(enumerate(net.thetas[:-1]))
+
+        now = {(name, i, k): value for name, matrix in named(self.net, self.X).items() for (i, k), value in np.ndenumerate(matrix)}
+        self.earlier = {**self.earlier, **now}
+        net, X = resized(self.net, tuple(sizes)), refit(self.X, (BATCH, sizes[0]), 0)
+        for name, matrix in named(net, X).items():
+            for i, k in np.ndindex(matrix.shape):
+                matrix[i, k] = self.earlier.get((name, i, k), matrix[i, k])
+        self.hold(net, X)
+
+    def on_preset(self, text: str) -> None:
+        self.set("preset", text)
+        self.layers, self.theta, self.x, self.earlier, self.earlier_hidden = (), (), (), {}, ()
+
+    def on_size(self, layer: str, text: str) -> None:
+        self.reshape([fields.stepped(n, text, (1, MOST_UNITS)) if j == int(layer) else n for j, n in enumerate(self.sizes)])
+
+    def on_depth(self, text: str) -> None:
+        first, *hidden, last = self.sizes
+        self.earlier_hidden = (*hidden, *self.earlier_hidden[len(hidden) :])
+        depth = fields.stepped(len(hidden), text, (0, MOST_HIDDEN))
+        self.reshape([first, *[*self.earlier_hidden, 3][:depth], last])
+
+    def on_weight(self, layer: str, unit: str, source: str, text: str) -> None:
+        net = self.net
+        net.thetas[int(layer) - 1][int(unit) - 1, int(source)] = fields.read_number(text, -LIMIT, LIMIT)
+        self.hold(net, self.X)
+
+    def on_input(self, example: str, feature: str, text: str) -> None:
+        X = self.X
+        X[int(example), int(feature)] = fields.read_number(text, -LIMIT, LIMIT)
+        self.hold(self.net, X)

@@ -1,0 +1,99 @@
+"""The network's run, which can be played and wound back."""
+
+from markupsafe import Markup
+
+import nncore
+from thetalab.data.scored import TRAINING, Model, group_name
+from thetalab.engine import controls as c
+from thetalab.lessons.train.section import Section
+from thetalab.lessons.train.state import LATER_SLICE, TrainState
+from thetalab.locale import N_, _
+from thetalab.training.digit_runs import NetworkRun
+from thetalab.views import charts, model_figures
+from thetalab.views.markup import Child, bold, box, spaced
+from thetalab.views.text import fixed, shape, significant
+
+
+def _result(run: NetworkRun, step: int, lam: float, seed: int) -> Model:
+    about = _("You trained it for {steps} steps with λ = {lam} and seed {seed}.", steps=step, lam=significant(lam), seed=seed)
+    net = run.steps[step].net
+    return run.source.model(N_("Your network"), net.with_thetas(net.thetas), about)
+
+
+class NetworkSection(Section):
+    def __init__(self, page: TrainState) -> None:
+        super().__init__(page)
+        self.run = run = page.visitor.kept(NetworkRun, page.source(0), page.hidden, page.network_lam, page.seed, "sigmoid", "sigmoid")
+        if page.step == run.job.count + 1:  # One press of Step is answered at once.
+            run.reach(page.step, 0)
+        self.step = min(page.step, run.job.count)  # The step on show. A link's run may still be on its way.
+        self.at_end = run.ended and self.step == run.job.count
+        if self.at_end:
+            page.step, page.playing = self.step, False
+        self.result = page.visitor.kept(_result, run, self.step, page.network_lam, page.seed)
+        if self.step:
+            page.workspace.own_models["my-network"] = self.result
+
+    def busy(self) -> bool:
+        return self.page.playing or self.step < self.page.step
+
+    def tick(self) -> None:
+        if self.step == self.page.step and self.page.playing:
+            self.page.step += 1
+        self.run.reach(self.page.step, 2 * LATER_SLICE)
+
+    def tools(self) -> Child:
+        wind = c.slider(_("Step of the run"), "wind", self.step, (0, max(self.run.job.count, 1), 1))
+        return [
+            c.transport(self.busy(), not self.at_end),
+            box("wind", c.note(_("Step {step}", step=bold(self.step)), css=""), wind),
+            self.try_it(self.step > 0),
+        ]
+
+    def hint(self) -> str:
+        return _("Press play and watch the hidden units find strokes in the noise. Then drag the step back.")
+
+    def news(self) -> str:
+        if self.step < self.page.step:
+            return _("Replaying the run to step {step}…", step=self.page.step)
+        if not self.at_end:
+            return ""
+        if self.run.job.diverged:
+            return _("The weights grew without limit, so the run stopped here.")
+        if self.page.network_lam >= 30 and self.run.steps[-1].accuracies[TRAINING] < 0.5:
+            return _("λ is so large that the weights have shrunk to almost 0. Choose a smaller λ.")
+        if self.run.job.last.converged:
+            return _("It has converged.")
+        return _("The run stops at {steps} steps, short of convergence.", steps=self.step)
+
+    def settings(self) -> Markup:
+        page = self.page
+        first, second = [*page.hidden, 0][:2]
+        seconds = {0: _("none")} | {n: str(n) for n in sorted({10, 15, 25, 50, second} - {0})}
+        return c.row(
+            c.number_select(_("Hidden units"), "layer:0", (4, 9, 16, 25, 49, 100), first),
+            c.select(_("Second layer"), "layer:1", seconds, second),
+            c.number_select("λ", "setup:network_lam", (0, 0.1, 0.3, 1, 3, 10, 30), page.network_lam),
+            c.labelled(_("Seed"), c.number_box(_("Seed"), "setup:seed", str(page.seed))),
+        )
+
+    def stage(self) -> Child:
+        page, net, steps = self.page, self.result.net, self.run.steps
+        size = _("{shape}, {count} weights", shape=shape(net.sizes, "-"), count=f"{nncore.count_weights(net.sizes):,}")
+        sheet = model_figures.weight_sheet(net.thetas[0][:, 1:])
+        now, along = steps[self.step], range(len(steps))
+        series = {group: [step.accuracies[group] for step in steps] for group in now.accuracies}
+        return [
+            page.card("weights", c.aside(_("Hidden units"), size), sheet, tools=self.downloads(), save=False),
+            page.card(
+                "scores",
+                _("The run"),
+                page.stats(now.accuracies),
+                charts.legend({group_name(group, page.digits): "" for group in series}),
+                charts.curves(along, series, (600, 170), _("Accuracy at each step"), now=self.step, shares=True),
+                c.status(_("Training"), spaced(_("Cost J = {cost}.", cost=bold(fixed(now.cost, 3))), self.news())),
+                charts.curves(along, {"cost": [step.cost for step in steps]}, (600, 170), _("Cost at each step"), now=self.step),
+                self.settings(),
+                css="accuracy run",
+            ),
+        ]

@@ -1,0 +1,134 @@
+"""All ten classifiers, with λ as a slider, and the curve of accuracy against λ."""
+
+from math import log10
+
+from markupsafe import Markup
+
+from thetalab.data.scored import HELD_OUT, Model, group_name
+from thetalab.engine import controls as c
+from thetalab.lessons.train.section import Section
+from thetalab.lessons.train.state import FIRST_SLICE, LATER_SLICE, NO_LAMBDA, TrainState
+from thetalab.locale import N_, _
+from thetalab.training.digit_runs import Job, TrainingSet
+from thetalab.training.optimisers import DESCENT_SECONDS, MOST_EXAMPLES, Comparison
+from thetalab.views import charts, model_figures, plots
+from thetalab.views.markup import Child, bold, box, span, spaced
+from thetalab.views.text import fixed, number, significant
+from nncore import Network
+
+OPTIMISERS = {"descent": N_("Gradient descent"), "tnc": N_("The exercise’s TNC"), "lbfgs": N_("ThetaLab’s L-BFGS")}
+
+
+def _start(source: TrainingSet, lam: float, start: Network | None) -> Job:
+    return source.one_vs_all(lam, start).work(FIRST_SLICE)
+
+
+def _result(source: TrainingSet, lam: float, job: Job, count: int) -> Model:
+    about = _("You trained it on {count} digits with λ = {lam}.", count=f"{len(source.y):,}", lam=significant(lam))
+    return source.model(N_("Your one-vs-all"), job.last.net, about)
+
+
+class OneVsAll(Section):
+    def __init__(self, page: TrainState) -> None:
+        super().__init__(page)
+        self.source = source = page.source(0 if page.examples == "all" else int(page.examples))
+        self.curve_done = source.next_on_curve is None
+        self.job = page.visitor.kept(_start, source, page.lam, source.start_for(page.lam))
+        self.result = page.workspace.own_models["my-one-vs-all"] = page.visitor.kept(_result, source, page.lam, self.job, self.job.count)
+        comparing = page.compare and page.open == "optimisers" and not page.visitor.presenting
+        self.comparison = page.visitor.kept(Comparison, source, page.lam) if comparing else None
+
+    @property
+    def trained(self) -> bool:
+        return self.job.done and self.curve_done
+
+    def busy(self) -> bool:
+        return not self.trained or bool(self.comparison and self.comparison.next)
+
+    def tick(self) -> None:
+        if not self.job.done:
+            self.job.work(2 * LATER_SLICE)
+        elif lam := self.source.next_on_curve:
+            if (job := self.page.visitor.kept(TrainingSet.curve_job, self.source, lam).work(LATER_SLICE)).done:
+                self.source.add_to_curve(lam, job.last.net)
+        elif self.comparison:
+            self.comparison.advance()
+
+    def tools(self) -> Child:
+        return self.try_it()
+
+    def hint(self) -> str:
+        return _("Drag λ and all ten retrain. Then try 100 examples, and watch the two accuracies part.")
+
+    @property
+    def exponent(self) -> float:
+        return max(log10(self.page.lam), -3) if self.page.lam else NO_LAMBDA
+
+    def state(self) -> Child:
+        last, largest = self.job.last, number(abs(self.result.net.thetas[0][:, 1:]).max(), 3)
+        if last.converged:
+            return _("Converged: J = {cost}. The largest weight is {weight}.", cost=fixed(last.cost, 3), weight=largest)
+        if not self.job.done:
+            return _("Training… The largest weight is {weight}.", weight=largest)
+        endless = _("It has not converged. With λ = 0 and classes that a plane separates, the weights would grow for ever.")
+        return c.note(_("It has not converged.") if self.page.lam else endless, css="warning")
+
+    def stage(self) -> Child:
+        page, count = self.page, len(self.source.y)
+        place = len([size for size in page.sizes if size < count])
+        settings = box(
+            "settings",
+            c.setting("λ", "exponent", round(self.exponent, 1), (NO_LAMBDA, 3, 0.1), significant(page.lam)),
+            c.setting(_("Training examples"), "size", place, (0, len(page.sizes), 1), f"{count:,}"),
+        )
+        body = [settings, model_figures.ten_classifiers(self.result.net), c.status(_("Training"), self.state(), css="state")]
+        return [page.card("weights", _("Ten classifiers"), body, tools=self.downloads(), save=False), self.accuracy_card()]
+
+    def accuracy_card(self) -> Markup:
+        page = self.page
+        accuracies = self.result.accuracies(page.digits)
+        asked = page.covered(0) and accuracies.pop(HELD_OUT, None) is not None
+        fits = sorted(self.source.curve.copy().items())
+        curve = charts.curves(
+            [log10(lam) for lam, fit in fits],
+            {group: [fit.accuracies[group] for lam, fit in fits] for group in accuracies},
+            (560, 390),
+            _("Accuracy against λ"),
+            x_ticks={float(k): number(10.0**k, 3) for k in range(-3, 4)},
+            now=self.exponent,
+            shares=True,
+        )
+        question = asked and c.note(bold(c.cover(0)), " ", group_name(HELD_OUT, page.digits), css="stat")
+        return page.card(
+            "scores",
+            _("Accuracy"),
+            box("stats", page.stats(accuracies), question),
+            charts.legend({group_name(group, page.digits): "" for group in accuracies}),
+            curve,
+            box("ends muted", span(_("← overfits")), bold("λ"), span(_("underfits →"))),
+            css="accuracy",
+        )
+
+    def optimisers(self) -> Markup:
+        title = _("Three ways downhill")
+        words = _(
+            "All three minimise the same J from θ = 0, on at most {count} examples. Gradient descent is stopped after "
+            "{seconds} seconds, and the others stop by themselves.",
+            count=MOST_EXAMPLES,
+            seconds=DESCENT_SECONDS,
+        )
+        endless = not self.page.lam and c.note(_("With λ = 0, J may have no minimum. Each then stops early, by a rule of its own."))
+        if not (comparison := self.comparison):
+            return c.card("optimisers", title, c.note(words), c.row(c.button(_("Run them"), "compare", 1, css="primary")), save=False)
+        runs = {_(OPTIMISERS[name]): (curve.seconds.tolist(), curve.costs.tolist()) for name, curve in comparison.curves.items()}
+        results = [_("{name}: J = {cost} after {seconds} s", name=name, cost=bold(fixed(J[-1], 5)), seconds=fixed(t[-1])) for name, (t, J) in runs.items()]
+        running = comparison.next and _("Running {name}…", name=_(OPTIMISERS[comparison.next]))
+        return c.card(
+            "optimisers",
+            title,
+            c.note(words),
+            endless,
+            c.plot(plots.cost_against_time(runs), _("Cost against time for each optimiser")),
+            c.status(_("Results"), spaced(*results, running, between=" · ")),
+            tools=c.button(c.icon("close"), "compare", 0, label=_("Stop comparing"), css="quiet"),
+        )

@@ -1,0 +1,92 @@
+"""The Train page: it shows one of its three sections, and hands it the time to work."""
+
+from thetalab.engine import controls as c
+from thetalab.engine.lesson import Fold
+from thetalab.lessons.train.classifier import Classifier
+from thetalab.lessons.train.explanations import explanations
+from thetalab.lessons.train.network import NetworkSection
+from thetalab.lessons.train.one_vs_all import OneVsAll
+from thetalab.lessons.train.section import Section
+from thetalab.lessons.train.state import MODELS, TrainState
+from thetalab.locale import _
+from thetalab.views.markup import Child, bold
+
+SECTIONS = dict(zip(MODELS, (Classifier, OneVsAll, NetworkSection), strict=True))
+MOST_AT_ONCE = 5000
+
+
+class Train(TrainState):
+    ticked: int | None = None  # The edition of the digits for which work has begun.
+
+    @property
+    def waiting(self) -> bool:
+        """A large set takes a second to prepare, so the page shows first, and the work starts with the first tick."""
+        return self.ticked != self.edition and len(self.digits.y) > MOST_AT_ONCE
+
+    @property
+    def section(self) -> Section:
+        return SECTIONS[self.model](self)
+
+    def busy(self) -> bool:
+        return self.waiting or self.section.busy()
+
+    def pace(self) -> int:
+        if not self.waiting and isinstance(section := self.section, OneVsAll) and section.trained:
+            return 100  # Only waiting for an optimiser.
+        return max(150 - 4 * self.step, 0) if self.playing else 0  # The first steps change the most.
+
+    def on_tick(self, text: str) -> None:
+        self.ticked = self.edition
+        self.section.tick()
+
+    def on_play(self, text: str) -> None:
+        """Pause stops a replay too."""
+        if isinstance(section := self.section, NetworkSection):
+            super().on_play(text)
+            self.step = self.step if self.playing else section.step
+
+    def on_predict(self, text: str) -> None:
+        name = f"my-{self.model}"
+        if self.section.result is self.workspace.own_models.get(name):
+            self.visitor.go("predictor", **{"model:right" if self.model == "network" else "model:left": name})
+
+    def move_on(self, direction: int) -> bool:
+        place = MODELS.index(self.model) + direction
+        if isinstance(section := self.section, NetworkSection) and direction > 0 and not section.at_end:
+            self.playing = not self.playing
+        elif self.model == "network" and direction < 0 and (self.step or self.playing):
+            self.on_rewind("")
+        elif 0 <= place < len(MODELS):
+            self.model = MODELS[place]
+        else:
+            return False
+        return True
+
+    def download(self, name: str) -> bytes:
+        from thetalab.views import sheets
+
+        kind = {"weights.png": "png", "weights.pdf": "pdf"}[name]
+        return sheets.weight_sheet(self.section.result.net.thetas[0][:, 1:], kind, digits=self.model != "network")
+
+    def toolbar(self) -> Child:
+        titles = dict(zip(MODELS, (_("One classifier"), _("One-vs-all"), _("Network")), strict=True))
+        models = c.chips(_("Model"), "model", titles, self.model, "presets")
+        return [models, not self.waiting and self.section.tools(), self.own_digits_badge()]
+
+    def hint_stays(self) -> bool:
+        return bool((self.digits.y == self.digits.y[0]).all())
+
+    def hint(self) -> Child:
+        if self.hint_stays():
+            return bold(_("Every image is a {digit}, so there is nothing to tell apart.", digit=self.digits.y[0]), css="neg")
+        return not self.waiting and self.section.hint()
+
+    def stage(self) -> Child:
+        if self.waiting:
+            return c.status(_("Training"), _("Preparing {count} digits…", count=f"{len(self.digits.y):,}"), css="working")
+        return self.section.stage()
+
+    def folds(self) -> dict[str, Fold]:
+        if not self.waiting and isinstance(section := self.section, OneVsAll):
+            return {"optimisers": Fold(_("Compare optimisers"), section.optimisers), **explanations()}
+        return explanations()

@@ -1,0 +1,140 @@
+"""Training on digits in slices of time, so that a page can answer between them."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+import nncore
+from nncore import Array, Network, Step
+from thetalab.data.digits import CLASSES, Digits, built_in_digits
+from thetalab.data.once import once
+from thetalab.data.scored import Model, trained
+
+EVERYTHING = -1  # As a number of examples: the held-out digits too.
+CURVE = [10 ** (k / 2) for k in range(6, -7, -1)]  # The λ of the curve, from 1000 down to 0.001.
+
+
+class Job:
+    """A run of training that goes on only while `work` is called."""
+
+    def __init__(self, steps: Iterator[Step]) -> None:
+        self._steps = steps
+        self.last = next(steps)
+        self.count = 0
+        self.done = self.diverged = False
+
+    def advance(self) -> None:
+        try:
+            self.last, self.count = next(self._steps), self.count + 1
+        except (StopIteration, nncore.Diverged) as end:
+            self.done, self.diverged = True, isinstance(end, nncore.Diverged)
+
+    def work(self, seconds: float) -> "Job":
+        deadline = time.perf_counter() + seconds
+        while not self.done and time.perf_counter() < deadline:
+            self.advance()
+        return self
+
+
+@dataclass(frozen=True)
+class Fit:
+    net: Network
+    accuracies: dict[str, float]
+
+
+class TrainingSet:
+    """A choice of training examples, with what is worth keeping between runs on them."""
+
+    def __init__(self, digits: Digits, examples: int) -> None:
+        """`examples` of the training digits, taken from each class in turn; 0 means all of them."""
+        self.digits = digits
+        order = np.random.default_rng(0).permutation(np.flatnonzero(~digits.held_out | (examples == EVERYTHING)))
+        turn = np.empty(len(order))
+        for k in range(CLASSES):
+            members = digits.y[order] == k
+            turn[members] = np.arange(members.sum())
+        self.seen = np.zeros(len(digits.y), bool)
+        self.seen[order[np.argsort(turn, kind="stable")][: examples if examples > 0 else None]] = True
+        self.y = digits.y[self.seen]
+        self.whitening = nncore.whiten(digits.X[self.seen])
+        self.curve: dict[float, Fit] = {}
+
+    def model(self, title: str, net: Network, about: str = "") -> Model:
+        return trained(title, net, self.digits, self.seen, about)
+
+    def one_classifier(self, digit: int) -> Job:
+        return Job(nncore.one_vs_all_steps(self.whitening, self.y == digit, outputs=1))
+
+    def start_for(self, lam: float) -> Network | None:
+        """The nearest point of the curve, once it is known. It depends on λ alone, so every visitor gets one result."""
+        fit = lam and self.curve.get(min(CURVE, key=lambda other: abs(np.log(other / lam))))
+        return fit.net if fit else None
+
+    def one_vs_all(self, lam: float, start: Network | None) -> Job:
+        return Job(nncore.one_vs_all_steps(self.whitening, self.y, lam, outputs=CLASSES, start=start))
+
+    def curve_job(self, lam: float) -> Job:
+        """Each point of the curve starts from the one before."""
+        place = CURVE.index(lam)
+        return self.one_vs_all(lam, self.curve[CURVE[place - 1]].net if place else None)
+
+    def add_to_curve(self, lam: float, net: Network) -> None:
+        self.curve.setdefault(lam, Fit(net, self.model("", net).accuracies(self.digits)))
+
+    @property
+    def next_on_curve(self) -> float | None:
+        return next((lam for lam in CURVE if lam not in self.curve), None)
+
+
+@once
+def _built_in(examples: int) -> TrainingSet:
+    return TrainingSet(built_in_digits(), examples)
+
+
+def training_set(digits: Digits, examples: int) -> TrainingSet:
+    """Choices of the built-in digits are the same for everyone, so they are made once."""
+    return _built_in(examples) if digits is built_in_digits() else TrainingSet(digits, examples)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    net: Network  # In float32, which is what it was trained in.
+    cost: float
+    accuracies: dict[str, float]
+
+
+class NetworkRun:
+    """A network's run, kept at every step so that it can be wound back."""
+
+    LAST_STEP = 200
+
+    def __init__(self, source: TrainingSet, hidden: tuple[int, ...], lam: float, seed: int, activation: str, output: str) -> None:
+        self.source = source
+        self.job = Job(
+            nncore.network_steps(
+                source.whitening, source.y, hidden, lam, seed, activation=activation, output=output, outputs=CLASSES, quick=False
+            )
+        )
+        self.steps: list[Snapshot] = []
+        self._keep()
+
+    @property
+    def ended(self) -> bool:
+        return self.job.done or self.job.last.converged or self.job.count >= self.LAST_STEP
+
+    def _keep(self) -> None:
+        net = self.job.last.net
+        small = net.sharing([theta.astype(np.float32) for theta in net.thetas])
+        self.steps.append(Snapshot(small, self.job.last.cost, self.source.model("", small).accuracies(self.source.digits)))
+
+    def reach(self, step: int, seconds: float) -> None:
+        """Train towards this step: once at least, and then until the time is up."""
+        deadline = time.perf_counter() + seconds
+        while self.job.count < step and not self.ended:
+            self.job.advance()
+            if not self.job.done:
+                self._keep()
+            if time.perf_counter() > deadline:
+                break

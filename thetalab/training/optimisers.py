@@ -1,0 +1,64 @@
+"""Three ways to minimise the one-vs-all cost from θ = 0, each timed."""
+
+import weakref
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+
+import nncore
+from nncore import Array
+from thetalab.data.digits import CLASSES
+from thetalab.data.recipe import Curve, recipe_curve, steps_curve
+from thetalab.training.digit_runs import TrainingSet
+
+MOST_EXAMPLES = 5000
+DESCENT_SECONDS = 2
+_WORKER = ThreadPoolExecutor(1)  # SciPy's optimiser cannot pause, so they run beside the page, one at a time.
+
+
+def zeros(X: Array) -> nncore.Network:
+    return nncore.Network([np.zeros((CLASSES, X.shape[1] + 1))])
+
+
+def descent(X: Array, y: Array, lam: float) -> Curve:
+    """A large λ needs a smaller rate, or the penalty alone would overshoot."""
+    return steps_curve(nncore.gradient_descent(zeros(X), X, y, 1 / (1 + lam / len(y)), lam), DESCENT_SECONDS)
+
+
+def lbfgs(X: Array, y: Array, lam: float) -> Curve:
+    def steps() -> Iterator[nncore.Step]:  # A generator, so that the whitening is timed too.
+        yield from nncore.one_vs_all_steps(X, y, lam, outputs=CLASSES, start=zeros(X))
+
+    return steps_curve(steps())
+
+
+OPTIMISERS: dict[str, Callable[[Array, Array, float], Curve]] = {"descent": descent, "tnc": partial(recipe_curve, outputs=CLASSES), "lbfgs": lbfgs}
+
+
+class Comparison:
+    """Each optimiser starts only when `advance` finds the one before done, so one that is dropped soon stops."""
+
+    def __init__(self, source: TrainingSet, lam: float) -> None:
+        rows = np.flatnonzero(source.seen)
+        self.source, self.rows, self.lam = source, rows[:: -(-len(rows) // MOST_EXAMPLES)], lam
+        self.curves: dict[str, Curve] = {}
+        self._running: Future[Curve] | None = None
+
+    @property
+    def next(self) -> str | None:
+        return next((name for name in OPTIMISERS if name not in self.curves), None)
+
+    def advance(self) -> None:
+        if self.next and self._running and self._running.done():
+            self.curves[self.next], self._running = self._running.result(), None
+        if self.next and not self._running:
+            self._running = _WORKER.submit(_run, weakref.ref(self), self.next)
+
+
+def _run(comparison: "weakref.ref[Comparison]", name: str) -> Curve:
+    if (wanted := comparison()) is None:
+        raise CancelledError
+    digits = wanted.source.digits
+    return OPTIMISERS[name](digits.X[wanted.rows], digits.y[wanted.rows], wanted.lam)

@@ -1,1 +1,0 @@
-"""The app: shell, state and links, and the live component."""

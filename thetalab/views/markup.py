@@ -1,0 +1,77 @@
+"""HTML and SVG that escape themselves: whatever is not `Markup` is text."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from html import escape
+from typing import TypeAlias
+
+from markupsafe import Markup
+
+# Text, markup, a number, or any nesting of them. None and False leave no trace, so `condition and child` works.
+Child: TypeAlias = "str | int | Iterable[Child] | None"
+Classes: TypeAlias = "str | tuple[str | bool | None, ...]"
+_VOID = frozenset(["img", "input", "br"])
+
+
+def _html(children: Iterable[Child]) -> str:
+    pieces = []
+    for child in children:
+        if isinstance(child, Markup):
+            pieces.append(str(child))
+        elif isinstance(child, str):
+            pieces.append(escape(child, quote=False))
+        elif child is not None and child is not False:
+            pieces.append(_html(child) if hasattr(child, "__iter__") else str(child))
+    return "".join(pieces)
+
+
+def _attribute(key: str, value: object) -> str:
+    name = "class" if key == "css" else key.replace("_", "-")
+    if isinstance(value, tuple):
+        value = " ".join(filter(None, value))
+    if isinstance(value, bool) and name.startswith("aria-"):
+        value = str(value).lower()
+    elif isinstance(value, float):
+        value = f"{value:.1f}"
+    if value is None or value is False or (value == "" and name == "class"):
+        return ""
+    return f" {name}" if value is True else f' {name}="{escape(str(value))}"'
+
+
+_usual_attribute = lru_cache(maxsize=8192, typed=True)(_attribute)  # Most are the same from frame to frame.
+_LONG = frozenset(["d", "href", "src", "style", "data_plot"])
+
+
+def tag(name: str, /, *children: Child, **attributes: object) -> Markup:
+    """`tag("b", words, css=("pos", chosen and "strong"), data_tip=tip)`.
+
+    An attribute that is None or False is left out, except that ARIA's say "false". A float is a coordinate.
+    """
+    head = "".join([(_attribute if k in _LONG else _usual_attribute)(k, v) for k, v in attributes.items()])
+    if name in _VOID:
+        return Markup(f"<{name}{head}>")
+    return Markup(f"<{name}{head}>{_html(children) if children else ''}</{name}>")
+
+
+def join(*children: Child) -> Markup:
+    return Markup(_html(children))
+
+
+def spaced(*children: Child, between: str = " ") -> Markup:
+    return Markup(between).join(filter(None, map(join, children)))
+
+
+def bold(*children: Child, css: Classes = "") -> Markup:
+    return tag("b", *children, css=css)
+
+
+def span(*children: Child, css: Classes = "") -> Markup:
+    return tag("span", *children, css=css)
+
+
+def muted(*children: Child) -> Markup:
+    return span(*children, css="muted")
+
+
+def box(css: Classes, *children: Child) -> Markup:
+    return tag("div", *children, css=css)
