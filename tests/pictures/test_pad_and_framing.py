@@ -79,11 +79,20 @@ def test_thinning_keeps_a_fine_stroke_beside_a_fat_one():
     assert ndimage.label(evened > 0.5)[1] == 1 and evened[:, 55].max() > 0.5
 
 
-def test_a_copied_sample_reads_as_itself_until_it_is_altered(digits):
+def test_a_copied_sample_can_be_altered_into_another_digit(digits):
     one = digits.X[502]
     assert np.array_equal(prepare(pad.draw([], one)).x, one)
     assert WIDE.predict(prepare(pad.draw([[(128, 128)]], one)).x)[0] == 1
     assert WIDE.predict(prepare(pad.draw([[(50, 50), (140, 50)]], one)).x)[0] == 7
+
+
+@pytest.mark.parametrize("framed", [True, False])
+@pytest.mark.parametrize(("column", "row"), [(2, 17), (16, 1), (0, 0), (19, 19)])
+def test_a_dot_on_a_copied_sample_changes_only_the_pixels_under_it(digits, column, row, framed):
+    sample, centre = digits.X[1234], [round((n + 0.5) * pad.SIZE / 20) for n in (column, row)]
+    change = (prepare(pad.draw([[centre]], sample), framed).x - sample).reshape(20, 20)
+    assert change[row, column] > 0.8
+    assert np.abs(np.argwhere(change) - (row, column)).max() <= 1
 
 
 @pytest.mark.parametrize("side", [12, 16, 32, 64])

@@ -50,7 +50,7 @@ def drawn(digit, pen=9):
 @pytest.mark.parametrize("digit", [0, 3, 6, 8])
 def test_a_snip_with_hardly_any_margin(digit):
     picture = drawn(digit, pen=24).reduce(6)
-    snip = picture.crop(tuple(ImageOps.invert(picture).getbbox() + np.array([-1, -1, 1, 1])))
+    snip = ImageOps.expand(picture.crop(ImageOps.invert(picture).getbbox()), 1, "white")
     assert load_model("wide").predict(framed(snip))[0] == digit
 
 

@@ -4,6 +4,7 @@ import struct
 import subprocess
 import sys
 import zlib
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,11 @@ from benchmarks.photos import pen_marks
 from scripts.strokes import FORMS, write
 from thetalab import InputError, load_model
 from thetalab.data.handwriting.pictures import open_picture, read_picture
+from thetalab.data.upload import NamedFile
 
 WIDE = load_model("wide")
 HEIC = Path(__file__).with_name("seven-on-its-side.heic")  # Stored turned by 90°, as a phone stores it.
+needs_heif = pytest.mark.skipif(not find_spec("pillow_heif"), reason="the HEIF plug-in is not installed")
 
 
 def written(digit, size=(150, 200), height=120, width=9, at=None):
@@ -97,6 +100,30 @@ def test_the_contents_decide_the_format(read):
     assert_same(read(written(5), "really a JPEG.png", format="JPEG"), read(written(5)), 5)
 
 
+def test_without_the_plug_in_only_heic_is_refused(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    assert WIDE.predict(read(written(5)))[0] == 5
+    with pytest.raises(InputError, match=r"HEIC picture, which needs a plug-in.*pip install pillow-heif"):
+        read_picture(HEIC)
+
+
+@pytest.mark.parametrize("step", ["reduce", "resize"])  # One in decoding, and one in the search for ink.
+def test_running_out_of_memory_is_an_input_error(read, monkeypatch, step):
+    def exhausted(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr(Image.Image, step, exhausted)
+    with pytest.raises(InputError, match=r"^digit\.png needs more memory"):
+        read(written(5))
+
+
+def test_an_upload_is_called_by_the_name_that_its_user_gave_it(tmp_path):
+    (tmp_path / "0").write_text("seven")
+    with pytest.raises(InputError, match=r"^my: \{7\}\.png is not a PNG"):
+        open_picture(NamedFile(tmp_path / "0", "my: {7}.png"))
+
+
+@needs_heif
 def test_heic_is_read_upright():
     assert open_picture(HEIC).picture.shape == (128, 96, 3)
     assert WIDE.predict(read_picture(HEIC))[0] == 7
@@ -162,7 +189,7 @@ BAD = {
 
 
 @pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
-@pytest.mark.parametrize("case", BAD)
+@pytest.mark.parametrize("case", [pytest.param(case, marks=[needs_heif] * ("HEIC" in case)) for case in BAD])
 def test_a_bad_file_gets_its_name_and_the_cause(tmp_path, case):
     contents, cause = BAD[case]
     (tmp_path / "mine.png").write_bytes(contents)
@@ -190,7 +217,7 @@ def test_odd_pictures_give_numbers_or_an_input_error(read):
 
 
 def test_importing_the_reader_leaves_the_heavy_libraries_alone():
-    code = "import sys, thetalab.data.handwriting.pictures; sys.exit(bool({'scipy', 'pi_heif'} & set(sys.modules)))"
+    code = "import sys, thetalab.data.handwriting.pictures; sys.exit(bool({'scipy', 'pillow_heif'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).returncode == 0
 
 

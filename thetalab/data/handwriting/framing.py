@@ -11,10 +11,14 @@ import numpy as np
 from nncore import Array
 from thetalab.data.digits import MNIST_SIDE, PIXELS, SIDE, shrink
 from thetalab.data.handwriting.morphology import close, dilate, erode
+from thetalab.locale import N_, _
 
 BOX = 20  # MNIST's digits fit a box of this many pixels.
 THINNEST, THICKEST = 0.12, 0.16  # Stroke widths as shares of a digit's size: MNIST's median, and a bold one.
 WORK, MARGIN = 56, 6  # Strokes are evened on a digit of this size, with this much room to grow on each side.
+FOUND = N_("Ink found")
+FRAMED = (FOUND, N_("Stroke evened"), N_("Fitted to a box"), N_("Centred in 28×28"))
+UNFRAMED = (FOUND, N_("Resized to 28×28"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +28,7 @@ class Ink:
     picture: Array  # What the user gave, reduced, to show: uint8, grey or RGB.
     whole: Array  # The ink where it lies in the picture.
     digit: Array  # The same ink, or a sharper view of the part that holds the digit.
-    sample: Array | None = None  # The 400 numbers of an unaltered sample, which is framed already.
+    sample: Array | None = None  # The 400 numbers of a sample and what was drawn on it, which need no framing.
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,15 +42,14 @@ class Prepared:
 def prepare(ink: Ink, framed: bool = True) -> Prepared:
     """Turn ink into a model's input. Without framing, the whole image is merely resized."""
     if ink.sample is not None:
-        return Prepared(ink.sample, [("Already 20×20", ink.sample.reshape(SIDE, SIDE))])
-    whole = ink.whole[None]
+        return Prepared(ink.sample, [(_("Already 20×20"), ink.sample.reshape(SIDE, SIDE))])
     if framed:
-        stages = _frame(ink.digit[None])
+        stages = zip(FRAMED, _frame(ink.digit[None]), strict=True)
     else:
-        stages = {"Ink found": _resize(whole, WORK + 2 * MARGIN), "Resized to 28×28": _resize(whole, MNIST_SIDE)}
-    images = [(caption, stack[0]) for caption, stack in stages.items()]
+        stages = zip(UNFRAMED, [resize(ink.whole[None], side) for side in (WORK + 2 * MARGIN, MNIST_SIDE)], strict=True)
+    images = [(_(caption), stack[0]) for caption, stack in stages]
     x = shrink(images[-1][1])
-    return Prepared(x, [*images, ("Resized to 20×20", x.reshape(SIDE, SIDE))])
+    return Prepared(x, [*images, (_("Resized to 20×20"), x.reshape(SIDE, SIDE))])
 
 
 def frame_images(images: Array) -> Array:
@@ -59,7 +62,7 @@ def frame_images(images: Array) -> Array:
 
 def frame_stack(images: Array) -> Array:
     """Images (m, h, w) as MNIST would have them: (m, 28, 28)."""
-    return list(_frame(images.astype(np.float32)).values())[-1]
+    return _frame(images.astype(np.float32))[-1]
 
 
 def stroke_width(images: Array) -> Array:
@@ -69,11 +72,11 @@ def stroke_width(images: Array) -> Array:
     return 2 * images.sum(axis=(1, 2)) / np.maximum(outline, 1e-6)
 
 
-def _frame(images: Array) -> dict[str, Array]:
+def _frame(images: Array) -> list[Array]:
     found = _saturate(_fit(images, WORK, WORK + 2 * MARGIN))
     evened = _even(found)
     fitted = _fit(evened, BOX, BOX)
-    return {"Ink found": found, "Stroke evened": evened, "Fitted to a box": fitted, "Centred in 28×28": _centre(fitted)}
+    return [found, evened, fitted, _centre(fitted)]
 
 
 def _saturate(images: Array) -> Array:
@@ -125,7 +128,7 @@ def _centre(images: Array) -> Array:
     return movers[0] @ images @ movers[1].mT
 
 
-def _resize(images: Array, side: int) -> Array:
+def resize(images: Array, side: int) -> Array:
     """Squeeze the whole of each image into (side, side)."""
     rows, columns = (_sampler(np.array([n / 2]), np.array([n / side]), side, n) for n in images.shape[1:])
     return rows @ images @ columns.mT

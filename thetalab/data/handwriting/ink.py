@@ -14,17 +14,17 @@ from PIL import Image
 
 from nncore import Array
 from thetalab.data.handwriting.framing import stroke_width
-from thetalab.data.handwriting.likeness import box_of, gaps_of, likeness, size_of, widen
 from thetalab.data.handwriting.margins import inside_frame, with_margin
 from thetalab.data.handwriting.marks import pick_digit
 from thetalab.data.handwriting.morphology import close
+from thetalab.data.handwriting.plausibility import box_of, gaps_of, plausibility, size_of, widen
 from thetalab.data.handwriting.rulings import find_rulings
 
 SEARCH = 320  # The longer side at which a picture is searched.
 SNIP = 120  # In a picture this small, strokes that reach across it are no rulings.
 WINDOWS = (11, 25, 61)  # Wider than a ballpoint, a felt pen and a marker. Half the picture is tried as well.
 FAINTEST = 0.012  # The least contrast that counts as a mark: three or four grey levels.
-# Plain handwriting has a likeness of about 90, and faint pencil among rulings about 10.
+# Plain handwriting has a plausibility of about 90, and faint pencil among rulings about 10.
 BLANK = 2.0  # Less than this is no digit.
 BLANK_AT_RIM = 8.0  # Scraps of rulings and shadows touch the rim, so more is asked of ink that does.
 CONVINCING = 70.0  # With more than this, the negative is not tried.
@@ -45,14 +45,14 @@ def find_ink(picture: Image.Image) -> tuple[Array, Array] | None:
     if nothing and max(picture.size) < SNIP and (roomy := with_margin(picture)):
         picture, whole = roomy, _search(roomy)
     if whole is not None and (inside := inside_frame(whole.ink)) is not None:
-        picture = picture.crop(tuple(inside * picture.width / whole.ink.shape[1]))
+        picture = picture.crop(tuple((inside * picture.width / whole.ink.shape[1]).tolist()))
         whole = _search(picture)
     if whole is None:
         return None
     best, size = whole, size_of(whole.ink)
     if size < SEARCH / 6 and max(picture.size) > SEARCH:  # A small digit deserves a closer look.
         around = widen(box_of(whole.ink), max(1.5 * size, 20)) * max(picture.size) / SEARCH
-        closer = _search(picture.crop(tuple(around.clip(0, picture.size * 2))))
+        closer = _search(picture.crop(tuple(around.clip(0, picture.size * 2).tolist())))
         # Ink that now fills the view is the rulings, which from so close look like strokes.
         if closer and closer.score > whole.score and size_of(closer.ink) < 0.8 * max(closer.ink.shape):
             best = closer
@@ -69,7 +69,7 @@ def _search(picture: Image.Image) -> Reading | None:
     best, rival = None, 0.0
     for side, odds in ((pixels, 1), (255 - pixels, 0.6)):
         for ink, paper, rim in _guesses(side):
-            if (score := odds * likeness(ink, side, paper, rim, rival / odds)) > rival:
+            if (score := odds * plausibility(ink, side, paper, rim, rival / odds)) > rival:
                 best, rival = Reading(ink, score), score
         if rival > CONVINCING:
             break

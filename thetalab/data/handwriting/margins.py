@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from nncore import Array
-from thetalab.data.handwriting.likeness import box_of, rim_of
+from thetalab.data.handwriting.plausibility import box_of, rim_of
 
 
 def with_margin(picture: Image.Image) -> Image.Image | None:

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from nncore import Array
 from thetalab.data.digits import SIDE
-from thetalab.data.handwriting.framing import Ink
+from thetalab.data.handwriting.framing import Ink, resize
 from thetalab.data.handwriting.morphology import dilate
 
 SIZE = 256
@@ -27,7 +27,8 @@ def draw(strokes: Sequence[Stroke], base: Array | None = None) -> Ink | None:
         return Ink(255 * pen, pen.astype(np.float32), _legible(strokes, pen).astype(np.float32))
     sample = Image.fromarray(base.reshape(SIDE, SIDE).astype(np.float32))
     ink = np.maximum(pen, np.asarray(sample.resize((SIZE, SIZE), Image.Resampling.BICUBIC))).clip(0, 1)
-    return Ink((255 * ink).astype(np.uint8), ink, ink, sample=None if pen.any() else base)
+    covered = resize(pen[None], SIDE).ravel()  # How much of each of the sample's pixels the pen went over.
+    return Ink((255 * ink).astype(np.uint8), ink, ink, sample=base + covered * (1 - base).clip(0))
 
 
 def trace(strokes: Sequence[Stroke], size: int, radius: int) -> Array:

@@ -1,8 +1,7 @@
 """Picture files: decoded, reduced, turned upright and made opaque, ready for their ink to be found."""
 
+from io import BufferedReader
 from os import PathLike
-from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -10,11 +9,22 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from nncore import Array
 from thetalab.data.errors import InputError
 from thetalab.data.handwriting.framing import Ink, prepare
+from thetalab.data.upload import name_of
+from thetalab.locale import N_, _
 
-FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "HEIF")
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP")
+HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"hevm", b"hevs", b"mif1", b"msf1")
 MAX_PIXELS = 52_000_000  # Cameras sold as "50 megapixels" have a few more.
 DETAIL = 900  # A large picture is reduced by a whole factor, to a longer side of between this and twice this.
 SHOWN = 256
+
+UNOPENED = N_("{name} cannot be opened: {cause}. Check the file's name and place.")
+FOREIGN = N_("{name} is not a PNG, JPEG, WebP, BMP or HEIC picture, or it is damaged. Save it again as PNG or JPEG.")
+NO_HEIF = N_("{name} is a HEIC picture, which needs a plug-in. Run “pip install pillow-heif”, or save it as JPEG.")
+DAMAGED = N_("{name} is damaged or cut short. Copy it again, or save it again as PNG or JPEG.")
+TOO_LARGE = N_("{name} is too large: the limit is 50 megapixels. Crop it or save a smaller copy.")
+NO_MEMORY = N_("{name} needs more memory than is free. Crop it or save a smaller copy.")
+BLANK = N_("{name} looks blank: no digit stands out. Write one digit in a dark pen and move closer.")
 
 
 def read_picture(path: str | PathLike[str]) -> Array:
@@ -22,43 +32,58 @@ def read_picture(path: str | PathLike[str]) -> Array:
     return prepare(open_picture(path)).x
 
 
-def open_picture(path: str | PathLike[str]) -> Ink:
+def open_picture(source: str | PathLike[str]) -> Ink:
     """A picture file's ink. Raises InputError if it is missing, foreign, damaged, too large or blank."""
     from thetalab.data.handwriting.ink import find_ink  # It needs scipy, which is slow to import.
 
-    name = Path(path).name
+    name = name_of(source)
     try:
-        with open(path, "rb") as file:
+        with _open(source, name) as file:
             picture = _decode(file, name)
-    except InputError:
-        raise
-    except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise InputError(f"{name} cannot be opened: {cause}. Check the file's name and place.") from error
-    if (found := find_ink(picture)) is None:
-        raise InputError(f"{name} looks blank: no digit stands out. Write one digit in a dark pen and move closer.")
+        found = find_ink(picture)
+    except MemoryError as error:
+        raise InputError(_(NO_MEMORY, name=name)) from error
+    if found is None:
+        raise InputError(_(BLANK, name=name))
     picture.thumbnail((SHOWN, SHOWN))
     return Ink(np.asarray(picture), *found)
 
 
-def _decode(file: BinaryIO, name: str) -> Image.Image:
-    """The file as a reduced, upright, opaque RGB image."""
-    from pi_heif import register_heif_opener
-
-    register_heif_opener()
+def _open(source: str | PathLike[str], name: str) -> BufferedReader:
     try:
-        image = Image.open(file, formats=FORMATS)
+        return open(source, "rb")
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise InputError(_(UNOPENED, name=name, cause=cause)) from error
+
+
+def _formats(start: bytes, name: str) -> tuple[str, ...]:
+    """The decoders to try on a file that starts so. Only a HEIC file needs the plug-in, which may be missing."""
+    if start[4:8] != b"ftyp" or start[8:12] not in HEIF_BRANDS:
+        return FORMATS
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError as error:
+        raise InputError(_(NO_HEIF, name=name)) from error
+    register_heif_opener()
+    return ("HEIF",)
+
+
+def _decode(file: BufferedReader, name: str) -> Image.Image:
+    """The file as a reduced, upright, opaque RGB image."""
+    try:
+        image = Image.open(file, formats=_formats(file.peek(12), name))
         if image.width * image.height > MAX_PIXELS:
             raise Image.DecompressionBombError
         return _opaque(ImageOps.exif_transpose(_reduced(image)))
+    except (InputError, MemoryError):
+        raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
-        raise InputError(f"{name} is too large: the limit is 50 megapixels. Crop it or save a smaller copy.") from error
+        raise InputError(_(TOO_LARGE, name=name)) from error
     except UnidentifiedImageError as error:
-        raise InputError(
-            f"{name} is not a PNG, JPEG, WebP, BMP or HEIC picture, or it is damaged. Save it again as PNG or JPEG."
-        ) from error
+        raise InputError(_(FOREIGN, name=name)) from error
     except Exception as error:  # Each decoder has errors of its own for bad bytes.
-        raise InputError(f"{name} is damaged or cut short. Copy it again, or save it again as PNG or JPEG.") from error
+        raise InputError(_(DAMAGED, name=name)) from error
 
 
 def _reduced(image: Image.Image) -> Image.Image:

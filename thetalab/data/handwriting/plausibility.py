@@ -11,7 +11,7 @@ SIZE = 48  # Every guess is judged at this size, where the grain of chalk or pap
 BOLDEST = np.sqrt(255 * np.sqrt(3))  # What the edges of black on white score.
 
 
-def likeness(ink: Array, pixels: Array, paper: Array, rim: int, rival: float) -> float:
+def plausibility(ink: Array, pixels: Array, paper: Array, rim: int, rival: float) -> float:
     """A score for `ink` (h, w) as the dark digit in `pixels` (3, h, w), whose background is `paper`.
 
     Ink within `rim` pixels of the picture's edge may go on outside it. A guess that cannot beat `rival` gets 0.
