@@ -37,6 +37,12 @@ def test_the_exercises_own_procedure(digits, ex3data1, model, names):
     assert np.mean(a.argmax(axis=1) + 1 == ex3data1["y"][:, 0]) == np.mean(net.predict(digits.X) == digits.y)
 
 
+def test_only_the_built_in_digits_carry_mnists_credit(ex3data1, digits):
+    assert "LeCun" in ex3data1["credit"][0] and "CC BY-SA 3.0" in ex3data1["credit"][0]
+    own = Digits(np.eye(10, 400), np.arange(10), np.zeros(10, bool))
+    assert "credit" not in loadmat(io.BytesIO(files.dataset_bytes(own)))
+
+
 @pytest.mark.parametrize("m", [1, 2, 400])
 def test_digits_read_back_even_with_wrong_labels(save, digits, m):
     part = Digits(digits.X[::12][:m], (digits.y[::12][:m] + 1) % 10, np.zeros(m, bool))

@@ -88,6 +88,19 @@ def test_a_single_class_keeps_its_label_and_stands_upright(save, digit):
     assert (set(dataset.y), dataset.by_columns) == ({digit}, False)
 
 
+def with_pixel(X, value):
+    changed = X.copy()
+    changed[3, 210] = value
+    return changed
+
+
+@pytest.mark.parametrize(("top", "stray"), [(255, 400), (255, -100), (1, 1.9), (16, 30)])
+def test_a_stray_pixel_leaves_the_other_images_alone(save, few, top, stray):
+    X, y, _ = few
+    changed = with_pixel(X * top, stray)
+    assert_same(read_dataset(*save.csv({"d": np.c_[y, changed]})), changed / top, y)
+
+
 def score(net, dataset):
     return np.mean(net.predict(dataset.X) == dataset.y)
 
@@ -119,6 +132,10 @@ def test_the_user_may_choose_between_two_label_columns(save, few):
         (lambda X, y: {"X": X, "a": y, "b": y[::-1]}, "could be the labels"),
         (lambda X, y: {"X": np.r_[X[:1] * np.nan, X[1:]], "y": y}, "NaN"),
         (lambda X, y: {"X": np.r_[X[:1] * 255, X[1:]], "y": y}, "image 1 has pixels"),
+        (lambda X, y: {"X": with_pixel(X * 255, 999), "y": y}, "image 4 has pixels from .* to 999"),
+        (lambda X, y: {"X": with_pixel(X * 255, -999), "y": y}, "image 4 has pixels from -999"),
+        (lambda X, y: {"X": with_pixel(X, 3), "y": y}, "image 4 has pixels from .* to 3"),
+        (lambda X, y: {"X": with_pixel(X, 1e300), "y": y}, "image 4 has pixels"),
         (lambda X, y: {"X": X - X.mean(axis=0), "y": y}, "its mean subtracted"),
     ],
 )

@@ -21,7 +21,3 @@ def convert_thetas(thetas: Sequence[Array], transpose: bool, roll: int) -> list[
 
 def course_labels(y: Array) -> Array:
     return np.where(y == 0, CLASSES, y)
-
-
-def order_text(by_columns: bool) -> str:
-    return "column by column" if by_columns else "row by row"

@@ -9,24 +9,34 @@ import numpy as np
 from nncore import Array
 from thetalab.data.digits import CLASSES, MNIST_SIDE, PIXELS, SIDE, Digits, shrink
 from thetalab.data.errors import InputError
-from thetalab.data.files.chains import find_chains
-from thetalab.data.files.containers import AnyPath, read_variables
-from thetalab.data.files.course import FITS, order_text
+from thetalab.data.files.course import FITS
+from thetalab.data.files.formats.containers import AnyPath, read_variables
 from thetalab.data.files.images import Labelled, find_images, looks_like_digits
 from thetalab.data.files.limits import MAX_IMAGES, dataset_budget
-from thetalab.data.files.pixels import pixel_range, survey, without_paper
-from thetalab.data.files.variables import Variable, listing, refusal
+from thetalab.data.files.networks.layer_search import find_networks
+from thetalab.data.files.notes import Note, sentences
+from thetalab.data.files.pixels import extremes, pixel_range, survey, without_paper
+from thetalab.data.files.variables import Variable, enough_memory, listing, notes_on, refusal
 from thetalab.data.handwriting.framing import frame_images
 from thetalab.data.models import load_model
+from thetalab.data.upload import name_of
+from thetalab.locale import N_, _, ngettext
 
 HELD_OUT = 0.2
 SAMPLE = 300
 BATCH = 400_000  # Pixels converted at a time.
 SHIFTS = {
-    0: "",
-    -1: "Each label is one more than its digit.",
-    1: "Each label is one less than its digit, and 9 means 0.",
+    0: N_("The label 10 is the digit 0."),
+    -1: N_("Each label is one more than its digit."),
+    1: N_("Each label is one less than its digit, and 9 means 0."),
 }
+RESIZED = {
+    SIDE: N_("The images are {arrays}: 20×20 pixels from {low:g} to {high:g}, kept at that size."),
+    MNIST_SIDE: N_(
+        "The images are {arrays}: 28×28 pixels from {low:g} to {high:g}, resized to 20×20 as the exercise's were."
+    ),
+}
+FRAMED = N_("The images are {arrays}: {side}×{side} pixels from {low:g} to {high:g}, framed to 20×20.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,16 +85,21 @@ class Dataset(Digits):
     label_shift: int  # −1, 0 or 1: the digit is (label + label_shift) mod 10. So with 0, the label 10 is the digit 0.
     label_first: bool | None  # None unless both the first and the last column could be the label.
     sources: tuple[Source, ...] = field(repr=False)
-    findings: tuple[str, ...] = field(repr=False)
+    findings: tuple[Note, ...] = field(repr=False)
 
     @property
     def notes(self) -> list[str]:
         """How the file was read, in sentences."""
         stored = pick(self.sources, self.label_first).stored
-        ink = "dark ink on light" if self.inverted else "light ink on dark"
-        labels = SHIFTS[self.label_shift] or "The label 10 is the digit 0." * (CLASSES in stored.labels)
-        reading = f"Read {len(self.y):,} image{'s' * (len(self.y) > 1)} {order_text(self.by_columns)}, as {ink}."
-        return [note for note in (reading, labels, *stored.notes, *self.findings) if note]
+        m = len(self.y)
+        order = (
+            ngettext("Read {n:,} image column by column.", "Read {n:,} images column by column.", m)
+            if self.by_columns
+            else ngettext("Read {n:,} image row by row.", "Read {n:,} images row by row.", m)
+        )
+        ink = _("The ink is dark on light.") if self.inverted else _("The ink is light on dark.")
+        labels = [_(SHIFTS[self.label_shift])] if self.label_shift or CLASSES in stored.labels else []
+        return sentences([order, ink, *labels, *stored.notes, *self.findings])
 
     def reread(
         self,
@@ -122,7 +137,7 @@ def hold_out(y: Array) -> Array:
 
 
 def interpret(
-    sources: Sequence[Source], by_columns: bool, inverted: bool, shift: int, first: bool | None, notes: Sequence[str]
+    sources: Sequence[Source], by_columns: bool, inverted: bool, shift: int, first: bool | None, notes: Sequence[Note]
 ) -> Dataset:
     source = pick(sources, first)
     X, labels = source.images(by_columns, inverted), source.stored.labels.astype(np.int64)
@@ -135,11 +150,13 @@ def interpret(
 
 
 def check_labels(labels: Array, files: Sequence[Variable]) -> None:
-    fix = "Labels must be whole numbers from 0 to 9 or from 1 to 10."
     if (wrong := ~np.isin(labels, range(CLASSES + 1))).any():
-        raise refusal(files, f"image {wrong.argmax() + 1} has the label {labels[wrong][0]:g}. {fix}")
+        reason = N_("image {k} has the label {label:g}. Labels must be whole numbers from 0 to 9 or from 1 to 10.")
+        raise refusal(files, _(reason, k=wrong.argmax() + 1, label=labels[wrong][0]))
     if 0 in labels and CLASSES in labels:
-        raise refusal(files, f"it has both the label 0 and the label 10. {fix}")
+        raise refusal(
+            files, _("it has both the label 0 and the label 10. Labels must run from 0 to 9 or from 1 to 10.")
+        )
 
 
 def source_of(stored: Labelled, files: Sequence[Variable]) -> tuple[Source, bool]:
@@ -175,35 +192,42 @@ def examine(source: Source, inverted: bool) -> tuple[float, bool, int]:
 
 def read_dataset(*paths: AnyPath, max_images: int = MAX_IMAGES) -> Dataset:
     """The labelled digits in these files, or an InputError."""
-    variables = read_variables(paths, dataset_budget(max_images))
+    with enough_memory(map(name_of, paths)):
+        return dataset_in(read_variables(paths, dataset_budget(max_images)), max_images)
+
+
+def dataset_in(variables: Sequence[Variable], max_images: int) -> Dataset:
     try:
         used, readings = find_images(variables, max_images)
         check_labels(readings[0].labels, variables)
     except InputError:
         has_layer = any(PIXELS + 1 in v.values.shape and v.values.min() < 0 for v in variables)
-        if (has_layer or find_chains(variables)) and not any(map(looks_like_digits, variables)):
-            reason = f"this looks like weights, not a data set: it has {listing(variables)}. Open it as weights."
-            raise refusal(variables, reason) from None
+        if (has_layer or find_networks(variables)) and not any(map(looks_like_digits, variables)):
+            reason = N_("this looks like weights, not a data set: it has {arrays}. Open it as weights.")
+            raise refusal(variables, _(reason, arrays=listing(variables))) from None
         raise
     exported = all(variable.exported for variable in variables)
     surveyed = [(Source(readings[0], 0, 1), False)] if exported else [source_of(r, used) for r in readings]
-    sources = [source for source, _ in surveyed]
+    sources = [source for source, _inverted in surveyed]
     (source, inverted), (score, by_columns, shift) = max(((s, examine(*s)) for s in surveyed), key=lambda e: e[1][0])
+    extremes(source.stored.images, 2 * source.low - source.high, 2 * source.high - source.low, used)
     side = source.stored.images.shape[1]
-    treatment = {SIDE: "kept at that size", MNIST_SIDE: "resized to 20×20 as the exercise's were"}.get(
-        side, "framed to 20×20"
-    )
-    notes = [
-        f"The images are {listing(used)}: {side}×{side} pixels from {source.low:g} to {source.high:g}, {treatment}.",
-        *["Each image's paper was removed, and its ink brought to full strength."] * bool(source.clean),
-        *dict.fromkeys(f"{variable.file}: {note}" for variable in variables for note in variable.notes),
-    ]
+    notes = [Note(RESIZED.get(side, FRAMED), arrays=listing(used), side=side, low=source.low, high=source.high)]
+    if source.clean:
+        notes.append(Note(N_("Each image's paper was removed, and its ink brought to full strength.")))
+    notes += notes_on(variables)
     if exported:
         by_columns, inverted, shift = True, False, 0
     elif score < FITS:
-        notes.append("No convention fits: the built-in network recognises few of these images. Check the preview.")
+        notes.append(
+            Note(N_("No convention fits: the built-in network recognises few of these images. Check the preview."))
+        )
     elif score < 2 * FITS:
-        notes.append(f"The built-in network recognises only {score:.0%} of these images. Check the preview.")
+        notes.append(
+            Note(
+                N_("The built-in network recognises only {score:.0%} of these images. Check the preview."), score=score
+            )
+        )
     if {s.stored.label_first for s in sources} == {True, False} and len(sources) == 2:
         return interpret(sources, by_columns, inverted, shift, source.stored.label_first, notes)
     return interpret([source], by_columns, inverted, shift, None, notes)

@@ -9,16 +9,20 @@ from typing import Any
 import numpy as np
 
 from nncore import Array, Network, report
-from thetalab.data.digits import CLASSES, PIXELS, Digits, transposed
-from thetalab.data.files.containers import AnyPath
+from thetalab.data.digits import CLASSES, PIXELS, Digits, built_in_digits, transposed
 from thetalab.data.files.course import convert_thetas, course_labels
-from thetalab.data.files.matlab import EXPORT_HEADER
+from thetalab.data.files.formats.containers import AnyPath
+from thetalab.data.files.formats.matlab import EXPORT_HEADER
 
 VERSION_KEY = "thetalab_format"
 NPZ_VERSION = 1
+MNIST_CREDIT = (
+    "Digits from the MNIST database by Yann LeCun and Corinna Cortes, resized to 20x20. "
+    "Licence: CC BY-SA 3.0, https://creativecommons.org/licenses/by-sa/3.0/"
+)
 
 
-def mat_bytes(arrays: dict[str, Array]) -> bytes:
+def mat_bytes(arrays: dict[str, Any]) -> bytes:
     from scipy.io import savemat
 
     file = io.BytesIO()
@@ -35,8 +39,10 @@ def numbered(thetas: Sequence[Array]) -> dict[str, Any]:
 def weights_bytes(net: Network, suffix: str) -> bytes:
     """A digit model as ".mat", in the course's conventions, or as ".npz", in the program's own."""
     if (net.sizes[0], net.sizes[-1]) != (PIXELS, CLASSES):
-        hint = " Was it trained on the course's label 10? Use y % 10." * (net.sizes[-1] == CLASSES + 1)
-        raise ValueError(f"Only a model with {PIXELS} inputs and {CLASSES} outputs can be saved, not {net}.{hint}")
+        raise ValueError(
+            f"Only a model with {PIXELS} inputs and {CLASSES} outputs can be saved, not {net}. "
+            "If it was trained on the course's label 10, use y % 10."
+        )
     match suffix.lower().lstrip("."):
         case "mat":
             thetas = convert_thetas(net.thetas, transpose=True, roll=-1)
@@ -55,8 +61,9 @@ def write_weights(net: Network, path: AnyPath) -> None:
 
 
 def dataset_bytes(digits: Digits) -> bytes:
-    """The digits as the exercise's ex3data1.mat."""
-    return mat_bytes({"X": transposed(digits.X), "y": course_labels(digits.y).astype(np.float64)[:, None]})
+    """The digits as the exercise's ex3data1.mat. The built-in ones carry their credit."""
+    credit = {"credit": MNIST_CREDIT} if np.array_equal(digits.X, built_in_digits().X) else {}
+    return mat_bytes({"X": transposed(digits.X), "y": course_labels(digits.y).astype(np.float64)[:, None], **credit})
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

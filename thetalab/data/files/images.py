@@ -11,7 +11,9 @@ from nncore import Array
 from thetalab.data.digits import CLASSES, MNIST_SIDE, SIDE
 from thetalab.data.errors import InputError
 from thetalab.data.files.limits import MAX_SIDE, MIN_SIDE
+from thetalab.data.files.notes import Note, sentences
 from thetalab.data.files.variables import Variable, check_finite, counts_up, listing, refusal
+from thetalab.locale import N_, _
 
 LABEL_NAME = re.compile(r"(?<![a-z])y(?![a-z])|^y|label|target|class|digit", re.IGNORECASE)
 PART_NAME = re.compile(r"train|test|t10k|val|cv", re.IGNORECASE)
@@ -24,7 +26,7 @@ class Labelled:
 
     images: Array
     labels: Array
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     label_first: bool | None = None  # None if the labels are an array of their own.
 
 
@@ -94,20 +96,21 @@ def find_labels(images: Variable, m: int, variables: Sequence[Variable]) -> tupl
         return None
     best, variable, labels = max(ranked, key=lambda entry: entry[0])
     if rivals := [v for r, v, other in ranked if r == best and v is not variable and not np.array_equal(other, labels)]:
-        raise refusal(variables, f"any of {listing([variable, *rivals])} could be the labels. Name the right one y.")
+        reason = _("any of {arrays} could be the labels. Name the right one y.", arrays=listing([variable, *rivals]))
+        raise refusal(variables, reason)
     return variable, labels
 
 
-def squares(rows: Array, labels: Array, note: str, label_first: bool | None = None) -> Iterator[Labelled]:
+def squares(rows: Array, labels: Array, note: Note, label_first: bool | None = None) -> Iterator[Labelled]:
     """Rows without their labels as images, unless a column is left over that is neither index nor bias."""
     notes = [note]
     if rows.ndim == 2:
         side = isqrt(rows.shape[1])
         if rows.shape[1] > side**2 and counts_up(rows[:, 0]):
-            rows, notes = rows[:, 1:], [*notes, "Left out a column of row numbers."]
+            rows, notes = rows[:, 1:], [*notes, Note(N_("Left out a column of row numbers."))]
         for bias, pixels in (rows[:, 0], rows[:, 1:]), (rows[:, -1], rows[:, :-1]):
             if rows.shape[1] > side**2 and (bias == 1).all():
-                rows, notes = pixels, [*notes, "Left out a column of ones, the bias unit."]
+                rows, notes = pixels, [*notes, Note(N_("Left out a column of ones, the bias unit."))]
         if rows.shape[1] != side**2:
             return
         rows = rows.reshape(-1, side, side)
@@ -121,8 +124,8 @@ def split_table(rows: Array, variable: Variable) -> list[Labelled]:
         return []
     first = int(extra > 1 and counts_up(rows[:, 0]))
     readings = {
-        first: [*squares(rows[:, first + 1 :], rows[:, first], "The labels are the first column.", True)],
-        width - 1: [*squares(rows[:, :-1], rows[:, -1], "The labels are the last column.", False)],
+        first: [*squares(rows[:, first + 1 :], rows[:, first], Note(N_("The labels are the first column.")), True)],
+        width - 1: [*squares(rows[:, :-1], rows[:, -1], Note(N_("The labels are the last column.")), False)],
     }
     named = [k for k in readings if len(variable.columns) == width and LABEL_NAME.search(variable.columns[k])]
     found = [reading for k in (named if len(named) == 1 else readings) for reading in readings[k]]
@@ -138,7 +141,7 @@ def readings_of(variable: Variable, variables: Sequence[Variable]) -> list[Label
     views = orientations(variable.values)
     for rows in views:
         if match := find_labels(variable, len(rows), variables):
-            found += squares(rows, match[1], f"The labels are {match[0]}.")
+            found += squares(rows, match[1], Note(N_("The labels are {array}."), array=str(match[0])))
     if not found:
         found = [reading for rows in views for reading in split_table(rows, variable)]
         found = [reading for reading in found if are_labels(reading.labels)] or found[:1]
@@ -146,28 +149,28 @@ def readings_of(variable: Variable, variables: Sequence[Variable]) -> list[Label
 
 
 def join(parts: Sequence[tuple[Variable, list[Labelled]]]) -> Labelled:
-    readings = [found[0] for _, found in parts]
-    variables = [variable for variable, _ in parts]
+    readings = [found[0] for _variable, found in parts]
+    variables = [variable for variable, _found in parts]
     if len({(reading.images.shape[1:], float(reading.images.max()) > 2) for reading in readings}) > 1:
-        raise refusal(variables, f"{listing(variables)} differ in image size or pixel range. Open one at a time.")
+        reason = _("{arrays} differ in image size or pixel range. Open one at a time.", arrays=listing(variables))
+        raise refusal(variables, reason)
     images, labels = np.concatenate([r.images for r in readings]), np.concatenate([r.labels for r in readings])
-    return Labelled(images, labels, tuple(dict.fromkeys(note for reading in readings for note in reading.notes)))
+    return Labelled(images, labels, tuple(note for reading in readings for note in reading.notes))
 
 
 def no_digits(variables: Sequence[Variable]) -> InputError:
-    found = listing(variables)
     if any(orientations(variable.values) for variable in variables if not variable.is_vector):
-        notes = "".join(f"{note} " for note in dict.fromkeys(note for v in variables for note in v.notes))
-        return refusal(
-            variables,
-            f"found {found}, but not one label for each image. {notes}There must be as many labels as images: in "
+        reason = _(
+            "found {arrays}, but not one label for each image. There must be as many labels as images: in "
             "an array or a file that comes with them, or in a first or last column headed “label”.",
+            arrays=listing(variables),
         )
-    return refusal(
-        variables,
-        f"found {found}, but no images. Needed are square grey images of {MIN_SIDE}×{MIN_SIDE} to "
-        f"{MAX_SIDE}×{MAX_SIDE} pixels, such as m×400, m×784 or m×28×28. Choose them together with their labels.",
+        return refusal(variables, " ".join([reason, *sentences(note for v in variables for note in v.notes)]))
+    reason = N_(
+        "found {arrays}, but no images. Needed are square grey images of {least}×{least} to "
+        "{most}×{most} pixels, such as m×400, m×784 or m×28×28. Choose them together with their labels."
     )
+    return refusal(variables, _(reason, arrays=listing(variables), least=MIN_SIDE, most=MAX_SIDE))
 
 
 def find_images(variables: Sequence[Variable], max_images: int) -> tuple[list[Variable], list[Labelled]]:
@@ -186,12 +189,14 @@ def find_images(variables: Sequence[Variable], max_images: int) -> tuple[list[Va
     for variable, found in sets:
         if bool(PART_NAME.search(variable.name)) == bool(PART_NAME.search(sets[0][0].name)):
             parts.setdefault((variable.file, *part_of(variable)), (variable, found))
-    used = [variable for variable, _ in parts.values()]
-    if (m := sum(len(found[0].labels) for _, found in parts.values())) > max_images:
-        raise refusal(used, f"it has {m:,} images, and the limit is {max_images:,}. Save a part of it.")
+    used = [variable for variable, _found in parts.values()]
+    if (m := sum(len(found[0].labels) for _variable, found in parts.values())) > max_images:
+        raise refusal(
+            used, _("it has {m:,} images, and the limit is {most:,}. Save a part of it.", m=m, most=max_images)
+        )
     for variable in used:
-        check_finite(variable, "Correct or remove that image.")
+        check_finite(variable, _("Correct or remove that image."))
     readings = sets[0][1] if len(parts) == 1 else [join(list(parts.values()))]
     left = [v for v in arrays if str(v) not in map(str, used) and looks_like_digits(v)]
-    notes = (f"Not used: {listing(left)}.",) if left else ()
+    notes = (Note(N_("Not used: {arrays}."), arrays=listing(left)),) if left else ()
     return used, [replace(reading, notes=reading.notes + notes) for reading in readings]

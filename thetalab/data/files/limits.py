@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import prod
 
 from thetalab.data.errors import InputError
+from thetalab.locale import N_, _
 
 MAX_IMAGES = 70_000  # All of MNIST.
 NUMBERS_PER_IMAGE = 1_200  # A 32×32 image and its label, with room for a workspace's other variables.
@@ -16,6 +17,7 @@ MAX_VARIABLES = 2_000
 MAX_LINES = 5_000_000
 MAX_LINE_LENGTH = 2_000_000
 MAX_NESTING = 8
+HUGE = 1e30  # No pixel and no weight is larger.
 
 
 def size_text(shape: tuple[int, ...]) -> str:
@@ -32,6 +34,7 @@ class Budget:
     numbers: int = 0
     unpacked: int = 0
     variables: int = 0
+    files: int = 0
 
     def charge(self, shape: tuple[int, ...]) -> None:
         """Count an array of this shape."""
@@ -39,7 +42,8 @@ class Budget:
             raise ValueError(shape)
         self.numbers += prod(shape)
         if self.numbers > self.limit:
-            raise InputError(f"it is too large, with more than the limit of {self.limit:,} numbers. {self.advice}")
+            reason = N_("it is too large, with more than the limit of {limit:,} numbers. {advice}")
+            raise InputError(_(reason, limit=self.limit, advice=self.advice))
 
     def charge_bytes(self, count: int) -> None:
         """Count text, or what a compressed file unpacks to."""
@@ -48,18 +52,33 @@ class Budget:
 
     def check_size(self, count: int) -> None:
         if count > (most := self.limit * BYTES_PER_NUMBER):
-            raise InputError(f"it is too large, with more than the limit of {most / 1e6:,.0f} MB. {self.advice}")
+            reason = N_("it is too large, with more than the limit of {limit:,.0f} MB. {advice}")
+            raise InputError(_(reason, limit=most / 1e6, advice=self.advice))
 
     def charge_variable(self) -> None:
         self.variables += 1
         if self.variables > MAX_VARIABLES:
-            raise InputError(f"it has more than the limit of {MAX_VARIABLES:,} variables. Save only those you need.")
+            raise too_many_variables()
+
+    def charge_file(self) -> None:
+        """Count a file, also one inside an archive."""
+        self.files += 1
+        if self.files > MAX_VARIABLES:
+            raise too_many_variables()
+
+
+def too_many_variables() -> InputError:
+    return InputError(
+        _("it has more than the limit of {limit:,} variables or files. Save only those you need.", limit=MAX_VARIABLES)
+    )
 
 
 def weights_budget() -> Budget:
-    return Budget(WORKSPACE_NUMBERS, "Save the Theta matrices alone. If this is a data set, open it as digits.")
+    return Budget(WORKSPACE_NUMBERS, _("Save the weights alone. If this is a data set, open it as digits."))
 
 
 def dataset_budget(max_images: int) -> Budget:
-    advice = f"A data set may have up to {max_images:,} images of 32×32, or fewer larger ones. Save a part of it."
+    advice = _(
+        "A data set may have up to {n:,} images of 32×32, or fewer larger ones. Save a part of it.", n=max_images
+    )
     return Budget(max(max_images, 1_000) * NUMBERS_PER_IMAGE, advice)

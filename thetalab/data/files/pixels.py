@@ -5,35 +5,45 @@ from collections.abc import Sequence
 import numpy as np
 
 from nncore import Array
+from thetalab.data.files.limits import HUGE
 from thetalab.data.files.variables import Variable, refusal
+from thetalab.locale import N_, _
 
 RANGES = [(0, 1), (-1, 1), (0, 16), (0, 255)]
 OVERSHOOT = 0.25  # The exercise's resize leaves pixels a little outside their range.
 GRAIN = 0.1  # On paper, what is fainter than this share of the ink is not ink.
 
 
-def pixel_range(images: Array, files: Sequence[Variable]) -> tuple[float, float]:
-    """The values that become 0 and 1."""
+def extremes(images: Array, least: float, most: float, files: Sequence[Variable]) -> tuple[Array, Array]:
+    """Each image's smallest and largest pixel, which must lie within these bounds."""
     lows, highs = images.min(axis=(1, 2)).astype(float), images.max(axis=(1, 2)).astype(float)
-    low, high, spans = float(lows.min()), float(highs.max()), highs / 2 - lows / 2
-    if low < 0 and max(high, -low) < 1e30 and np.abs(images.mean(axis=0)).max() < -1e-3 * low:
-        raise refusal(
-            files,
+    if (stray := (lows < least) | (highs > most)).any():
+        reason = N_(
+            "image {k} has pixels from {low:g} to {high:g}, far beyond most others. "
+            "Correct it, and put all images on one scale, such as 0 to 1 or 0 to 255."
+        )
+        raise refusal(files, _(reason, k=stray.argmax() + 1, low=lows[stray][0], high=highs[stray][0]))
+    return lows, highs
+
+
+def pixel_range(images: Array, files: Sequence[Variable]) -> tuple[float, float]:
+    """The values that become 0 and 1. The typical image decides, so that no stray pixel changes the other images."""
+    lows, highs = extremes(images, -HUGE, HUGE, files)
+    if lows.min() < 0 and np.abs(images.mean(axis=0)).max() < -1e-3 * lows.min():
+        reason = _(
             "each pixel has had its mean subtracted, as StandardScaler and featureNormalize do, so these are no "
-            "longer pictures. Save X as it was before that step.",
+            "longer pictures. Save X as it was before that step."
         )
-    if 0 < np.median(spans) < spans.max() / 4 or max(high, -low) > 1e30:
-        raise refusal(
-            files,
-            f"image {spans.argmax() + 1} has pixels from {lows[spans.argmax()]:g} to {highs[spans.argmax()]:g}, "
-            "far beyond most others. Put all images on one scale, such as 0 to 1 or 0 to 255.",
-        )
+        raise refusal(files, reason)
+    inked = lows < highs if (lows < highs).any() else slice(None)
+    low = float(np.quantile(lows[inked], 0.5, method="higher"))
+    high = float(np.quantile(highs[inked], 0.5, method="lower"))
     bottom, top = usual_range(low, high)
     sample = images[:: max(len(images) // 20, 1)].astype(float)
     background = float(np.median(sample))
     if np.mean(sample == background) > 0.4 and 0.05 < (background - bottom) / (top - bottom) < 0.95:
         # Centred or standardised pixels: the background is one end of the range, and the usual full ink the other.
-        ink = max(float(np.median(lows)), float(np.median(highs)), key=lambda value: abs(value - background))
+        ink = max(low, high, key=lambda value: abs(value - background))
         if ink != background:
             return min(background, ink), max(background, ink)
     return bottom, top

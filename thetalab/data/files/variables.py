@@ -1,7 +1,8 @@
 """What every format is read into: arrays with names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,10 @@ import numpy as np
 from nncore import Array
 from thetalab.data.errors import InputError
 from thetalab.data.files.limits import size_text
+from thetalab.data.files.notes import Note
+from thetalab.locale import N_, _
+
+ABOUT = N_("{file}: {message}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +25,7 @@ class Variable:
     file: str = ""
     from_table: bool = False
     columns: tuple[str, ...] = ()  # A table's header.
-    notes: tuple[str, ...] = ()  # What was left out on the way.
+    notes: tuple[Note, ...] = ()  # What was left out on the way.
     exported: bool = False  # From a .mat file of ours, so certainly in the course's conventions.
 
     @property
@@ -54,17 +59,34 @@ def name_order(variable: Variable) -> list[str]:
 def listing(variables: Sequence[Variable], most: int = 8) -> str:
     """Names and shapes for a message, the largest arrays if there are too many."""
     shown = sorted(variables, key=lambda variable: -variable.values.size)[:most]
-    more = f" and {len(variables) - most} more" if len(variables) > most else ""
+    more = f", … (+{len(variables) - most})" if len(variables) > most else ""
     return ", ".join(str(variable) for variable in variables if variable in shown) + more
 
 
-def refusal(variables: Sequence[Variable], reason: str) -> InputError:
-    """An error that starts with the names of the variables' files."""
-    return InputError(f"{', '.join(dict.fromkeys(variable.file for variable in variables))}: {reason}")
+def notes_on(variables: Iterable[Variable]) -> list[Note]:
+    """What was left out of these variables, with the name of each one's file."""
+    return [Note(ABOUT, file=variable.file, message=note) for variable in variables for note in variable.notes]
 
 
-def check_finite(variable: Variable, fix: str) -> None:
+def refusal(culprits: Iterable[Variable | str], reason: str) -> InputError:
+    """An error that starts with the names of these files, or of these variables' files."""
+    files = dict.fromkeys(culprit.file if isinstance(culprit, Variable) else culprit for culprit in culprits)
+    return InputError(_(ABOUT, file=", ".join(files), message=reason))
+
+
+@contextmanager
+def enough_memory(files: Iterable[str]) -> Iterator[None]:
+    """Files within the limits may still be more than a small computer can hold."""
+    try:
+        yield
+    except MemoryError:
+        reason = _("there is not enough free memory to read it. Close other programs, or save a smaller part of it.")
+        raise refusal(files, reason) from None
+
+
+def check_finite(variable: Variable, advice: str) -> None:
     finite = np.isfinite(variable.values)
     if not finite.all():
-        row = np.unravel_index(finite.argmin(), finite.shape)[0] + 1
-        raise refusal([variable], f"{variable} has a NaN, infinite or complex value in row {row}. {fix}")
+        row = np.unravel_index(finite.argmin(), finite.shape or (1,))[0] + 1
+        reason = N_("{array} has a NaN, infinite or complex value in row {row}. {advice}")
+        raise refusal([variable], _(reason, array=variable, row=row, advice=advice))

@@ -11,7 +11,9 @@ import numpy as np
 from nncore import Array
 from thetalab.data.digits import CLASSES, PIXELS
 from thetalab.data.files.limits import MAX_UNITS
-from thetalab.data.files.variables import Variable, counts_up, name_order
+from thetalab.data.files.notes import Note
+from thetalab.data.files.variables import Variable, counts_up, name_order, notes_on
+from thetalab.locale import N_
 
 # What training leaves in a workspace in the same shapes as the weights.
 BY_PRODUCT = re.compile(r"grad|init|delta|optimi[sz]er|momentum|velocity|\b(d|v_?d?|m_)(w|b|theta)?\d", re.IGNORECASE)
@@ -27,6 +29,7 @@ class Layer:
     transposed: bool = False
     bias: Variable | None = None
     bias_last: bool = False
+    unrolled: bool = False  # The matrix was cut out of a vector.
 
     @property
     def values(self) -> Array:
@@ -50,9 +53,16 @@ class Layer:
             return np.column_stack([self.bias.values.ravel(), self.values])
         return np.roll(self.values, 1, axis=1) if self.bias_last else self.values
 
-    def __str__(self) -> str:
-        bias = f" with the biases {self.bias}" if self.bias else " with its biases last" * self.bias_last
-        return f"{self.matrix}{' transposed' * self.transposed}{bias}"
+    @property
+    def notes(self) -> list[Note]:
+        """How the matrix was turned into a Θ, if it had to be."""
+        array = str(self.matrix)
+        notes = [Note(N_("{array} was transposed."), array=array)] if self.transposed else []
+        if self.bias:
+            notes.append(Note(N_("The biases of {array} are {bias}."), array=array, bias=str(self.bias)))
+        elif self.bias_last:
+            notes.append(Note(N_("{array} has its biases last."), array=array))
+        return notes + notes_on(self.variables)
 
 
 Chain = tuple[Layer, ...]
@@ -62,7 +72,8 @@ def without_index(variable: Variable) -> Variable:
     """Drop a first column of row numbers, which trained weights never are, and any axes of length 1."""
     values = variable.values
     if values.ndim == 2 and values.shape[1] > 1 and len(values) > 2 and counts_up(values[:, 0]):
-        return replace(variable, values=values[:, 1:], notes=(*variable.notes, "Left out a column of row numbers."))
+        note = Note(N_("Left out a column of row numbers."))
+        return replace(variable, values=values[:, 1:], notes=(*variable.notes, note))
     return replace(variable, values=values.squeeze()) if values.ndim > 2 else variable
 
 
@@ -107,10 +118,13 @@ def unrolled(vector: Variable) -> Iterator[Chain]:
     else:
         return
     parts = np.split(values, [shapes[0][0] * shapes[0][1]])
-    orders: dict[Literal["F", "C"], str] = {"F": "columns", "C": "rows"}
-    for order, word in orders.items():
+    orders: dict[Literal["F", "C"], Note] = {
+        "F": Note(N_("{name} was unrolled by columns."), name=vector.title),
+        "C": Note(N_("{name} was unrolled by rows."), name=vector.title),
+    }
+    for order, note in orders.items():
         yield tuple(
-            Layer(replace(vector, name=f"{vector.title} unrolled by {word}", values=part.reshape(shape, order=order)))
+            Layer(replace(vector, values=part.reshape(shape, order=order), notes=(*vector.notes, note)), unrolled=True)
             for part, shape in zip(parts, shapes, strict=False)
         )
 
@@ -141,7 +155,7 @@ def strangeness(chain: Chain) -> tuple[int, ...]:
     )
 
 
-def find_chains(variables: Sequence[Variable]) -> list[Chain]:
+def find_networks(variables: Sequence[Variable]) -> list[Chain]:
     """Complete chains, the likeliest first. Gradients and starting values count only if there is nothing else."""
     everything = sorted(map(without_index, variables), key=name_order)
     for pool in [v for v in everything if not BY_PRODUCT.search(v.title)], everything:

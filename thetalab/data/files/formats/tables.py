@@ -11,15 +11,19 @@ import numpy as np
 
 from nncore import Array
 from thetalab.data.errors import InputError
+from thetalab.data.files.formats.text import Line
 from thetalab.data.files.limits import Budget
-from thetalab.data.files.text import Line
+from thetalab.data.files.notes import Note
 from thetalab.data.files.variables import Variable, counts_up
+from thetalab.locale import N_, _, ngettext
 
 SAMPLE = 30  # The lines that settle the layout. Titles and the header must lie among them.
 INDEX_NAME = re.compile(r"|unnamed.*|(image|row|sample)?[ _]?(index|id|idx|no\.?|#)|row", re.IGNORECASE)
 NUMBER = re.compile(r"[-+−]?((\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?|nan|inf)", re.IGNORECASE | re.ASCII)
-NO_TABLE = "it holds no table of numbers. Choose a .mat, .npz, .npy, CSV or IDX file."
+NO_TABLE = N_("it holds no table of numbers. Choose a .mat, .npz, .npy, CSV or IDX file.")
 PADDING = " \t\n,;|\xa0"
+# Turns each digit into 0, what may stand between whole numbers into a comma, and all else into x.
+OUTLINE = bytes(ord("0" if c in b"0123456789" else "," if c in b',;| \t"' else "x") for c in range(256))
 
 
 @dataclass
@@ -48,15 +52,12 @@ class Layout:
         lines = [line if line.isascii() else line.replace("−", "-").replace("\xa0", " ") for line in lines]
         delimiter = ";" if self.decimal_comma and self.delimiter == "," else self.delimiter
         blanks: dict[Any, Any] = dict.fromkeys(self.ignored, lambda cell: 0)
-
-        def load(dtype: type) -> Array:
-            values: Array = np.loadtxt(lines, dtype, None, delimiter, blanks, ndmin=2, quotechar='"')
-            return np.delete(values, self.ignored, axis=1) if self.ignored else values
-
-        try:
-            return load(np.uint8)  # Pixels from 0 to 255 are parsed faster so, into an eighth of the memory.
-        except ValueError:
-            return load(np.float64)
+        outline = ",".join(lines).encode().translate(OUTLINE)
+        whole = b"x" not in outline and b"0" * 10 not in outline  # Whole numbers are parsed twice as fast.
+        values = np.loadtxt(lines, np.uint32 if whole else np.float64, None, delimiter, blanks, ndmin=2, quotechar='"')
+        if whole and values.max(initial=0) < 256:
+            values = values.astype(np.uint8)
+        return np.delete(values, self.ignored, axis=1) if self.ignored else values
 
     def is_heading(self, line: str) -> bool:
         """Whether a line is a title or a header: mostly words, or column numbers as pandas writes them."""
@@ -80,7 +81,7 @@ def find_delimiter(lines: list[str]) -> str | None:
 
 def find_layout(sample: list[Line]) -> tuple[Layout, int]:
     """The layout, and how many of the sample's lines come before the numbers."""
-    lines = [line for _, line in sample]
+    lines = [line for _number, line in sample]
     longest = max(map(len, lines))
     layout = Layout(find_delimiter([line for line in lines if longest < 200 or len(line) > longest / 20]))
     widths = [len(layout.cells(line)) for line in lines]
@@ -97,7 +98,7 @@ def find_layout(sample: list[Line]) -> tuple[Layout, int]:
     if lines[0] == "0" and len(lines) > 1 and all("." in line for line in lines[1:]):
         start = 1  # pandas' header for a single column.
     if start == len(lines):
-        raise InputError(NO_TABLE)
+        raise InputError(_(NO_TABLE))
     rows = [layout.cells(line) for line in lines[start:] if not layout.is_heading(line)] or [layout.cells(lines[start])]
     width = len(rows[0])
     header = next((cells for cells in map(layout.cells, lines[:start][::-1]) if len(cells) >= width - 1), [])
@@ -117,7 +118,7 @@ def find_layout(sample: list[Line]) -> tuple[Layout, int]:
 def parse_block(lines: list[Line], layout: Layout, width: int) -> Iterator[tuple[int, Array]]:
     """Runs of rows, each with its first line's number. A block that fails is halved until the cause is alone."""
     try:
-        yield lines[0][0], layout.parse([line for _, line in lines])
+        yield lines[0][0], layout.parse([line for _number, line in lines])
     except ValueError:
         if len(lines) > 1:
             yield from parse_block(lines[: len(lines) // 2], layout, width)
@@ -132,18 +133,31 @@ def parse_block(lines: list[Line], layout: Layout, width: int) -> Iterator[tuple
             raise ragged(number, len(cells), width) from None
         for column, cell in enumerate(cells):
             if "," in cell and NUMBER.fullmatch(cell) and not layout.decimal_comma:
-                reason = f'line {number} has "{cell[:30]}", but other numbers have a decimal point.'
-                raise InputError(f"{reason} Use one decimal mark, and no thousands separator.") from None
-            if not NUMBER.fullmatch(cell) and column not in layout.ignored:
-                found = f'"{cell[:30]}", which is not a number' if cell else "an empty cell"
-                raise InputError(f"line {number}, column {column + 1} has {found}. Correct or remove it.") from None
+                reason = N_(
+                    'line {line} has "{cell}", but other numbers have a decimal point. '
+                    "Use one decimal mark, and no thousands separator."
+                )
+            elif NUMBER.fullmatch(cell) or column in layout.ignored:
+                continue
+            elif cell:
+                reason = N_('line {line}, column {column} has "{cell}", which is not a number. Correct or remove it.')
+            else:
+                reason = N_("line {line}, column {column} has an empty cell. Correct or remove it.")
+            raise InputError(_(reason, line=number, column=column + 1, cell=cell[:30])) from None
         raise
 
 
 def ragged(number: int, found: int, width: int) -> InputError:
     return InputError(
-        f"line {number} has {found} values, but the rows beside it have {width}. "
-        "Give every row the same length; if the file was cut short, copy it again."
+        ngettext(
+            "line {line} has {n} value, but the rows beside it have {width}. "
+            "Give every row the same length; if the file was cut short, copy it again.",
+            "line {line} has {n} values, but the rows beside it have {width}. "
+            "Give every row the same length; if the file was cut short, copy it again.",
+            found,
+            line=number,
+            width=width,
+        )
     )
 
 
@@ -161,10 +175,10 @@ def read_table(blocks: Iterable[list[Line]], budget: Budget) -> Iterator[Variabl
     first: list[Line] = []
     while len(first) < SAMPLE and (block := next(content, None)) is not None:
         first += block
-        if sum(len(line) for _, line in first[:SAMPLE]) > 1_000_000:
+        if sum(len(line) for _number, line in first[:SAMPLE]) > 1_000_000:
             break
     if not first:
-        raise InputError(NO_TABLE)
+        raise InputError(_(NO_TABLE))
     layout, start = find_layout(first[:SAMPLE])
     width = len(layout.cells(first[start][1]))
     runs, skipped = [], start
@@ -178,7 +192,7 @@ def read_table(blocks: Iterable[list[Line]], budget: Budget) -> Iterator[Variabl
             else:
                 skipped += 1
     matrices = []
-    for _, group in groupby(runs, lambda run: run[1].shape[1]):
+    for _width, group in groupby(runs, lambda run: run[1].shape[1]):
         numbers, parts = zip(*group, strict=True)
         matrices.append((numbers[0], np.concatenate(parts)))
     for (opening, above), (number, below) in pairwise(matrices):
@@ -188,13 +202,13 @@ def read_table(blocks: Iterable[list[Line]], budget: Budget) -> Iterator[Variabl
                 raise ragged(opening, above.shape[1] + extra, below.shape[1] + extra)
             raise ragged(number, below.shape[1] + extra, above.shape[1] + extra)
     columns = tuple(name for k, name in enumerate(layout.header) if k not in layout.ignored)
-    notes = [f"Skipped {skipped} line{'s' * (skipped > 1)} of titles or headers."] if skipped else []
-    notes += [f"Left out column {k + 1}, which holds an index or text." for k in sorted(layout.ignored)]
+    notes = [Note(N_("Lines of titles or headers that were skipped: {n}."), n=skipped)] if skipped else []
+    notes += [Note(N_("Left out column {k}, which holds an index or text."), k=k + 1) for k in sorted(layout.ignored)]
     if len(matrices) == 1 and matrices[0][1].shape[1] == len(columns) and (order := header_order(columns)):
         matrices, columns = [(0, matrices[0][1][:, order])], tuple(columns[k] for k in order)
-        notes.append("Put the columns in the order of the numbers in their names.")
-    for k, (_, values) in enumerate(matrices, 1):
-        yield Variable(f"matrix {k}" if len(matrices) > 1 else "", values, "", True, columns, tuple(notes))
+        notes.append(Note(N_("Put the columns in the order of the numbers in their names.")))
+    for k, (_number, values) in enumerate(matrices, 1):
+        yield Variable(f"#{k}" if len(matrices) > 1 else "", values, "", True, columns, tuple(notes))
 
 
 def header_order(columns: tuple[str, ...]) -> list[int]:

@@ -8,18 +8,27 @@ from nncore import Array, sigmoid
 from nncore.network import weighted_sum
 from thetalab.data.digits import CLASSES, built_in_digits
 from thetalab.data.files.course import convert_thetas
+from thetalab.locale import N_
 
 SAMPLE = slice(None, None, 5)
 Map = Callable[[Array], Array]
 Score = tuple[float, bool, bool]  # With its `by_columns` and `zero_last`.
 
-ACTIVATIONS: dict[str, Map] = {"ReLU": lambda z: np.maximum(z, 0), "tanh": np.tanh}
-PIXEL_SCALES: dict[str, Map] = {
-    "pixels from 0 to 255": lambda X: 255 * X,
-    "pixels from −1 to 1": lambda X: 2 * X - 1,
-    "standardised pixels": lambda X: (X - X.mean(axis=0)) / X.std(axis=0).clip(1e-3),
-    "images with dark ink": lambda X: 1 - X,
-}
+ACTIVATIONS: list[tuple[Map, str]] = [
+    (lambda z: np.maximum(z, 0), N_("These weights score about {score:.0%} with ReLU hidden units.")),
+    (np.tanh, N_("These weights score about {score:.0%} with tanh hidden units.")),
+]
+PIXEL_SCALES: list[tuple[Map, str]] = [
+    (lambda X: 255 * X, N_("These weights score about {score:.0%} on pixels from 0 to 255.")),
+    (lambda X: 2 * X - 1, N_("These weights score about {score:.0%} on pixels from −1 to 1.")),
+    (
+        lambda X: (X - X.mean(axis=0)) / X.std(axis=0).clip(1e-3),
+        N_("These weights score about {score:.0%} on standardised pixels."),
+    ),
+    (lambda X: 1 - X, N_("These weights score about {score:.0%} on images with dark ink.")),
+]
+SIGN = N_("These weights score about {score:.0%} with every sign changed. Has your sigmoid its minus sign?")
+MOVED = N_("These weights score about {score:.0%} with the outputs moved: the labels are off by one.")
 
 
 def answers(thetas: Sequence[Array], X: Array, g: Map = sigmoid) -> Array:
@@ -46,11 +55,11 @@ def best_convention(stored: Sequence[Array], g: Map = sigmoid, scale: Map = np.a
 
 
 def other_readings(stored: Sequence[Array]) -> Iterator[tuple[Score, str]]:
-    """The score under each usual departure from the exercise, and the words that complete "They score 94% …"."""
-    for name, g in ACTIVATIONS.items() if len(stored) > 1 else ():
-        yield best_convention(stored, g), f"with {name} hidden units. ThetaLab's are sigmoids."
-    for name, scale in PIXEL_SCALES.items():
-        yield best_convention(stored, scale=scale), f"on {name}. ThetaLab's digits are 0 with ink near 1."
-    yield best_convention([-theta for theta in stored]), "with every sign changed. Has your sigmoid its minus sign?"
+    """The score under each usual departure from the exercise, and the sentence that says so."""
+    for g, sentence in ACTIVATIONS if len(stored) > 1 else ():
+        yield best_convention(stored, g), sentence
+    for scale, sentence in PIXEL_SCALES:
+        yield best_convention(stored, scale=scale), sentence
+    yield best_convention([-theta for theta in stored]), SIGN
     for roll in -1, 1:
-        yield best_convention(convert_thetas(stored, False, roll)), "with the outputs moved: the labels are off by one."
+        yield best_convention(convert_thetas(stored, False, roll)), MOVED

@@ -14,13 +14,13 @@ import numpy as np
 
 from nncore import Array
 from thetalab.data.errors import InputError
+from thetalab.data.files.formats.text import Line
 from thetalab.data.files.limits import MAX_NESTING, Budget, size_text
-from thetalab.data.files.text import Line
 from thetalab.data.files.variables import Variable, not_real
+from thetalab.locale import N_, _
 
 KEYWORD = re.compile(r"[#%] *(name|type|rows|columns|ndims|length): *(.*\S)")
 MATRIX = re.compile(r"(global )?(float |bool |u?int\d+ )?(complex )?matrix")
-FIX = "Save the file again from Octave, and do not edit it."
 
 
 @dataclass
@@ -61,16 +61,23 @@ class Entry:
         if not lines[-1][1].endswith("\n"):
             raise EOFError
         try:
-            self.parts.append(np.loadtxt([line.replace("NA", "nan") for _, line in lines], ndmin=2).ravel())
+            self.parts.append(np.loadtxt([line.replace("NA", "nan") for _number, line in lines], ndmin=2).ravel())
         except ValueError:
-            where = f"between lines {lines[0][0]} and {lines[-1][0]}"
-            raise InputError(f"{self.name} has a ragged row or something that is no number {where}. {FIX}") from None
+            reason = N_(
+                "{name} has a ragged row or something that is no number between lines {first} and {last}. "
+                "Save the file again from Octave, and do not edit it."
+            )
+            raise InputError(_(reason, name=self.name, first=lines[0][0], last=lines[-1][0])) from None
         self.count += len(self.parts[-1])
         if self.count > prod(self.shape):
             raise self.miscounted()
 
     def miscounted(self) -> InputError:
-        return InputError(f"{self.name} is declared as {size_text(self.shape)} but has {self.count:,} numbers. {FIX}")
+        reason = N_(
+            "{name} is declared as {shape}, but its count of numbers is {count:,}. "
+            "Save the file again from Octave, and do not edit it."
+        )
+        return InputError(_(reason, name=self.name, shape=size_text(self.shape), count=self.count))
 
     def finish(self) -> Variable:
         if "complex" in self.kind:
@@ -100,7 +107,7 @@ def read_octave(blocks: Iterable[list[Line]], budget: Budget) -> Iterator[Variab
             if not is_comment:
                 entries[-1].add_lines(list(lines), budget)
                 continue
-            for key, value in (match.groups() for _, line in lines if (match := KEYWORD.match(line))):
+            for key, value in (match.groups() for _number, line in lines if (match := KEYWORD.match(line))):
                 if key == "name":
                     budget.charge_variable()
                     entries.append(Entry(member_name(value, owners)))

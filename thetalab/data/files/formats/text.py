@@ -7,6 +7,7 @@ from typing import IO
 
 from thetalab.data.errors import InputError
 from thetalab.data.files.limits import MAX_LINE_LENGTH, MAX_LINES, Budget
+from thetalab.locale import _
 
 BLOCK = 1 << 19
 Line = tuple[int, str]  # Its number in the file, from 1, and its text.
@@ -22,10 +23,10 @@ def blocks(text: IO[str], budget: Budget) -> Iterator[list[Line]]:
     while block := text.read(BLOCK):
         rest = text.readline(MAX_LINE_LENGTH)
         if len(rest) == MAX_LINE_LENGTH:
-            raise InputError(f"it has a line of more than {MAX_LINE_LENGTH:,} characters. Save it as .mat or .npy.")
+            raise InputError(_("it has a line of more than {n:,} characters. Save it as .mat or .npy.", n=len(rest)))
         budget.charge_bytes(len(block) + len(rest))
         lines = io.StringIO(block + rest).readlines()
         if count + len(lines) > MAX_LINES:
-            raise InputError(f"it has more than the limit of {MAX_LINES:,} lines. Save it as .mat or .npy.")
+            raise InputError(_("it has more than the limit of {n:,} lines. Save it as .mat or .npy.", n=MAX_LINES))
         yield [(number, line) for number, line in enumerate(lines, count + 1) if not line.isspace()]
         count += len(lines)

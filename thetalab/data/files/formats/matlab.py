@@ -12,7 +12,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from thetalab.data.files.binary import PIECE, pieces, read_array, unpack
+from nncore import Array
+from thetalab.data.files.formats.binary import PIECE, pieces, read_array, unpack
 from thetalab.data.files.limits import MAX_NESTING, Budget
 from thetalab.data.files.variables import Variable, not_real
 
@@ -21,7 +22,7 @@ EXPORT_HEADER = b"MATLAB 5.0 MAT-file, written by ThetaLab: images column by col
 
 NUMBER_TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 9: "f8", 12: "i8", 13: "u8"}
 MATRIX, COMPRESSED = 14, 15
-CELL, STRUCT, NUMERIC = 1, 2, range(6, 16)
+CELL, STRUCT, TEXT, NUMERIC = 1, 2, 4, range(6, 16)
 COMPLEX = 0x800
 
 
@@ -83,32 +84,43 @@ class Elements:
         return tuple(np.frombuffer(self.small(), self.endian + "i4").tolist())
 
     def matrix(self, name: str = "", depth: int = 0) -> Iterator[Variable]:
-        """The numeric arrays of the next variable, looking inside cells and structs. Text and objects are passed."""
+        """The numeric arrays of the next variable, looking inside cells and structs. Text and objects are passed.
+
+        Octave declares too large a size for short text, and for whatever holds it. So those end where their parts do.
+        """
         self.budget.charge_variable()
         kind, size, end = self.tag()
         if kind != MATRIX:
             raise ValueError(kind)
         flags = self.integers()[0] if size else 0
-        if (kind := flags & 0xFF) in (CELL, STRUCT, *NUMERIC) and depth < MAX_NESTING:
-            shape, own_name = self.integers(), self.small().decode(errors="replace")
-            name = name or own_name
-            if kind == CELL:
-                for k in range(prod(shape)):
-                    yield from self.matrix(f"{name}{{{k + 1}}}", depth + 1)
-            elif kind == STRUCT:
-                width, names = self.integers()[0], self.small()
-                fields = [names[i : i + width].split(b"\0")[0] for i in range(0, len(names), width)]
-                for k in range(prod(shape) * len(fields)):
-                    owner = f"{name}({k // len(fields) + 1})" if prod(shape) > 1 else name
-                    yield from self.matrix(f"{owner}.{fields[k % len(fields)].decode(errors='replace')}", depth + 1)
-            elif name:  # The one nameless array is MATLAB's own store for objects.
-                kind, size, _ = self.tag()
-                dtype = np.dtype(self.endian + NUMBER_TYPES[kind])
-                if size != prod(shape) * dtype.itemsize:
-                    raise ValueError(shape)
-                values = read_array(self.stream, dtype, shape, True, self.budget)
+        if (kind := flags & 0xFF) not in (CELL, STRUCT, TEXT, *NUMERIC) or depth >= MAX_NESTING:
+            self.skip_to(end)
+            return
+        shape, own_name = self.integers(), self.small().decode(errors="replace")
+        name = name or own_name
+        if kind == CELL:
+            for k in range(prod(shape)):
+                yield from self.matrix(f"{name}{{{k + 1}}}", depth + 1)
+        elif kind == STRUCT:
+            width, names = self.integers()[0], self.small()
+            fields = [names[i : i + width].split(b"\0")[0] for i in range(0, len(names), width)]
+            for k in range(prod(shape) * len(fields)):
+                owner = f"{name}({k // len(fields) + 1})" if prod(shape) > 1 else name
+                yield from self.matrix(f"{owner}.{fields[k % len(fields)].decode(errors='replace')}", depth + 1)
+        elif kind == TEXT and self.stream.tell() < end:
+            self.skip_to(self.tag()[2])
+        else:
+            if name and kind != TEXT:  # The one nameless array is MATLAB's own store for objects.
+                values = self.numbers(shape)
                 yield Variable(name, not_real(shape) if flags & COMPLEX else values)
-        self.skip_to(end)
+            self.skip_to(end)
+
+    def numbers(self, shape: tuple[int, ...]) -> Array:
+        kind, size, _ = self.tag()
+        dtype = np.dtype(self.endian + NUMBER_TYPES[kind])
+        if size != prod(shape) * dtype.itemsize:
+            raise ValueError(shape)
+        return read_array(self.stream, dtype, shape, True, self.budget)
 
 
 def read_matlab(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:

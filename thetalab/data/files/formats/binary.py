@@ -1,5 +1,6 @@
 """Formats that are a header and then raw numbers: numpy's .npy and MNIST's IDX."""
 
+import io
 import struct
 from collections.abc import Iterator
 from math import prod
@@ -14,12 +15,14 @@ from nncore import Array
 from thetalab.data.errors import InputError
 from thetalab.data.files.limits import Budget
 from thetalab.data.files.variables import Variable, not_real
+from thetalab.locale import N_, _
 
-PICKLE = (
+PICKLE = N_(
     "it holds pickled Python objects, which can run code and so are never opened. "
     "Save each matrix as a plain array of numbers, as in numpy.savez('mine.npz', Theta1=Theta1, y=y.astype(int))."
 )
 IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
+NPY_HEADER_SIZES = {npy.magic(1, 0): "<H", npy.magic(2, 0): "<I", npy.magic(3, 0): "<I"}
 PIECE = 1 << 20
 
 
@@ -49,16 +52,14 @@ def read_npy(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
     count = 0
     while magic := stream.read(8):
         budget.charge_variable()
-        if not magic.startswith(npy.MAGIC_PREFIX):
-            raise ValueError(magic)
-        if magic[6:] != b"\x01\x00":  # numpy writes later versions only for tables with named fields.
-            raise InputError("it is not a plain array of numbers. Save array.astype(float) with numpy.save.")
+        (size,) = unpack(stream, NPY_HEADER_SIZES[magic])
+        header = io.BytesIO(struct.pack("<I", size) + stream.read(min(size, PIECE)))
         try:
-            shape, by_columns, dtype = npy.read_array_header_1_0(stream)
+            shape, by_columns, dtype = npy.read_array_header_2_0(header)
         except (SyntaxError, TokenError, TypeError) as error:
             raise ValueError(magic) from error
         if dtype.hasobject:
-            raise InputError(PICKLE)
+            raise InputError(_(PICKLE))
         if dtype.kind not in "biufc":
             budget.charge_bytes(prod(shape) * dtype.itemsize)
         values = read_array(stream, dtype, shape, by_columns, budget)
@@ -66,11 +67,11 @@ def read_npy(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
             values = values.astype(float)  # OpenML's MNIST has its labels as text.
         if values.dtype.kind in "biufc":
             count += 1
-            yield Variable(f"array {count}" if count > 1 else "", not_real(shape) if dtype.kind == "c" else values)
+            yield Variable(f"#{count}" if count > 1 else "", not_real(shape) if dtype.kind == "c" else values)
 
 
 def read_idx(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
-    _, kind, dimensions = unpack(stream, ">HBB")
+    kind, dimensions = unpack(stream, ">xxBB")
     values = read_array(stream, IDX_TYPES[kind], unpack(stream, f">{dimensions}I"), False, budget)
     if stream.read(1):
         raise ValueError("There is more data than the header declares.")

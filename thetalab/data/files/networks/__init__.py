@@ -1,0 +1,1 @@
+"""Named arrays to a `Network`: which of them are its layers, and in which conventions."""

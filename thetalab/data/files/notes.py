@@ -1,0 +1,20 @@
+"""What a reader tells its user about a file that it could read."""
+
+from collections.abc import Iterable
+
+from thetalab.locale import _
+
+
+class Note:
+    """A sentence that is translated when it is shown, since a file outlasts a change of language."""
+
+    def __init__(self, sentence: str, /, **places: "str | float | Note") -> None:
+        self.sentence, self.places = sentence, places
+
+    def __str__(self) -> str:
+        return _(self.sentence, **self.places)
+
+
+def sentences(notes: Iterable[Note | str]) -> list[str]:
+    """The notes in the reader's language, each once."""
+    return list(dict.fromkeys(map(str, notes)))
