@@ -30,7 +30,7 @@ addEventListener("frame", (event) => {
   if (!counting) requestAnimationFrame(() => { watch.paints++; counting = false; });
   counting = true;
 });
-addEventListener("sent", ({ detail }) => detail.name !== "tick" && (watch.waitingFor = detail.serial));
+addEventListener("sent", ({ detail }) => !["tick", "room"].includes(detail.name) && (watch.waitingFor = detail.serial));
 document.addEventListener("load", (event) => event.target.matches?.("[data-testid=stImage] img") && answered(), true);
 """
 

@@ -5,7 +5,6 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-
 from thetalab.ui import chrome, frames
 from thetalab.ui.lessons import boundaries, digits, files, forward, gates, predictor, train
 from thetalab.ui.visitor import Visitor

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from thetalab.data.race import LAST_STEP
 
 from thetalab.data.points import PATTERNS, make_points
-from thetalab.data.race import LAST_STEP
 
 FRAMES = 15 * 30  # Fifteen seconds at the slowest frame rate that the benchmark accepts.
 

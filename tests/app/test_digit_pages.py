@@ -9,15 +9,15 @@ import numpy as np
 import pytest
 from PIL import Image
 from scipy.io import loadmat
+from thetalab.data.mistakes import altered
+from thetalab.data.shelf import shipped
+from thetalab.ui import classroom
+from thetalab.ui.visitor import VISITORS, forget_absent
 
 import nncore
 import thetalab
 from nncore import explain
 from thetalab.data.digits import built_in_digits
-from thetalab.data.mistakes import altered
-from thetalab.data.shelf import shipped
-from thetalab.ui import classroom
-from thetalab.ui.visitor import VISITORS, forget_absent
 
 
 def samples_in(markup):

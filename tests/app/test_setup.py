@@ -9,10 +9,10 @@ import tomllib
 import pytest
 from streamlit import net_util
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
+from thetalab.ui import classroom, server
 
 from thetalab import cli
 from thetalab.locations import ROOT
-from thetalab.ui import classroom, server
 from thetalab.views import palette
 
 CONFIG = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))

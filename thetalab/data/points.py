@@ -9,7 +9,13 @@ from thetalab.locale import N_
 
 REACH = 6.0  # Every point lies within ±REACH.
 COUNT = 400
-PATTERNS = {"blobs": N_("Blobs"), "xor": "XOR", "circle": N_("Circle"), "spiral": N_("Spiral"), "vehicles": N_("Vehicles")}
+PATTERNS = {
+    "blobs": N_("Blobs"),
+    "xor": "XOR",
+    "circle": N_("Circle"),
+    "spiral": N_("Spiral"),
+    "vehicles": N_("Vehicles"),
+}
 VEHICLES = (N_("pedestrian"), N_("car"), N_("motorcycle"), N_("truck"))
 
 

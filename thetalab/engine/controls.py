@@ -61,10 +61,14 @@ def labelled(label: str, control: Child, css: str = "") -> Markup:
 
 def menu(title: str, *body: Child, marked: bool = False) -> Markup:
     """Settings that are one step away. It is `marked` while one of them is in use."""
-    return tag("details", tag("summary", title, icon("next"), css=marked and "marked"), box("choices", *body), css="menu")
+    return tag(
+        "details", tag("summary", title, icon("next"), css=marked and "marked"), box("choices", *body), css="menu"
+    )
 
 
-def card(name: str, title: Child, *body: Child, css: Classes = "", tools: Child = None, save: bool = True, last: Child = None) -> Markup:
+def card(
+    name: str, title: Child, *body: Child, css: Classes = "", tools: Child = None, save: bool = True, last: Child = None
+) -> Markup:
     """A titled panel. `name` is its CSS class and the name of the picture that it saves."""
     saver = save and tag("button", icon("save"), css="quiet saver", data_do="save", aria_label=_("Save figure"))
     head = title is not None and box("head", tag("h2", title), tools, saver, last)
@@ -99,7 +103,9 @@ def button(
     )
 
 
-def chips(label: str, event: str, options: Mapping[Any, Child] | Iterable[Any], chosen: object, css: str = "") -> Markup:
+def chips(
+    label: str, event: str, options: Mapping[Any, Child] | Iterable[Any], chosen: object, css: str = ""
+) -> Markup:
     """One choice among a few, all in view."""
     texts = options if isinstance(options, Mapping) else {option: str(option) for option in options}
     buttons = [button(text, event, value, pressed=value == chosen) for value, text in texts.items()]

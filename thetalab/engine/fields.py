@@ -46,7 +46,9 @@ def read_number(text: str, low: float, high: float) -> float:
     text = _plain(text)
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
         whole_number, decimal = text.replace(",", ""), text.replace(",", ".")
-        raise BadValue(_("Is that {whole} or {decimal}? Type it without the comma.", whole=whole_number, decimal=decimal))
+        raise BadValue(
+            _("Is that {whole} or {decimal}? Type it without the comma.", whole=whole_number, decimal=decimal)
+        )
     top, slash, bottom = text.replace(",", ".").partition("/")
     with suppress(ValueError, ZeroDivisionError):
         if low <= (value := float(top) / (float(bottom) if slash else 1)) <= high:
@@ -68,8 +70,12 @@ def read_list(text: str, read: Callable[[str], T], lengths: Collection[int]) -> 
     if len(lengths) == 1:
         raise BadValue(_("It must be {count} values with commas between them.", count=min(lengths)))
     if len(lengths) == 2:
-        raise BadValue(_("It must be {few} or {many} values with commas between them.", few=min(lengths), many=max(lengths)))
-    raise BadValue(_("It must be {few} to {many} values with commas between them.", few=min(lengths), many=max(lengths)))
+        raise BadValue(
+            _("It must be {few} or {many} values with commas between them.", few=min(lengths), many=max(lengths))
+        )
+    raise BadValue(
+        _("It must be {few} to {many} values with commas between them.", few=min(lengths), many=max(lengths))
+    )
 
 
 def write_numbers(values: Iterable[float]) -> str:

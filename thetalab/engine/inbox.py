@@ -17,7 +17,11 @@ _READERS = Semaphore(2)  # Reading a file takes the most memory of anything here
 
 
 def too_large() -> str:
-    return _("That is too large. An upload may hold {files} files and {size} MB in all.", files=MAX_FILES, size=room.upload_limit() >> 20)
+    return _(
+        "That is too large. An upload may hold {files} files and {size} MB in all.",
+        files=MAX_FILES,
+        size=room.upload_limit() >> 20,
+    )
 
 
 class Inbox:

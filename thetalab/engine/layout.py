@@ -30,10 +30,18 @@ def page(lesson: Lesson, pages: Mapping[str, Page]) -> Markup:
     titles = tuple((name, entry.title, entry.address) for name, entry in pages.items())
     return box(
         ("page", f"on-{lesson.path}", presenting and "presenting"),
-        lesson.part("header", _header(type(lesson), titles, presenting, tuple(room.ADDRESSES))),
+        lesson.part(
+            "header", _header(lesson.path, tuple(lesson.keys.items()), titles, presenting, tuple(room.ADDRESSES))
+        ),
         tag("h1", _(pages[lesson.path].title), css="unseen"),
         tag("div", lesson.part("notices", _notices(lesson.visitor.notices)), role="alert"),
-        box("screen", lesson.part("toolbar", box("toolbar", lesson.toolbar())), hint, box(("stage", lesson.zoom in lesson.panels and "zoomed"), lesson.stage()), tabs),
+        box(
+            "screen",
+            lesson.part("toolbar", box("toolbar", lesson.toolbar())),
+            hint,
+            box(("stage", lesson.zoom in lesson.panels and "zoomed"), lesson.stage()),
+            tabs,
+        ),
         fold,
     )
 
@@ -46,11 +54,25 @@ def _notices(notices: list[str]) -> Child:
 
 
 @cache
-def _header(kind: type[Lesson], titles: tuple[tuple[str, str, str], ...], presenting: bool, addresses: tuple[str, ...]) -> Markup:
+def _header(
+    path: str,
+    keys: tuple[tuple[str, str], ...],
+    titles: tuple[tuple[str, str, str], ...],
+    presenting: bool,
+    addresses: tuple[str, ...],
+) -> Markup:
     clicker = [
         button(icon("previous"), "clicker", "back", label=_("Cover or go back"), key="PageUp", css="quiet"),
         button(icon("next"), "clicker", "next", label=_("Reveal or go on"), key="PageDown", css="quiet"),
-        tag("button", icon("screen"), css="quiet", data_do="fullscreen", data_key="f", aria_label=_("Full screen"), title=_("Full screen")),
+        tag(
+            "button",
+            icon("screen"),
+            css="quiet",
+            data_do="fullscreen",
+            data_key="f",
+            aria_label=_("Full screen"),
+            title=_("Full screen"),
+        ),
     ]
     copy = [icon("link"), span(_("Copy link"))]
     present = [icon("present"), span(_("Present"))]
@@ -61,10 +83,10 @@ def _header(kind: type[Lesson], titles: tuple[tuple[str, str, str], ...], presen
         button(present, "present", int(not presenting), label=_("Present"), key="p", pressed=presenting, css="quiet"),
         tag("button", "?", css="quiet", popovertarget="keys", data_key="?", aria_label=_("Keys")),
     ]
-    rows = ([tag("kbd", key), _(action)] for key, action in {**KEYS, **kind.keys}.items())
+    rows = ([tag("kbd", key), _(action)] for key, action in (KEYS | dict(keys)).items())
     # On a narrow screen Streamlit would put its navigation in a sidebar that covers the page.
     pages = (
-        tag("button", _(title), data_page=name, data_address=address, aria_pressed=name == kind.path)
+        tag("button", _(title), data_page=name, data_address=address, aria_pressed=name == path)
         for name, title, address in titles
     )
     lost = _("ThetaLab has stopped, or the network is down. When it is back, this page goes on by itself.")
@@ -93,7 +115,9 @@ def _invitation(addresses: tuple[str, ...]) -> Child:
 def _folds(lesson: Lesson) -> tuple[Markup, Markup]:
     folds = lesson.folds()
     tabs = (
-        button([icon("next"), fold.title], "open", "" if name == lesson.open else name, aria_expanded=name == lesson.open)
+        button(
+            [icon("next"), fold.title], "open", "" if name == lesson.open else name, aria_expanded=name == lesson.open
+        )
         for name, fold in folds.items()
     )
     body = lesson.open in folds and folds[lesson.open].draw()

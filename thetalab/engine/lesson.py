@@ -13,6 +13,8 @@ from thetalab.engine.visitor import Visitor
 from thetalab.locale import _
 from thetalab.views.markup import Child, join, tag
 
+Size = tuple[float, float]
+
 
 class Fold(NamedTuple):
     """What opens below the page."""
@@ -33,7 +35,9 @@ class Lesson:
 
     path: ClassVar[str]
     keys: ClassVar[Mapping[str, str]] = {}  # Each key of this page, and what it does.
-    panels: ClassVar[Mapping[str, str]] = {}  # The panels that can be enlarged, each with the one that drives it, if any.
+    panels: ClassVar[
+        Mapping[str, str]
+    ] = {}  # The panels that can be enlarged, each with the one that drives it, if any.
     # The fields of a bare address, where they are not the defaults that links have always had.
     opening: ClassVar[Mapping[str, str]] = {}
 
@@ -105,7 +109,9 @@ class Lesson:
         self.parts[name] = join(*body)
         return tag("div", data_part=name)
 
-    def card(self, name: str, title: Child, *body: Child, css: str = "", tools: Child = None, save: bool = True) -> Markup:
+    def card(
+        self, name: str, title: Child, *body: Child, css: str = "", tools: Child = None, save: bool = True
+    ) -> Markup:
         """A panel of the stage."""
         enlarged = name == self.zoom
         label = _("Back to all panels") if enlarged else _("Enlarge")
@@ -119,6 +125,12 @@ class Lesson:
         )
         classes = (css, enlarged and "enlarged", name == self.panels.get(self.zoom) and "driver")
         return self.part(name, controls.card(name, title, *body, css=classes, tools=tools, save=save, last=zoom))
+
+    def elastic(self, name: str, usual: Size, draw: Callable[[Size], Markup]) -> Markup:
+        """A figure that is drawn to the shape of its place, once the browser has said what that is."""
+        size = self.visitor.rooms.get(key := f"{self.path}-{name}", usual)
+        sizes = {"data_usual": fields.write_numbers(usual), "data_size": fields.write_numbers(size)}
+        return tag("div", draw(size), css="elastic", data_room=key, style=f"--shape:{usual[0]}/{usual[1]}", **sizes)
 
     def check_zoom(self) -> None:
         if self.zoom and self.zoom not in self.panels:
@@ -153,7 +165,9 @@ class Lesson:
                 elif name in self.link_fields():
                     self.set(name, text)
                 else:
-                    self.visitor.notify(_("This page has no “{name}”, so that part of the link is ignored.", name=name[:30]))
+                    self.visitor.notify(
+                        _("This page has no “{name}”, so that part of the link is ignored.", name=name[:30])
+                    )
             except BadValue as error:
                 self.reject(name, str(error))
         self.check_zoom()
@@ -161,7 +175,9 @@ class Lesson:
     def reject(self, name: str, reason: str) -> None:
         """Put a field back to its default, and say why."""
         vars(self).pop(name, None)
-        self.visitor.notify(_("The link’s “{name}” cannot be used, so the default is shown. {reason}", name=name, reason=reason))
+        self.visitor.notify(
+            _("The link’s “{name}” cannot be used, so the default is shown. {reason}", name=name, reason=reason)
+        )
 
     # Events.
 

@@ -21,7 +21,7 @@ from thetalab.engine.visitor import Visitor
 from thetalab.locale import _
 
 LOG = logging.getLogger("thetalab")
-UNASKED = ("tick", "pixel")  # These events come without the visitor's doing anything.
+UNASKED = ("tick", "pixel", "room")  # These events come without the visitor's doing anything.
 
 
 class Event(NamedTuple):
@@ -59,6 +59,7 @@ class Tab:
         """It is a copy, because a duplicated tab inherits too, and the two then go their own ways."""
         with earlier.lock:
             self.visitor.workspace = earlier.visitor.workspace.copy()
+            self.visitor.rooms = dict(earlier.visitor.rooms)
             self.visitor.results, earlier.visitor.results = earlier.visitor.results, {}
             self.lessons = {path: copy.copy(lesson) for path, lesson in earlier.lessons.items()}
         for lesson in self.lessons.values():
@@ -119,6 +120,10 @@ class Tab:
             self.open(event.text)
         elif event.name == "page":
             self.turn_to(event.text)
+        elif event.name == "room":
+            name, width, height = event.text.split(",")
+            if name in visitor.rooms or len(visitor.rooms) < 100:
+                visitor.rooms[name] = min(max(int(width), 150), 3000), min(max(int(height), 70), 3000)
         elif event.name == "notice":
             own = {"too-large": inbox.too_large(), "failed": _("That did not go through. Please try again.")}
             visitor.notices = [own.get(event.text, event.text[:300])] if event.text else []

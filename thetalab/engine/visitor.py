@@ -19,6 +19,7 @@ class Visitor:
     presenting: bool = False
     notices: list[str] = field(default_factory=list)
     leaving_for: tuple[str | int, dict[str, str]] | None = None  # A page, or how many pages on; and events for it.
+    rooms: dict[str, tuple[float, float]] = field(default_factory=dict)  # The size that each elastic figure has.
     results: dict[object, tuple[object, Any]] = field(default_factory=dict)
 
     def notify(self, words: str) -> None:

@@ -1,4 +1,4 @@
-"""The HTML document of every page: Streamlit's own, with our scripts and styles put in before its."""
+"""The HTML document of every page: Streamlit's own, with our scripts and styles put in."""
 
 import re
 from functools import cache
@@ -23,12 +23,12 @@ def document() -> str:
     ours = join(
         tag("template", tag("p", too_old, style=_LOOSE), id="too-old"),
         tag("script", Markup((HOST / "before.js").read_text(encoding="utf-8"))),
-        tag("link", rel="stylesheet", href=f"{STATIC}/engine/all.css"),
         tag("script", type="module", src=f"{STATIC}/host/host.js"),
     )
     theirs = (Path(streamlit.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
-    head, script, rest = theirs.partition('<script type="module"')
-    return "".join([head, ours, script, rest])
+    sheet = tag("link", rel="stylesheet", href=f"{STATIC}/engine/all.css")  # In the body, it overrides Streamlit's.
+    script = '<script type="module"'
+    return theirs.replace(script, f"{ours}{script}", 1).replace("<body>", f"<body>{sheet}")
 
 
 def answer(path: str, query: str) -> Response:
@@ -50,4 +50,6 @@ class Documents:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_page = scope.get("method") == "GET" and re.fullmatch(r"/[^./]*/?", scope["path"])
-        await (answer(scope["path"], scope["query_string"].decode("latin-1")) if is_page else self.app)(scope, receive, send)
+        await (answer(scope["path"], scope["query_string"].decode("latin-1")) if is_page else self.app)(
+            scope, receive, send
+        )

@@ -21,7 +21,6 @@ from thetalab.lessons import PAGES
 from thetalab.locale import _
 
 
-
 def _load_first_page() -> None:
     """While the browser is still fetching Streamlit."""
     next(iter(PAGES.values())).load()

@@ -7,7 +7,9 @@ from thetalab.locale import N_
 
 
 def _page(folder: str, lesson: str, title: str, address: str = "") -> tuple[str, Page]:
-    return folder, Page(title, address or f"/{folder}", lambda: getattr(import_module(f"{__name__}.{folder}.view"), lesson))
+    return folder, Page(
+        title, address or f"/{folder}", lambda: getattr(import_module(f"{__name__}.{folder}.view"), lesson)
+    )
 
 
 PAGES = dict(

@@ -34,7 +34,10 @@ class DigitLesson(Lesson):
     def settle(self) -> None:
         if self.edition is None and self.own and not self.workspace.own_digits:
             self.visitor.notify(
-                _("This link was made with someone’s own digits, which a link cannot carry. These are the built-in ones.")
+                _(
+                    "This link was made with someone’s own digits, which a link cannot carry. These are the built-in "
+                    "ones."
+                )
             )
             self.forget_digits()
         elif self.edition not in (None, self.workspace.edition):
@@ -53,7 +56,10 @@ class DigitLesson(Lesson):
 
     def stats(self, accuracies: Mapping[str, float], label: str = "") -> Markup:
         """Large percentages, each with the name of what it was measured on."""
-        lines = ([c.note(bold(percent(x)), " ", group_name(group, self.digits), css="stat"), " "] for group, x in accuracies.items())
+        lines = (
+            [c.note(bold(percent(x)), " ", group_name(group, self.digits), css="stat"), " "]
+            for group, x in accuracies.items()
+        )
         return c.status(label or _("Accuracy"), lines, css="stats")
 
     def sample_sprite(self, samples: list[int], columns: int, label: str) -> Child:

@@ -70,7 +70,11 @@ class SmallNetwork(Lesson):
         def named(net: Network, X: Array) -> dict[str | int, Array]:
             return {"x": X, "output": net.thetas[-1]} | dict(enumerate(net.thetas[:-1]))
 
-        now = {(name, i, k): value for name, matrix in named(self.net, self.X).items() for (i, k), value in np.ndenumerate(matrix)}
+        now = {
+            (name, i, k): value
+            for name, matrix in named(self.net, self.X).items()
+            for (i, k), value in np.ndenumerate(matrix)
+        }
         self.earlier = {**self.earlier, **now}
         net, X = resized(self.net, tuple(sizes)), refit(self.X, (BATCH, sizes[0]), 0)
         for name, matrix in named(net, X).items():
@@ -83,7 +87,9 @@ class SmallNetwork(Lesson):
         self.layers, self.theta, self.x, self.earlier, self.earlier_hidden = (), (), (), {}, ()
 
     def on_size(self, layer: str, text: str) -> None:
-        self.reshape([fields.stepped(n, text, (1, MOST_UNITS)) if j == int(layer) else n for j, n in enumerate(self.sizes)])
+        self.reshape(
+            [fields.stepped(n, text, (1, MOST_UNITS)) if j == int(layer) else n for j, n in enumerate(self.sizes)]
+        )
 
     def on_depth(self, text: str) -> None:
         first, *hidden, last = self.sizes

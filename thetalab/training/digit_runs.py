@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import nncore
-from nncore import Array, Network, Step
+from nncore import Network, Step
 from thetalab.data.digits import CLASSES, Digits, built_in_digits
 from thetalab.data.once import once
 from thetalab.data.scored import Model, trained
@@ -110,11 +110,21 @@ class NetworkRun:
 
     LAST_STEP = 200
 
-    def __init__(self, source: TrainingSet, hidden: tuple[int, ...], lam: float, seed: int, activation: str, output: str) -> None:
+    def __init__(
+        self, source: TrainingSet, hidden: tuple[int, ...], lam: float, seed: int, activation: str, output: str
+    ) -> None:
         self.source = source
         self.job = Job(
             nncore.network_steps(
-                source.whitening, source.y, hidden, lam, seed, activation=activation, output=output, outputs=CLASSES, quick=False
+                source.whitening,
+                source.y,
+                hidden,
+                lam,
+                seed,
+                activation=activation,
+                output=output,
+                outputs=CLASSES,
+                quick=False,
             )
         )
         self.steps: list[Snapshot] = []
@@ -127,7 +137,9 @@ class NetworkRun:
     def _keep(self) -> None:
         net = self.job.last.net
         small = net.sharing([theta.astype(np.float32) for theta in net.thetas])
-        self.steps.append(Snapshot(small, self.job.last.cost, self.source.model("", small).accuracies(self.source.digits)))
+        self.steps.append(
+            Snapshot(small, self.job.last.cost, self.source.model("", small).accuracies(self.source.digits))
+        )
 
     def reach(self, step: int, seconds: float) -> None:
         """Train towards this step: once at least, and then until the time is up."""

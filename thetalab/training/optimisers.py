@@ -34,7 +34,11 @@ def lbfgs(X: Array, y: Array, lam: float) -> Curve:
     return steps_curve(steps())
 
 
-OPTIMISERS: dict[str, Callable[[Array, Array, float], Curve]] = {"descent": descent, "tnc": partial(recipe_curve, outputs=CLASSES), "lbfgs": lbfgs}
+OPTIMISERS: dict[str, Callable[[Array, Array, float], Curve]] = {
+    "descent": descent,
+    "tnc": partial(recipe_curve, outputs=CLASSES),
+    "lbfgs": lbfgs,
+}
 
 
 class Comparison:

@@ -95,7 +95,9 @@ class PlaneRun:
         linear = Network([np.zeros((outputs, len(_spread(degree)) + 1))])
         network = nncore.random_network((2, *hidden, outputs), np.random.default_rng(seed), 1, activation, output)
         # `now` is `before` with the changes of this very step, which are therefore free to take back.
-        self.now = self.before = Stretch([linear, network], make_points(pattern, classes, noise, held_out, seed), degree, rate, lam)
+        self.now = self.before = Stretch(
+            [linear, network], make_points(pattern, classes, noise, held_out, seed), degree, rate, lam
+        )
         self.past: tuple[Change, ...] = ()
         self.present: tuple[Change, ...] = ()
         self.step = 0

@@ -79,7 +79,7 @@ def diagram(
     foot = 24 if any(unit.caption for layer in units for unit in layer) else 0
     below, above = max(net.sizes) / 2, max(max(net.sizes[:-1]) / 2 + 1, net.sizes[-1] / 2)  # Rows from the middle.
     pitch = min((height - foot - 6) / (above + below), 5 * radius)
-    r = min(radius, pitch / 2 - 2)
+    r = min(radius, pitch / 2 - 2, (width - 2 * margin) / (len(net.sizes) - 1) / 3.6)
     # places[j][i] is unit i of layer j + 1. Real units are centred, and the bias sits one row above them.
     middle = (height - foot + pitch * (above - below)) / 2
     places = [

@@ -10,9 +10,9 @@ from nncore import Array, Forward, Network
 from nncore.explain import contributions
 from thetalab.locale import _
 from thetalab.views import raster, svg
-from thetalab.views.markup import Child, box
 from thetalab.views.diagram import Unit, edge, neuron
 from thetalab.views.digit_figures import captioned
+from thetalab.views.markup import Child, box
 from thetalab.views.text import fixed, sign
 
 WIDTH = 460
@@ -49,7 +49,9 @@ def classifiers(net: Network, x: Array, ranked: list[int]) -> Markup:
         heading = _("Runner-up: {digit}", digit=k) if place else _("Winner: {digit}", digit=k)
         body.append(svg.text(0, top - 15, heading, "start strong large"))
         pictures = pixels, weight_image(net, k), raster.signed(product, scale)
-        for column, (name, picture) in enumerate(zip((_("pixels"), _("weights"), _("products")), pictures, strict=True)):
+        for column, (name, picture) in enumerate(
+            zip((_("pixels"), _("weights"), _("products")), pictures, strict=True)
+        ):
             left = column * (size + 22)
             body += [svg.tile(left, top, size, picture), svg.text(left + size / 2, top + size + 11, name, "muted")]
             body.append(svg.text(left + size + 11, top + size / 2, ("×", "=", "")[column], "muted large"))
@@ -64,7 +66,9 @@ def classifiers(net: Network, x: Array, ranked: list[int]) -> Markup:
     return svg.figure(WIDTH, 366, _("The classifiers’ weights, and pixels × weights for the two best"), *body)
 
 
-def forward_pass(net: Network, forward: Forward, votes: Array, winner: int, event: str, selected: int, off: Collection[int]) -> Markup:
+def forward_pass(
+    net: Network, forward: Forward, votes: Array, winner: int, event: str, selected: int, off: Collection[int]
+) -> Markup:
     """Input, hidden units lit by their activations, its strongest votes for the answer, and the outputs.
 
     Units count from 1. Of more than 25, it shows the most active, and always the selected one and the strongest.
@@ -118,5 +122,9 @@ def weight_sheet(weights: Array) -> Markup:
     lines += "".join(f"M0 {pitch * k:.0f}h500" for k in range(rows + 1))
     picture = svg.image(0, 0, 500, pitch * rows, raster.signed(raster.tiled(raster.normalised(weights), columns), 1))
     return svg.figure(
-        500, pitch * rows, _("The weight images of {count} hidden units", count=len(weights)), picture, svg.path(lines, "frame")
+        500,
+        pitch * rows,
+        _("The weight images of {count} hidden units", count=len(weights)),
+        picture,
+        svg.path(lines, "frame"),
     )

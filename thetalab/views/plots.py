@@ -4,6 +4,7 @@ They are plain dictionaries, which plotly.js draws as they are: building plotly'
 """
 
 from collections.abc import Mapping, Sequence
+from math import log10
 from typing import Any
 
 from nncore import Array
@@ -20,7 +21,7 @@ def _figure(data: list[Figure], **layout: Any) -> Figure:
         "paper_bgcolor": clear,
         "plot_bgcolor": clear,
         "uirevision": "keep",
-        "legend": {"orientation": "h", "y": 1.14},
+        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02},
     }
     return {"data": data, "layout": base | {"margin": {"l": 70, "r": 10, "t": 10, "b": 50}} | layout}
 
@@ -53,10 +54,12 @@ def cost_against_time(runs: Mapping[str, tuple[Sequence[float], Sequence[float]]
         {"type": "scatter", "name": name, "x": list(seconds), "y": list(costs), "line": {"color": colour, "dash": dash}}
         for (name, (seconds, costs)), (colour, dash) in zip(runs.items(), styles, strict=False)
     ]
+    costs = [cost for seconds, curve in runs.values() for cost in curve if cost > 0] or [1]
+    decades = max(round(log10(max(costs) / min(costs)) / 5), 1) if max(costs) > 100 * min(costs) else "D2"
     return _figure(
         data,
         xaxis=_axis(_("seconds"), type="log", dtick=1),
-        yaxis=_axis(_("cost J"), type="log", tickvals=[0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5]),
+        yaxis=_axis(_("cost J"), type="log", dtick=decades, exponentformat="power", minorloglabels="complete"),
     )
 
 

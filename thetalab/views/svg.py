@@ -44,8 +44,9 @@ def image(x: float, y: float, width: float, height: float, address: str, css: st
 
 def tile(x: float, y: float, size: float, address: str, **more: object) -> list[Markup]:
     """A square picture on a card-coloured backing, with a frame."""
-    square = round(x), round(y), round(size), round(size)
-    return [rect(*square, "backing"), image(*square, address, "crisp", **more), rect(*square, "frame")]
+    x, y, size = round(x), round(y), round(size)
+    picture = image(x, y, size, size, address, "crisp", **more)
+    return [rect(x, y, size, size, "backing"), picture, rect(x, y, size, size, "frame")]
 
 
 def pressable(event: str, value: object, label: str, body: Child, pressed: bool = False) -> Markup:

@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from nncore.network import ROUNDING
-from thetalab.views.markup import bold, span, spaced
+from thetalab.views.markup import bold, spaced, span
 
 _SUB = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUP = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")

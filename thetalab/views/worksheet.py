@@ -84,7 +84,11 @@ def draw(quiz: Quiz, seed: int, key: bool) -> Figure:
         page.grid(x, 59, ["x₁", "x₂", "z", _("out")], rows, asked, f"table {n}")
         page.gate_line(x, 93, logic.neuron_name(neuron.thetas[0][0]))
 
-    task = _("2. Find weights for each table. Many are right; here is one.") if key else _("2. Find weights for each table.")
+    task = (
+        _("2. Find weights for each table. Many are right; here is one.")
+        if key
+        else _("2. Find weights for each table.")
+    )
     page.say(LEFT, 108, task, 12, bold=True)
     for n, table in enumerate(quiz.tables):
         x = LEFT + n * THIRD
@@ -103,7 +107,11 @@ def draw(quiz: Quiz, seed: int, key: bool) -> Figure:
     page.say(
         LEFT,
         177,
-        _("3. Run this 2-2-1 network on x₁ = {x1}, x₂ = {x2}, to two decimals.", x1=number(quiz.x[0]), x2=number(quiz.x[1])),
+        _(
+            "3. Run this 2-2-1 network on x₁ = {x1}, x₂ = {x2}, to two decimals.",
+            x1=number(quiz.x[0]),
+            x2=number(quiz.x[1]),
+        ),
         12,
         bold=True,
     )

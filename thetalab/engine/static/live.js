@@ -2,6 +2,7 @@
 // thetalab/engine/frames.py is the other end.
 
 import { here, showAddress, pushAddress } from "./address.js";
+import { keepLegible } from "./legible.js";
 import { listen } from "./input.js";
 import { morph, showValues } from "./morph.js";
 import { tidyPad } from "./pad.js";
@@ -93,6 +94,7 @@ function receive(next) {
   paint(root, parts.get("layout"));
   showValues(root, (control) => !events.some(([, name]) => name === control.dataset.send));
   if (!events.length) tidyPad(root);
+  keepLegible(root, send);
   drawPlots(root);
   if (!moving()) showAddress(frame.address, frame.busy);
   root.dataset.idle = !events.length && !frame.busy;

@@ -30,8 +30,8 @@ function morphChildren(target, source) {
 
 function identity(node) {
   if (!node.dataset) return null;
-  const { part, plot, send, upload } = node.dataset; // A box that is being typed in must never become another's.
-  return part ?? (plot ? "plot" : node.matches("input, select") ? `${node.type} ${send ?? upload}` : null);
+  const { part, room, plot, send, upload } = node.dataset; // A box that is being typed in must never become another's.
+  return part ?? room ?? (plot ? "plot" : node.matches("input, select") ? `${node.type} ${send ?? upload}` : null);
 }
 
 function morphElement(old, fresh) {

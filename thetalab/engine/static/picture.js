@@ -21,33 +21,49 @@ async function fonts() {
   return (await Promise.all(inlined)).join("");
 }
 
-async function frozen(element) {
-  if (element.dataset?.plot) {
-    const { clientWidth: width, clientHeight: height } = element;
-    const src = await Plotly.toImage(element, { width, height, scale: SCALE });
-    return Object.assign(new Image(width, height), { src });
+// The copy keeps its classes, and the picture gets the style sheet. Only what a class cannot say is written in.
+async function frozen(card) {
+  const copy = card.cloneNode(true);
+  const pairs = (selector) => [...card.querySelectorAll(selector)].map((own, n) => [own, copy.querySelectorAll(selector)[n]]);
+  for (const [own, twin] of pairs("[data-plot]")) {
+    const { clientWidth: width, clientHeight: height } = own;
+    twin.replaceChildren(Object.assign(new Image(width, height), { src: await Plotly.toImage(own, { width, height, scale: SCALE }) }));
   }
-  const copy = element.cloneNode(false);
-  if (!element.style) return copy;
-  const style = getComputedStyle(element);
-  for (const name of style) copy.style.setProperty(name, style.getPropertyValue(name));
-  if (element.matches(".saver")) copy.style.visibility = "hidden";
-  else copy.append(...(await Promise.all([...element.childNodes].map(frozen))));
+  for (const control of copy.querySelectorAll(".head button, .card > button, .stepper button, summary")) control.style.visibility = "hidden";
+  const { width, height } = card.getBoundingClientRect();
+  copy.style.cssText = `display:flex;flex:none;margin:0;width:${width}px;height:${height}px;font-size:${getComputedStyle(card).fontSize}`;
+  return copy;
+}
+
+// The card inside empty copies of its ancestors, since the style sheet speaks of them.
+function inPlace(card, copy) {
+  for (let parent = card.parentElement; !copy.matches(".lab"); parent = parent.parentElement) {
+    const shell = parent.cloneNode(false);
+    shell.style.display = "contents";
+    shell.append(copy);
+    copy = shell;
+  }
+  const { fontFamily } = getComputedStyle(card);
+  Object.assign(copy.style, { fontFamily });
+  copy.dataset.theme = document.documentElement.dataset.theme;
   return copy;
 }
 
 export async function picture(card) {
   const { width, height } = card.getBoundingClientRect();
-  const copy = await frozen(card);
-  copy.style.margin = 0;
-  const own = await (await fetch(new URL("all.css", import.meta.url))).text(); // For sliders and brackets.
-  const holder = Object.assign(document.createElement("div"), { className: "lab" });
-  holder.append(Object.assign(document.createElement("style"), { textContent: own + (await fonts()) }), copy);
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">
+  const holder = inPlace(card, await frozen(card));
+  const own = await (await fetch(new URL("all.css", import.meta.url))).text();
+  holder.append(Object.assign(document.createElement("style"), { textContent: own + (await fonts()) }));
+  // It is as large as the window, so that rules about the window's size choose as they did.
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${innerWidth}" height="${Math.max(innerHeight, height)}">
     <foreignObject width="100%" height="100%">${new XMLSerializer().serializeToString(holder)}</foreignObject></svg>`;
   const image = Object.assign(new Image(), { src: await dataAddress(new Blob([svg], { type: "image/svg+xml" })) });
   await image.decode();
-  const canvas = new OffscreenCanvas(width * SCALE, height * SCALE);
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-  return canvas.convertToBlob();
+  const canvas = Object.assign(document.createElement("canvas"), { width: width * SCALE, height: height * SCALE });
+  const draw = () => canvas.getContext("2d").drawImage(image, 0, 0, image.width * SCALE, image.height * SCALE);
+  draw();
+  await new Promise((later) => setTimeout(later, 50)); // WebKit leaves inner pictures and fonts out of its first try.
+  canvas.getContext("2d").clearRect(0, 0, canvas.width, canvas.height);
+  draw();
+  return new Promise((done) => canvas.toBlob(done));
 }

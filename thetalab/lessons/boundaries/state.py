@@ -31,7 +31,9 @@ def _change(step: int, what: str, values: list[str]) -> Change:
 
 def _in_order(changes: list[Change]) -> tuple[Change, ...]:
     if len(changes) > MOST_CHANGES:
-        raise BadValue(_("A run holds {count} points and changes. Choose a pattern to start afresh.", count=MOST_CHANGES))
+        raise BadValue(
+            _("A run holds {count} points and changes. Choose a pattern to start afresh.", count=MOST_CHANGES)
+        )
     return tuple(sorted(changes, key=lambda change: change.step))
 
 
@@ -52,7 +54,11 @@ def _write_changes(changes: tuple[Change, ...]) -> str:
 
 class BoundaryState(Lesson):
     path = "boundaries"
-    keys = {"Space": N_("play or pause"), "U": N_("take back the last point"), "Page Down": N_("when presenting: play or pause")}
+    keys = {
+        "Space": N_("play or pause"),
+        "U": N_("take back the last point"),
+        "Page Down": N_("when presenting: play or pause"),
+    }
     panels = {"one-vs-all": "points", "units": "points", "network": "points"}
 
     data = fields.choice("circle", *PATTERNS)
@@ -84,7 +90,17 @@ class BoundaryState(Lesson):
 
     @property
     def run(self) -> PlaneRun:
-        setup = Setup(self.data, self.class_count, self.noise, self.held / 100, self.seed, self.degree, self.hidden, self.rate, self.lam)
+        setup = Setup(
+            self.data,
+            self.class_count,
+            self.noise,
+            self.held / 100,
+            self.seed,
+            self.degree,
+            self.hidden,
+            self.rate,
+            self.lam,
+        )
         run = self.visitor.kept(PlaneRun, setup)
         run.aim(self.in_use, self.step)
         return run
@@ -103,7 +119,9 @@ class BoundaryState(Lesson):
     def settle(self) -> None:
         fitting = tuple(c for c in self.changes if c.what != "weight" or self.has_weight(*c.values[:3]))
         if fitting != self.changes:
-            self.visitor.notify(_("The link changes a weight that this network does not have, so that change is left out."))
+            self.visitor.notify(
+                _("The link changes a weight that this network does not have, so that change is left out.")
+            )
         self.changes, self.brush = fitting, min(self.brush, self.class_count - 1)
         if self.unit and not self.has_weight(self.unit[0] - 1, self.unit[1]):
             self.unit = ()

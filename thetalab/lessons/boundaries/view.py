@@ -1,6 +1,6 @@
 """The Boundaries page: the points, both models' planes, and the network's units."""
 
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from markupsafe import Markup
@@ -67,13 +67,18 @@ class Boundaries(BoundaryState):
         if self.replaying:
             return c.note(_("Replaying the run to step {step}…", step=f"{self.step:,}"))
         if run.diverged:
-            words = _("The cost blew up: a learning rate of {rate} overshoots. Lower it and rewind.", rate=significant(run.now.rate))
+            words = _(
+                "The cost blew up: a learning rate of {rate} overshoots. Lower it and rewind.",
+                rate=significant(run.now.rate),
+            )
             return c.note(words, css="warning")
         later = next((change.step for change in self.in_use if change.step > self.step), None)
         return later and c.note(_("The link has a change at step {step}.", step=f"{later:,}"))
 
     def hint(self) -> str:
-        return _("Press play: logistic regression (one-vs-all) draws lines until you raise its degree; the network bends.")
+        return _(
+            "Press play: logistic regression (one-vs-all) draws lines until you raise its degree; the network bends."
+        )
 
     def stage(self) -> Child:
         run = self.run
@@ -102,7 +107,11 @@ class Boundaries(BoundaryState):
             not vehicles and c.labelled(_("Classes"), classes),
             c.setting(_("Noise"), "setup:noise", self.noise, (0, 1.5, 0.05), significant(self.noise)),
             c.setting(_("Held out"), "setup:held", self.held, (10, 50, 5), f"{self.held}%", mark_icon(1, "held-out")),
-            box("brush", c.row(c.note(_("New points")), undo), c.chips(_("Class of a new point"), "brush", brushes, self.brush, "brushes")),
+            box(
+                "brush",
+                c.row(c.note(_("New points")), undo),
+                c.chips(_("Class of a new point"), "brush", brushes, self.brush, "brushes"),
+            ),
             tools=c.button(_("New"), "shuffle", label=_("New points and weights"), css="quiet"),
             save=False,
         )
@@ -112,7 +121,9 @@ class Boundaries(BoundaryState):
         net, (X, y) = run.now.nets[index], run.now.sets[index][1]
         axes = (_("size"), _("speed")) if self.data == "vehicles" else ("x₁", "x₂")
         z = grid.z[-1] if net.thetas[0].any() else None
-        plane = self.part(f"plane-{index}", PLANE.figure(z, SIDE, axes, _("{model}: its regions and boundary", model=title)))
+        plane = self.part(
+            f"plane-{index}", PLANE.figure(z, SIDE, axes, _("{model}: its regions and boundary", model=title))
+        )
         history = run.history | {run.step: run.now.costs}
         training, held = np.array(list(history.values())).T[2 * index : 2 * index + 2]
         label = _("{model}: cost at each step", model=title)
@@ -136,28 +147,48 @@ class Boundaries(BoundaryState):
             1: _("A 20×20 image would need {count} inputs for each class.", count=shown),
             2: _("A 20×20 image would need {count} quadratic terms for each class.", count=shown),
             3: _("A 20×20 image would need {count} cubic terms for each class.", count=shown),
-        }.get(self.degree) or _("A 20×20 image would need {count} degree-{degree} terms for each class.", count=shown, degree=self.degree)
+        }.get(self.degree) or _(
+            "A 20×20 image would need {count} degree-{degree} terms for each class.", count=shown, degree=self.degree
+        )
         value = _("{degree} ({count} features)", degree=self.degree, count=inputs)
-        return [c.setting(_("Polynomial degree"), "setup:degree", self.degree, (1, MOST_DEGREE, 1), value), c.note(words, css="")]
+        return [
+            c.setting(_("Polynomial degree"), "setup:degree", self.degree, (1, MOST_DEGREE, 1), value),
+            c.note(words, css=""),
+        ]
 
     def weight_count(self) -> Child:
         sizes = (PIXELS, 25, CLASSES)
         count = bold(f"{nncore.count_weights(sizes):,}")
         return [
             c.note(_("It learns its features, with {count} weights here.", count=nncore.count_weights(self.sizes))),
-            c.note(_("For a 20×20 image, {shape} needs {count} weights in all.", shape=shape(sizes, "-"), count=count), css=""),
+            c.note(
+                _("For a 20×20 image, {shape} needs {count} weights in all.", shape=shape(sizes, "-"), count=count),
+                css="",
+            ),
         ]
 
     def units_card(self, run: PlaneRun, grid: Forward) -> Markup:
         net, depth = run.now.nets[1], len(self.hidden)
         units = [[Unit("x₁"), Unit("x₂")]] + [
-            [Unit(picture=PLANE.thumbnail(a), name=_("Unit {unit} of layer {layer}", unit=i, layer=j)) for i, a in enumerate(layer.T, 1)]
+            [
+                Unit(picture=PLANE.thumbnail(a), name=_("Unit {unit} of layer {layer}", unit=i, layer=j))
+                for i, a in enumerate(layer.T, 1)
+            ]
             for j, layer in enumerate(grid.a[1:], 2)
         ]
-        selected, height = ((self.unit[0], self.unit[1]), 340) if self.unit else (None, 480)
-        figure = diagram(net, units, (400, height), scale=24, radius=22, margin=24, selected=selected)
+        selected = (self.unit[0], self.unit[1]) if self.unit else None
+        figure = self.elastic(
+            "units", (400, 400), partial(diagram, net, units, scale=24, radius=22, margin=24, selected=selected)
+        )
         heads = (
-            c.stepper(None, f"size:{j - 2}", n, (1, MOST_UNITS), _("Fewer units in layer {layer}", layer=j), _("More units in layer {layer}", layer=j))
+            c.stepper(
+                None,
+                f"size:{j - 2}",
+                n,
+                (1, MOST_UNITS),
+                _("Fewer units in layer {layer}", layer=j),
+                _("More units in layer {layer}", layer=j),
+            )
             for j, n in enumerate(self.hidden, 2)
         )
         text = ngettext("{n} hidden layer", "{n} hidden layers", depth)
@@ -166,7 +197,9 @@ class Boundaries(BoundaryState):
             shape(net.sizes, "-"),
             box("layer-heads", tag("i"), heads, tag("i")),
             figure,
-            self.editor(net.thetas) if self.unit else c.note(_("Choose a unit to pause and edit its weights."), css="muted aside"),
+            self.editor(net.thetas)
+            if self.unit
+            else c.note(_("Choose a unit to pause and edit its weights."), css="muted aside"),
             tools=c.stepper(text, "depth", depth, (1, MOST_HIDDEN), _("Fewer layers"), _("More layers")),
         )
 

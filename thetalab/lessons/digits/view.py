@@ -30,7 +30,9 @@ class DigitGrid(DigitState):
 
     def toolbar(self) -> Child:
         return [
-            c.chips(_("Digit"), "digit", {"all": _("All")} | {str(k): str(k) for k in range(CLASSES)}, self.digit, "filter"),
+            c.chips(
+                _("Digit"), "digit", {"all": _("All")} | {str(k): str(k) for k in range(CLASSES)}, self.digit, "filter"
+            ),
             c.button(_("Shuffle"), "shuffle", key="s"),
             c.switch(_("As the course’s file stores it"), "course", self.course),
             tag("div", [c.button("", "move", by, key=key) for key, by in ARROWS.items()], hidden=True),
@@ -52,7 +54,9 @@ class DigitGrid(DigitState):
             self.grid_card(),
             self.card("sample", _("Sample {sample}", sample=sample), large, predict),
             self.card("label", _("Label"), self.label()),
-            self.card("vector", c.aside(_("Unrolled into x"), more), digit_figures.unrolled(x, self.pixel), tools=cursor),
+            self.card(
+                "vector", c.aside(_("Unrolled into x"), more), digit_figures.unrolled(x, self.pixel), tools=cursor
+            ),
         ]
 
     def folds(self) -> dict[str, Fold]:
@@ -61,7 +65,10 @@ class DigitGrid(DigitState):
     def grid_card(self) -> Markup:
         digits, grid, chosen = self.digits, self.grid, self.chosen
         focus = chosen if chosen in grid else grid[0]
-        buttons = [digit_figures.sample_button(i, digits.y[i], aria_pressed=i == chosen, tabindex=0 if i == focus else -1) for i in grid]
+        buttons = [
+            digit_figures.sample_button(i, digits.y[i], aria_pressed=i == chosen, tabindex=0 if i == focus else -1)
+            for i in grid
+        ]
         sprite = digit_figures.sprite(self.stored(digits.X[grid]), COLUMNS, buttons, _("Samples"), "roving")
         count = _("{shown} of {count} digits", shown=len(grid), count=f"{len(digits.y):,}")
         title = c.aside(count, _("X is {shape}", shape=f"{len(digits.y)}×{PIXELS}"))
@@ -83,5 +90,7 @@ class DigitGrid(DigitState):
             c.status(_("Label"), muted("y ="), " ", y or CLASSES if self.course else y, css="big-label"),
             c.note(_("As a one-hot vector")),
             box("one-hot", cells),
-            digit_figures.captioned(mean, _("The mean {digit}, over {count} digits", digit=y, count=f"{np.sum(digits.y == y):,}")),
+            digit_figures.captioned(
+                mean, _("The mean {digit}, over {count} digits", digit=y, count=f"{np.sum(digits.y == y):,}")
+            ),
         ]

@@ -36,12 +36,17 @@ class FileState(DigitLesson):
                 self.use_weights(files.read_weights(*sources))
                 self.workspace.weight_files, self.model = names, "loaded"
             else:
-                self.use_digits(files.read_dataset(*sources, max_images=room.MAX_IMAGES if room.ADDRESSES else files.MAX_IMAGES))
+                self.use_digits(
+                    files.read_dataset(*sources, max_images=room.MAX_IMAGES if room.ADDRESSES else files.MAX_IMAGES)
+                )
                 self.workspace.digit_files = names
 
     def use_weights(self, weights: files.Weights) -> None:
         about = N_("We cannot know which digits these weights were trained on, so none count as held out.")
-        self.workspace.weights, self.workspace.own_models["loaded"] = weights, Model(N_("Loaded"), weights.network, about)
+        self.workspace.weights, self.workspace.own_models["loaded"] = (
+            weights,
+            Model(N_("Loaded"), weights.network, about),
+        )
 
     def use_digits(self, digits: Digits) -> None:
         self.visitor.use_digits(digits)
@@ -54,7 +59,11 @@ class FileState(DigitLesson):
 
     def on_reading(self, name: str, text: str) -> None:
         if dataset := self.dataset:
-            self.use_digits(dataset.reread(label_shift=int(text)) if name == "label_shift" else dataset.reread(**{name: text == "1"}))
+            self.use_digits(
+                dataset.reread(label_shift=int(text))
+                if name == "label_shift"
+                else dataset.reread(**{name: text == "1"})
+            )
 
     def on_predict(self, text: str) -> None:
         deep = len(self.workspace.model("loaded").net.thetas) > 1

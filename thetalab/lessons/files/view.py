@@ -42,7 +42,10 @@ class Files(FileState):
         }[name]()
 
     def hint(self) -> str:
-        return _("Choose ex3weights.mat, or weights that you trained yourself, and see how they were read and how they score.")
+        return _(
+            "Choose ex3weights.mat, or weights that you trained yourself, and see how they were read and how they "
+            "score."
+        )
 
     def stage(self) -> Child:
         return [self.weights_card(), self.digits_card(), self.out_card()]
@@ -59,7 +62,10 @@ class Files(FileState):
             )
             return self.card("weights", _("Your weights"), chooser, c.note(words), css="upload empty", save=False)
         net = weights.network
-        images = (digit_figures.picture(model_figures.weight_image(net, k), "", "crisp framed") for k in range(min(net.sizes[1], CLASSES)))
+        images = (
+            digit_figures.picture(model_figures.weight_image(net, k), "", "crisp framed")
+            for k in range(min(net.sizes[1], CLASSES))
+        )
         return self.card(
             "weights",
             c.aside(_("Your weights"), shape(net.sizes, "-")),
@@ -69,7 +75,9 @@ class Files(FileState):
             _found(_("How the weights were read"), self.workspace.weight_files, weights.notes),
             c.row(
                 c.select(_("Pixels"), "convention:by_columns", _orders(), int(weights.by_columns)),
-                c.select(_("0 is output"), "convention:zero_last", {0: _("first"), 1: _("last")}, int(weights.zero_last)),
+                c.select(
+                    _("0 is output"), "convention:zero_last", {0: _("first"), 1: _("last")}, int(weights.zero_last)
+                ),
             ),
             c.button([_("Try them in the predictor"), c.icon("next")], "predict", css="primary"),
             css="upload",
@@ -84,8 +92,12 @@ class Files(FileState):
                 "Digits, Predictor and Train until you bring those back."
             )
             return self.card("digits", _("Your digits"), chooser, c.note(words), css="upload empty", save=False)
-        spread = np.argsort(dataset.y, kind="stable")[((np.arange(CLASSES) + 0.5) * len(dataset.y) / CLASSES).astype(int)]
-        preview = (digit_figures.captioned(raster.ink(dataset.X[i]), str(dataset.y[i])) for i in dict.fromkeys(spread.tolist()))
+        spread = np.argsort(dataset.y, kind="stable")[
+            ((np.arange(CLASSES) + 0.5) * len(dataset.y) / CLASSES).astype(int)
+        ]
+        preview = (
+            digit_figures.captioned(raster.ink(dataset.X[i]), str(dataset.y[i])) for i in dict.fromkeys(spread.tolist())
+        )
         shifts = {0: _("as they are; 10 is 0"), -1: _("minus 1"), 1: _("plus 1")}
         ends = {1: _("first"), 0: _("last")}
         return self.card(
@@ -99,9 +111,13 @@ class Files(FileState):
                 c.select(_("Pixel order"), "reading:by_columns", _orders(), int(dataset.by_columns)),
                 c.select(_("Ink"), "reading:inverted", {0: _("light"), 1: _("dark")}, int(dataset.inverted)),
                 c.select(_("Labels"), "reading:label_shift", shifts, dataset.label_shift),
-                dataset.label_first is not None and c.select(_("Column"), "reading:label_first", ends, int(dataset.label_first)),
+                dataset.label_first is not None
+                and c.select(_("Column"), "reading:label_first", ends, int(dataset.label_first)),
             ),
-            c.row(c.button(_("Back to the built-in digits"), "builtin"), c.button([_("Browse them"), c.icon("next")], "browse", css="primary")),
+            c.row(
+                c.button(_("Back to the built-in digits"), "builtin"),
+                c.button([_("Browse them"), c.icon("next")], "browse", css="primary"),
+            ),
             css="upload",
             save=False,
         )

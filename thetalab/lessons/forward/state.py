@@ -62,7 +62,9 @@ class ForwardState(SmallNetwork):
         self.move_on(int(text))
 
     def question(self) -> Hashable:
-        return tuple((name, text) for name, text in self.query().items() if name not in ("unit", "shown", "zoom", "open"))
+        return tuple(
+            (name, text) for name, text in self.query().items() if name not in ("unit", "shown", "zoom", "open")
+        )
 
     def answers(self) -> int:
         return int(self.step == self.last_step or (self.step > 0 and self.step % 3 != BIAS))

@@ -1,49 +1,38 @@
 """Each step of the forward pass: a title, a sentence, matrices and a line of numpy. Examples are columns."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
 
 import nncore
-from nncore import Array, Forward, Network
+from nncore import Forward, Network
 from thetalab.engine import controls as c
 from thetalab.lessons.forward.state import BIAS, SUM, ForwardState
 from thetalab.lessons.small_networks import BATCH
 from thetalab.locale import _
-from thetalab.views.markup import Child, box, span, tag
-from thetalab.views.tables import Cell, Shown, entry, matrix, printed
-from thetalab.views.text import checks, fixed, places_apart, score, sign, sup, total, typed, value_of, weight_name
+from thetalab.views.markup import Child
+from thetalab.views.product import Product, read
+from thetalab.views.tables import Cell, Shown, entry, printed
+from thetalab.views.text import fixed, places_apart, score, sign, sup, total, typed, value_of, weight_name
 
 
 class Step(NamedTuple):
     title: str
     words: str
-    picture: Child
+    picture: Sequence[Child]
     numpy: str
-
-
-def sign_between(symbol: str) -> Markup:
-    return tag("i", symbol)
 
 
 def activations(forward: Forward, layer: int, examples: list[int]) -> Shown:
     return printed(forward.a[layer - 1][examples].T, typed if layer == 1 else score)
 
 
-def read(shown: Shown) -> Array:
-    return np.array([[value_of(text) for text in row] for row in shown])
-
-
-def equals(by_hand: Array, shown: Shown) -> Markup:
-    """ "=" only if every entry can be checked from the numbers on the page."""
-    exact = all(checks(by_hand[i, k], text) for i, row in enumerate(shown) for k, text in enumerate(row))
-    return sign_between("=" if exact else "≈")
-
-
 class Steps:
     def __init__(self, page: ForwardState, net: Network, forward: Forward) -> None:
         self.page, self.net, self.forward, self.j = page, net, forward, page.layer
+        self.product = Product()
         self.a, self.z = ("A", "Z") if page.batch else ("a", "z")
 
     def current(self) -> Step:
@@ -58,22 +47,31 @@ class Steps:
 
     def inputs(self) -> Step:
         page = self.page
-        words = " ".join(self.meanings()) or _("The input layer computes nothing: its activations are the example itself.")
+        words = " ".join(self.meanings()) or _(
+            "The input layer computes nothing: its activations are the example itself."
+        )
         name, line = ("A⁽¹⁾ = Xᵀ", "A1 = X.T  # one column for each example") if page.batch else ("a⁽¹⁾ = x", "a1 = x")
-        return Step(_("The input"), words, matrix(name, activations(self.forward, 1, page.examples), self.input_cell(0)), line)
+        return Step(
+            _("The input"),
+            words,
+            [self.product.matrix(name, activations(self.forward, 1, page.examples), self.input_cell(0))],
+            line,
+        )
 
     def biased(self) -> Shown:
         return [["1"] * len(self.page.examples), *activations(self.forward, self.j, self.page.examples)]
 
     def layer_matrix(self, bias_rows: int) -> Markup:
         cell = self.input_cell(bias_rows) if self.j == 1 else None
-        return matrix(f"{self.a}{sup(self.j)}", self.biased()[1 - bias_rows :], cell)
+        return self.product.matrix(f"{self.a}{sup(self.j)}", self.biased()[1 - bias_rows :], cell)
 
     def bias(self) -> Step:
         j = self.j
         line = f"A{j} = np.vstack([np.ones({BATCH}), A{j}])" if self.page.batch else f"a{j} = np.append(1, a{j})"
-        words = _("A 1 goes on top, so that column 0 of {theta}, the biases, has something to multiply.", theta=f"Θ{sup(j)}")
-        picture = [self.layer_matrix(0), sign_between("→"), self.layer_matrix(1)]
+        words = _(
+            "A 1 goes on top, so that column 0 of {theta}, the biases, has something to multiply.", theta=f"Θ{sup(j)}"
+        )
+        picture = [self.layer_matrix(0), self.product.sign("→"), self.layer_matrix(1)]
         return Step(_("Add the bias unit to layer {layer}", layer=j), words, picture, line)
 
     def shown_sums(self) -> Shown:
@@ -92,55 +90,80 @@ class Steps:
                 theta=f"Θ{sup(j)}",
                 layer=j + 1,
             )
-        picture = [
-            matrix(f"Θ{sup(j)}", theta, self.weight_cell),
-            box("operand", sign_between("×"), self.layer_matrix(1)),
-            box("operand", equals(read(theta) @ read(self.biased()), sums), self.result(f"{z}{sup(j + 1)}", sums)),
+        picture: list[Child] = [
+            self.product.matrix(f"Θ{sup(j)}", theta, self.weight_cell),
+            [self.product.sign("×"), self.layer_matrix(1)],
+            [self.product.equals(read(theta) @ read(self.biased()), sums), self.result(f"{z}{sup(j + 1)}", sums)],
         ]
-        return Step(_("Weigh and add: {formula}", formula=f"{z}{sup(j + 1)} = Θ{sup(j)} {a}{sup(j)}"), words, picture, line)
+        return Step(
+            _("Weigh and add: {formula}", formula=f"{z}{sup(j + 1)} = Θ{sup(j)} {a}{sup(j)}"), words, picture, line
+        )
 
     def squash(self) -> Step:
         j = self.j + 1
         a, z = f"{self.a}{sup(j)}", f"{self.z}{sup(j)}"
-        picture = [
-            matrix(z, self.shown_sums(), self.unit_cell),
-            sign_between("→ g →"),
+        picture: list[Child] = [
+            self.product.matrix(z, self.shown_sums(), self.unit_cell),
+            self.product.sign("→ g →"),
             self.result(a, activations(self.forward, j, self.page.examples)),
         ]
         words = _("The sigmoid squeezes each sum, on its own, to between 0 and 1.")
-        return Step(_("Squash: {formula}", formula=f"{a} = g({z})"), words, picture, f"{self.a}{j} = 1 / (1 + np.exp(-{self.z}{j}))")
+        return Step(
+            _("Squash: {formula}", formula=f"{a} = g({z})"),
+            words,
+            picture,
+            f"{self.a}{j} = 1 / (1 + np.exp(-{self.z}{j}))",
+        )
 
     def answer(self) -> Step:
         page, last = self.page, f"{self.a}{len(self.net.sizes)}"
-        h, answers, open_ = self.forward.output[page.examples].T, self.forward.answer[page.examples], not page.covered(0)
+        h, answers, open_ = (
+            self.forward.output[page.examples].T,
+            self.forward.answer[page.examples],
+            not page.covered(0),
+        )
         winners = printed(nncore.one_hot(answers, len(h)).T, typed)
 
         def cell(i: int, k: int, shown: str) -> Markup:
             return entry(shown, (winners[i][k] == "1" and open_ and "chosen",))
 
         if len(h) == 1:
-            picture = [matrix("h(x)", printed(h, score), cell), sign_between("→"), self.result(_("answer"), winners)]
-            return Step(_("The answer"), _("A single output answers 1 where h ≥ 0.5."), picture, f"answer = {last} >= 0.5")
-        places = min(max(places_apart(*np.sort(column)[-2:], 2) for column in h.T), 5)  # Enough to see the largest.
+            single = [
+                self.product.matrix("h(x)", printed(h, score), cell),
+                self.product.sign("→"),
+                self.result(_("answer"), winners),
+            ]
+            return Step(
+                _("The answer"), _("A single output answers 1 where h ≥ 0.5."), single, f"answer = {last} >= 0.5"
+            )
+        places = min(
+            max(places_apart(second, best, 2) for second, best in np.sort(h.T)[:, -2:].tolist()), 5
+        )  # Enough to see the largest.
         scores = printed(h, lambda value: fixed(value, places))
         names = page.classes or [_("class {k}", k=k) for k in range(len(h))]
-        picture = [
-            box("operand", box("row-names", map(span, names)), matrix("h(x)", scores, cell)),
-            box("operand", sign_between("→"), self.result(_("one-hot"), winners)),
+        picture: list[Child] = [
+            [self.product.names(names), self.product.matrix("h(x)", scores, cell)],
+            [self.product.sign("→"), self.result(_("one-hot"), winners)],
         ]
         if page.classes and open_:
-            picture.append(matrix(_("target y"), printed(nncore.one_hot(page.examples, len(h)).T, typed)))
+            picture.append(self.product.matrix(_("target y"), printed(nncore.one_hot(page.examples, len(h)).T, typed)))
         title = _("The answer: {name}", name=names[answers[0]]) if open_ and not page.batch else _("The answer")
         sums = ", ".join(fixed(value, places) for value in read(scores).sum(axis=0))
-        words = _("The largest output wins. Each is a sigmoid of its own, so they need not sum to 1: here, {sums}.", sums=sums)
+        words = _(
+            "The largest output wins. Each is a sigmoid of its own, so they need not sum to 1: here, {sums}.", sums=sums
+        )
         return Step(title, " ".join([words, *self.meanings()]), picture, f"answer = np.argmax({last}, axis=0)")
 
     def result(self, name: str, shown: Shown) -> Markup:
-        return matrix(name, shown, (lambda i, k, text: c.cover(0)) if self.page.covered(0) else self.unit_cell)
+        return self.product.matrix(
+            name, shown, (lambda i, k, text: c.cover(0)) if self.page.covered(0) else self.unit_cell
+        )
 
     def unit_cell(self, i: int, k: int, shown: str) -> Markup:
         """The rows are the units of the next layer, and the selected one's is marked."""
-        return entry(shown, (self.page.unit == (self.j + 1, i + 1) and self.page.step < self.page.last_step and "chosen",))
+        return entry(
+            shown, (self.page.unit == (self.j + 1, i + 1) and self.page.step < self.page.last_step and "chosen",)
+        )
 
     def input_cell(self, bias_rows: int) -> Cell:
         def cell(i: int, k: int, shown: str) -> Markup:
@@ -155,4 +178,6 @@ class Steps:
     def weight_cell(self, i: int, k: int, shown: str) -> Markup:
         j, name = self.j, weight_name(self.j, i + 1, k)
         css = (sign(value_of(shown)), self.page.unit == (j + 1, i + 1) and "chosen")
-        return c.cell_box(name, f"weight:{j}:{i + 1}:{k}", shown, css=css, data_link=f"{j},{i + 1},{k}", data_tip=f"{name} = {shown}")
+        return c.cell_box(
+            name, f"weight:{j}:{i + 1}:{k}", shown, css=css, data_link=f"{j},{i + 1},{k}", data_tip=f"{name} = {shown}"
+        )

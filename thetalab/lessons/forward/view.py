@@ -1,5 +1,7 @@
 """The Forward page: the network, the selected unit written out, and the step."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 import nncore
@@ -39,7 +41,10 @@ class Forward(ForwardState):
     def stage(self) -> Child:
         net = self.net
         forward = net.forward(self.X)
-        return [box("column", self.network_card(net, forward), self.unit_card(net, forward)), self.step_card(net, forward)]
+        return [
+            box("column", self.network_card(net, forward), self.unit_card(net, forward)),
+            self.step_card(net, forward),
+        ]
 
     def folds(self) -> dict[str, Fold]:
         return explanations()
@@ -51,11 +56,14 @@ class Forward(ForwardState):
                 return Unit(unit_name(j, i) if max(net.sizes) < 6 else f"a{sub(i)}", name=name)
             return Unit(score(a), activation=a, name=name) if j > 1 else Unit(typed(a))
 
-        units = [[unit(j, i, a) for i, a in enumerate(layer[self.example].tolist(), 1)] for j, layer in enumerate(forward.a, 1)]
-        figure = diagram(
+        units = [
+            [unit(j, i, a) for i, a in enumerate(layer[self.example].tolist(), 1)]
+            for j, layer in enumerate(forward.a, 1)
+        ]
+        figure = partial(
+            diagram,
             net,
             units,
-            (540, 370),
             scale=max(max(abs(theta).max() for theta in net.thetas), 3) * (1 + max(net.sizes) / 8),
             radius=26,
             selected=(self.unit[0], self.unit[1]),
@@ -65,7 +73,12 @@ class Forward(ForwardState):
         names = [_("Input"), *[_("Hidden")] * (len(net.sizes) - 2), _("Output")]
         heads = [box("", bold(name), self.layer_stepper(j)) for j, name in enumerate(names, 1)]
         size = _("{shape}, {count} weights", shape=shape(net.sizes, "-"), count=nncore.count_weights(net.sizes))
-        return self.card("network", c.aside(_("Network"), size), box("layer-heads", heads), figure)
+        return self.card(
+            "network",
+            c.aside(_("Network"), size),
+            box("layer-heads", heads),
+            self.elastic("network", (540, 370), figure),
+        )
 
     def layer_stepper(self, j: int) -> Markup:
         text = _("layer {layer}", layer=j) if len(self.sizes) < 5 else str(j)
@@ -80,24 +93,35 @@ class Forward(ForwardState):
         symbols = spaced(*(terms if len(terms) < 6 else [*terms[:3], "…", terms[-1]]), between=" + ")
         products, by_hand = weighted_sum(theta, [row[0] for row in activations(forward, j - 1, [self.example])])
         a, presenting = score(forward.a[j - 1][self.example, i - 1]), self.visitor.presenting
-        result = "= ?" if presenting and not self.known(j) else [relation(float(nncore.sigmoid(by_hand)), a), " ", bold(a)]
+        result = (
+            "= ?" if presenting and not self.known(j) else [relation(float(nncore.sigmoid(by_hand)), a), " ", bold(a)]
+        )
         numbers = (not presenting or self.known(j - 1)) and ["= g(", products, ") ", span(result, css="term")]
         equation = box("equation", bold(unit_name(j, i)), tag("p", "= g(", symbols, ")"), span(), tag("p", numbers))
         cell = max(net.sizes) < 6 and nerve_cell(f"{sources[0]} … {sources[-1]}", unit_name(j, i))
         return self.card("unit", None, c.status(_("Selected unit"), equation), cell)
 
     def step_card(self, net: Network, forward: Pass) -> Markup:
-        step = Steps(self, net, forward).current()
+        steps = Steps(self, net, forward)
+        step = steps.current()
         names = ["x", *(name for j in range(2, len(net.sizes) + 1) for name in ("+1", f"z{sup(j)}", f"a{sup(j)}")), "h"]
         back = c.button(c.icon("previous"), "move", -1, label=_("Step back"), key="ArrowLeft", enabled=self.step > 0)
         can_go_on = self.step < self.last_step
-        on = c.button([_("Next"), c.icon("next")], "move", 1, label=_("Next step"), key="ArrowRight", enabled=can_go_on, css="primary")
+        on = c.button(
+            [_("Next"), c.icon("next")],
+            "move",
+            1,
+            label=_("Next step"),
+            key="ArrowRight",
+            enabled=can_go_on,
+            css="primary",
+        )
         return self.card(
             "step",
             c.status(_("Step"), step.title),
             c.chips(_("Step"), "step", dict(enumerate(names)), self.step, "steps"),
             c.note(step.words, css="words"),
-            box("fitted", box("product", step.picture)),
+            steps.product.draw(*step.picture),
             tag("pre", step.numpy, css="numpy"),
             tools=[back, on],
         )

@@ -77,7 +77,11 @@ def contradiction(table: Sequence[str]) -> Markup:
     sums = ("θ₀", "θ₀ + θ₂", "θ₀ + θ₁", "θ₀ + θ₁ + θ₂")
     needs = ["≥ 0" if bit == "1" else "< 0" for bit in table]
     halves = (
-        box(HUES[table[i]], [tag("p", f"{sums[n]} {needs[n]}") for n in (i, k)], tag("p", bold(f"2θ₀ + θ₁ + θ₂ {needs[i]}")))
+        box(
+            HUES[table[i]],
+            [tag("p", f"{sums[n]} {needs[n]}") for n in (i, k)],
+            tag("p", bold(f"2θ₀ + θ₁ + θ₂ {needs[i]}")),
+        )
         for i, k in ((0, 3), (1, 2))
     )
     return box("proof", halves)

@@ -35,7 +35,7 @@ class GateState(Lesson):
 
     path = "gates"
     keys = {"↑ ↓": N_("choose a row of the truth table"), "Space": N_("play or pause learning")}
-    panels = {"network": "", "table": "network", "target": "network", "sigmoid": "network", "plane": "network"}
+    panels = dict.fromkeys(["network", "table", "target", "sigmoid", "plane"], "weights")
 
     gate = fields.choice(*GATES)
     theta = fields.numbers(LIMIT, (3, 9))  # Θ⁽¹⁾, then Θ⁽²⁾, row by row.
@@ -48,7 +48,10 @@ class GateState(Lesson):
     step = fields.whole(0, 0, gate_runs.MOST_STEPS)
     surface = fields.flag()
 
-    other_shape: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())  # What the last change of shape made, and from what.
+    other_shape: tuple[tuple[float, ...], tuple[float, ...]] = (
+        (),
+        (),
+    )  # What the last change of shape made, and from what.
 
     @property
     def attempt(self) -> gate_runs.Attempt:
@@ -102,7 +105,8 @@ class GateState(Lesson):
     def query(self) -> dict[str, str]:
         """While the gate's name is covered, the address gives its weights and not its name."""
         query = super().query()
-        if self.hidden(NAME) and query.pop("gate", None) and not self.theta:
+        if self.hidden(NAME) and "gate" in query:
+            del query["gate"]
             return {"theta": fields.write_numbers(unrolled(self.net))} | query
         return query
 

@@ -1,5 +1,7 @@
 """The card of a target: match it by hand, see why one neuron cannot, or watch it being learned."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 from thetalab.data import logic
@@ -14,7 +16,9 @@ from thetalab.views.text import fixed
 
 def target_card(page: GateState) -> Markup:
     matches = sum(a == b for a, b in zip(page.outputs, page.target, strict=True))
-    title = c.aside(_("Target: {gate}", gate=logic.gate_name(page.target)), _("· {count} of 4 rows match", count=matches))
+    title = c.aside(
+        _("Target: {gate}", gate=logic.gate_name(page.target)), _("· {count} of 4 rows match", count=matches)
+    )
     close = page.zoom != "target" and c.button(c.icon("close"), "target", label=_("Drop the target"), css="quiet")
     shapes = c.chips(_("Shape"), "hidden", {0: _("One neuron"), 1: _("Network")}, int(page.has_hidden))
     ways = c.row(shapes, c.button(_("Build it"), "build"), c.button(_("Learn it"), "learn", 1))
@@ -39,12 +43,17 @@ def _body(page: GateState, matches: int) -> Child:
 
 def _learning(page: GateState) -> Child:
     costs = [step.cost for step in page.attempt.steps[: page.step + 1]]
-    words, offer = _("Try {start}, step {step}: J = {cost}", start=page.start, step=page.step, cost=fixed(costs[-1], 3)), None
+    words, offer = (
+        _("Try {start}, step {step}: J = {cost}", start=page.start, step=page.step, cost=fixed(costs[-1], 3)),
+        None,
+    )
     if page.finished and page.attempt.solved:
         words = _("Try {start} solved it in {steps} steps.", start=page.start, steps=page.step)
     elif page.finished and page.impossible:
         words, offer = _("Stalled: no line can do it."), c.button(_("Why?"), "stop")
     elif page.finished:
         words, offer = _("Try {start} stalled.", start=page.start), c.button(_("New start"), "restart", css="primary")
-    curve = charts.curves(range(len(costs)), {"cost": costs}, (370, 140), _("The cost at each step"))
+    curve = page.elastic(
+        "cost", (370, 140), partial(charts.curves, range(len(costs)), {"cost": costs}, label=_("The cost at each step"))
+    )
     return [c.row(c.transport(page.playing, not page.finished), c.status(_("Learning"), words), offer), curve]

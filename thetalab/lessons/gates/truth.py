@@ -29,7 +29,9 @@ def table_card(page: GateState, net: Network, rows: Forward) -> Markup:
     target = span(_("target"), css="" if page.target else "unseen")
     table = tables.table(_("Truth table"), [*head, target], lines, "truth wide" if page.has_hidden else "truth", marks)
     steps = [
-        c.button(c.icon("previous"), "row", (page.row - 1) % 4, label=_("Previous row"), key="ArrowUp", css="quiet upright"),
+        c.button(
+            c.icon("previous"), "row", (page.row - 1) % 4, label=_("Previous row"), key="ArrowUp", css="quiet upright"
+        ),
         c.button(c.icon("next"), "row", (page.row + 1) % 4, label=_("Next row"), key="ArrowDown", css="quiet upright"),
     ]
     on_line = ", ".join(name for name, value in zip(ROW_NAMES, z, strict=True) if abs(value) < ROUNDING)
@@ -48,7 +50,10 @@ def _output(page: GateState, bit: str, row: int) -> Markup:
 def _target(bit: str, output: str, row: int) -> Child:
     label = _("Target for {row}: {bit}. Flip it", row=ROW_NAMES[row], bit=bit)
     mark, spoken = ("✓", _("matched")) if output == bit else ("✗", _("not matched"))
-    return [c.button(bit, "flip", row, label=label, css=("bit tint", HUES[bit])), tag("b", mark, role="img", aria_label=spoken)]
+    return [
+        c.button(bit, "flip", row, label=label, css=("bit tint", HUES[bit])),
+        tag("b", mark, role="img", aria_label=spoken),
+    ]
 
 
 def _formulas(page: GateState, net: Network, rows: Forward) -> Markup:

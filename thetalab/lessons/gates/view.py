@@ -1,5 +1,7 @@
 """The Gates page, and its network."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 from nncore import GATES, Array, Forward, Network
@@ -34,14 +36,16 @@ class Gates(GateState):
         if self.target:
             return _("Match the target by hand with the sliders, have it built, or let gradient descent learn it.")
         if self.has_hidden:
-            return _("Each neuron is a plain gate, and together they do what one cannot. Choose one to move its weights.")
+            return _(
+                "Each neuron is a plain gate, and together they do what one cannot. Choose one to move its weights."
+            )
         return _("Drag θ₀ and watch the gate change, or choose an output in the truth table to ask for another gate.")
 
     def stage(self) -> Child:
         net = self.net
         rows, grid = net.forward(logic.ROWS), net.forward(PLANE.points)
         return [
-            self.network_card(net, grid),
+            box("column", self.network_card(net, grid), self.card("weights", None, self.sliders(net))),
             box("column", table_card(self, net, rows), self.target and target_card(self)),
             box("column", self.sigmoid_card(rows), self.plane_card(net, rows, grid)),
         ]
@@ -62,9 +66,13 @@ class Gates(GateState):
             label = _("Neuron {symbol}", symbol=symbol) if self.has_hidden else ""
             units[layer - 1].append(Unit("?" if picture is None else "", picture, caption=caption, name=label))
         selected, radius = (self.selected, 32) if self.has_hidden else (None, 42)
-        figure = diagram(net, units, (415, 350), scale=30, radius=radius, margin=50, selected=selected, numbers=True)
+        figure = self.elastic(
+            "network",
+            (415, 350),
+            lambda size: diagram(net, units, size, scale=30, radius=radius, margin=50, selected=selected, numbers=True),
+        )
         matrices = [self.matrix(j, theta) for j, theta in enumerate(net.thetas, 1)]
-        return self.card("network", _("Network"), figure, box("sliders", self.sliders(net)), box("matrices", matrices))
+        return self.card("network", _("Network"), figure, box("matrices", matrices))
 
     def sliders(self, net: Network) -> Child:
         layer, unit = self.selected
@@ -89,7 +97,11 @@ class Gates(GateState):
         layer, unit = self.selected
         z = rows.z[layer - 2][:, unit - 1][: sum(not self.hidden(i) for i in range(4))]
         title = c.aside(_("Sigmoid"), f"{self.neurons[layer, unit]} = g(z)")
-        return self.card("sigmoid", title, figures.sigmoid_curve(z, logic.bits(z), self.row, (440, 180)))
+        return self.card(
+            "sigmoid",
+            title,
+            self.elastic("sigmoid", (440, 180), partial(figures.sigmoid_curve, z, logic.bits(z), self.row)),
+        )
 
     def plane_card(self, net: Network, rows: Forward, grid: Forward) -> Markup:
         hidden = self.hidden(NAME - 1)
@@ -112,6 +124,8 @@ class Gates(GateState):
         if self.target and not solid:
             foot: Child = c.note(_("The dots show the target, and the colours the output."), css="muted small")
         else:
-            foot = both and c.note(_("The hidden layer moves the rows, and the output draws one line."), css="muted aside small")
+            foot = both and c.note(
+                _("The hidden layer moves the rows, and the output draws one line."), css="muted aside small"
+            )
         title = _("Input and hidden plane") if both else _("Input plane")
         return self.card("plane", title, body, foot, tools=not hidden and c.switch(_("3-D"), "surface", self.surface))

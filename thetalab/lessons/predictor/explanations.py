@@ -5,22 +5,50 @@ from thetalab.data.scored import shipped
 from thetalab.engine import folds
 from thetalab.engine.lesson import Fold
 from thetalab.locale import _
-from thetalab.views.markup import join, tag
 
 
 def sections() -> list[tuple[str, str]]:
     return [
-(_("One-vs-all"), _("Each digit has one template of 400 weights. Ink on a blue pixel counts for that digit and ink on "
-"an orange one against it. One template must fit every way of writing it, which is the limit.")),
-(_("The network"), _("Each hidden unit is a template too, but for a stroke or gap that many digits share. The outputs "
-"weigh them. The lines show the strongest votes, six at most, for or against the answer.")),
-(_("Held out"), _("A model can learn its training digits by heart, so the honest score is on digits that it never "
-"saw: the last 100 of each class. The exercise scores on the training digits.")),
-(_("Framing"), _("Every MNIST digit was scaled to the same box and centred. The models know nothing else, so a "
-"drawing must be framed in the same way first.")),
-(_("The wide network"), _(shipped("wide").about)),
+        (
+            _("One-vs-all"),
+            _(
+                "Each digit has one template of 400 weights. Ink on a blue pixel counts for that digit and ink on "
+                "an orange one against it. One template must fit every way of writing it, which is the limit."
+            ),
+        ),
+        (
+            _("The network"),
+            _(
+                "Each hidden unit is a template too, but for a stroke or gap that many digits share. The outputs "
+                "weigh them. The lines show the strongest votes, six at most, for or against the answer."
+            ),
+        ),
+        (
+            _("Held out"),
+            _(
+                "A model can learn its training digits by heart, so the honest score is on digits that it never "
+                "saw: the last 100 of each class. The exercise scores on the training digits."
+            ),
+        ),
+        (
+            _("Framing"),
+            _(
+                "Every MNIST digit was scaled to the same box and centred. The models know nothing else, so a "
+                "drawing must be framed in the same way first."
+            ),
+        ),
+        (_("The wide network"), _(shipped("wide").about)),
     ]
 
 
 def explanations() -> dict[str, Fold]:
-    return {"why": folds.why(sections), "code": folds.code(nncore.network.propagate, nncore.explain.contributions, nncore.explain.votes, nncore.confusion_matrix, nncore.report)}
+    return {
+        "why": folds.why(sections),
+        "code": folds.code(
+            nncore.network.propagate,
+            nncore.explain.contributions,
+            nncore.explain.votes,
+            nncore.confusion_matrix,
+            nncore.report,
+        ),
+    }

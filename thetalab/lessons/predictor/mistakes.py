@@ -21,7 +21,10 @@ class Mistake(NamedTuple):
 MISTAKES = {
     "transposed": Mistake(
         N_("Transposed images"),
-        N_("Digits lie on their side, and only symmetric ones such as 0 survive. Use x.reshape(20, 20).T, or order='F'."),
+        N_(
+            "Digits lie on their side, and only symmetric ones such as 0 survive. Use x.reshape(20, 20).T, or "
+            "order='F'."
+        ),
     ),
     "bias": Mistake(
         N_("No bias unit"),

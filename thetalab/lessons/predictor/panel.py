@@ -39,11 +39,13 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
         caption = _("The weights of each hidden unit") if deep else _("The weights of each classifier")
         if deep and net.sizes[1] > model_figures.MOST_SHOWN:
             caption = _("The weights of the first {count} hidden units", count=model_figures.MOST_SHOWN)
-        body = [
+        body: Child = [
             box("answer", c.status(spoken, muted(nothing) if x is None else c.cover(index))),
             charts.score_bars(np.zeros(CLASSES), None, BARS, scores),
             c.note(caption, css="muted centred resting"),
-            model_figures.weight_sheet(net.thetas[0][: model_figures.MOST_SHOWN, 1:]) if deep else model_figures.ten_classifiers(net),
+            model_figures.weight_sheet(net.thetas[0][: model_figures.MOST_SHOWN, 1:])
+            if deep
+            else model_figures.ten_classifiers(net),
         ]
     else:
         forward = panel.altered.net.forward(panel.altered.prepare(x))
@@ -54,7 +56,9 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
         body = [
             box("answer", c.status(spoken, bold(winner), verdict), box("remarks", remarks)),
             charts.score_bars(h, winner, BARS, scores),
-            _network(page, panel, forward, winner) if deep else model_figures.classifiers(net, forward.a[0][0], ranking),
+            _network(page, panel, forward, winner)
+            if deep
+            else model_figures.classifiers(net, forward.a[0][0], ranking),
         ]
     return page.card(panel.side, choice, body, css="panel", tools=_accuracy(page, panel, name))
 
@@ -62,15 +66,26 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
 def _accuracy(page: PredictorState, panel: Panel, name: str) -> Markup:
     group, accuracy = list(panel.model.accuracies(page.digits).items())[-1]
     was = panel.model is not panel.chosen and [tag("s", percent(panel.chosen.accuracies(page.digits)[group])), " "]
-    return c.status(_("{model} accuracy", model=name), was, bold(percent(accuracy)), " ", group_name(group, page.digits), css="score")
+    return c.status(
+        _("{model} accuracy", model=name),
+        was,
+        bold(percent(accuracy)),
+        " ",
+        group_name(group, page.digits),
+        css="score",
+    )
 
 
 def _remark(page: PredictorState, panel: Panel, x: Array, winner: int) -> str:
     if panel.off:
         before, count = panel.whole.scored.net.predict(x)[0], len(panel.off)
         if before == winner:
-            return ngettext("{n} unit off; the answer stays {digit}", "{n} units off; the answer stays {digit}", count, digit=before)
-        return ngettext("{n} unit off; the answer was {digit}", "{n} units off; the answer was {digit}", count, digit=before)
+            return ngettext(
+                "{n} unit off; the answer stays {digit}", "{n} units off; the answer stays {digit}", count, digit=before
+            )
+        return ngettext(
+            "{n} unit off; the answer was {digit}", "{n} units off; the answer was {digit}", count, digit=before
+        )
     seen = panel.model.seen.get(page.digits)
     if page.input == "samples" and seen is not None and seen[page.chosen]:
         return _("It was trained on this sample")
@@ -84,7 +99,9 @@ def _network(page: PredictorState, panel: Panel, forward: Forward, winner: int) 
     forward.a[1][0, [unit - 1 for unit in panel.off]] = 0
     given = votes(panel.altered.net, forward.a[0][0])
     unit = getattr(page, f"{side}_unit") or int(given[:, winner].argmax()) + 1
-    picture = digit_figures.picture(model_figures.weight_image(net, unit - 1), _("The weights of hidden unit {unit}", unit=unit))
+    picture = digit_figures.picture(
+        model_figures.weight_image(net, unit - 1), _("The weights of hidden unit {unit}", unit=unit)
+    )
     a = "0" if unit in panel.off else fixed(forward.a[1][0, unit - 1])
     facts = box(
         "facts",

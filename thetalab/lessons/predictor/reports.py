@@ -22,19 +22,26 @@ def _tables(model: Model, digits: Digits, index: int, cell: tuple[int, ...]) -> 
     group, mask = model.fairest(digits)
     y, answers, name = digits.y[mask], model.answers(digits)[mask], f"{_(model.title)}, {group_name(group, digits)}"
     report, matrix = nncore.report(y, answers, CLASSES), nncore.confusion_matrix(y, answers, CLASSES)
-    confusion = tables.confusion_table(matrix, _("Confusion matrix: {model}", model=name), "cell", str(index), fields.write_numbers(cell))
+    confusion = tables.confusion_table(
+        matrix, _("Confusion matrix: {model}", model=name), "cell", str(index), fields.write_numbers(cell)
+    )
     return box("report-tables", tables.report_table(report, _("Report: {model}", model=name)), confusion), report
 
 
 def _behind(page: PredictorState, model: Model, label: int, answer: int) -> Child:
     digits = page.digits
     found = np.flatnonzero(model.fairest(digits)[1] & (digits.y == label) & (model.answers(digits) == answer))
-    count = bold(_("{count} labelled {label} and answered {answer}", count=f"{len(found):,}", label=label, answer=answer))
+    count = bold(
+        _("{count} labelled {label} and answered {answer}", count=f"{len(found):,}", label=label, answer=answer)
+    )
     if len(found) > MOST_BEHIND:
         words = _("{digits}, the first {most} of them. Choose one to see why.", digits=count, most=MOST_BEHIND)
     else:
         words = _("{digits}. Choose one to see why.", digits=count)
-    return [c.note(words, css=""), page.sample_sprite(found[:MOST_BEHIND].tolist(), 12, _("The digits behind the cell"))]
+    return [
+        c.note(words, css=""),
+        page.sample_sprite(found[:MOST_BEHIND].tolist(), 12, _("The digits behind the cell")),
+    ]
 
 
 def reports(page: PredictorState) -> Child:
@@ -47,7 +54,16 @@ def reports(page: PredictorState) -> Child:
         if page.cell[:1] == (index,):
             behind = _behind(page, model, *page.cell[1:])
         title = c.aside(_(model.title), _("per digit, {group}", group=group))
-        cards.append(c.card(f"report-{SIDES[index]}", title, page.stats(model.accuracies(digits)), both, behind, c.note(_(model.about))))
+        cards.append(
+            c.card(
+                f"report-{SIDES[index]}",
+                title,
+                page.stats(model.accuracies(digits)),
+                both,
+                behind,
+                c.note(_(model.about)),
+            )
+        )
     chart = page.chart and c.plot(plots.class_scores(f1), _("F1 for each digit"))
     return [box("pair", cards), c.switch(_("Compare F1 in a chart"), "chart", page.chart), chart]
 
@@ -55,7 +71,9 @@ def reports(page: PredictorState) -> Child:
 def _symptoms(page: PredictorState, panel: Panel) -> Markup:
     digits, model = page.digits, panel.model
     firsts = np.unique(digits.y, return_index=True)[1]
-    seen = zip(panel.altered.prepare(digits.X[firsts]), model.answers(digits)[firsts].tolist(), digits.y[firsts], strict=True)
+    seen = zip(
+        panel.altered.prepare(digits.X[firsts]), model.answers(digits)[firsts].tolist(), digits.y[firsts], strict=True
+    )
     images = (
         digit_figures.captioned(raster.ink(x), [bold(answer), " ✓"] if answer == y else bold(f"{answer} ✗", css="neg"))
         for x, answer, y in seen

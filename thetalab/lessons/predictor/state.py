@@ -60,7 +60,11 @@ def _first_sample(digits: Digits, left: Model, right: Model, show: str, whole_po
 
 class PredictorState(Drawing):
     path = "predictor"
-    keys = {"← →": N_("previous and next sample"), "R": N_("a random sample"), "U, C": N_("undo a stroke, clear the pad")}
+    keys = {
+        "← →": N_("previous and next sample"),
+        "R": N_("a random sample"),
+        "U, C": N_("undo a stroke, clear the pad"),
+    }
     panels = {"input": "", "left": "input", "right": "input"}
     opening = {"open": ""}
 
@@ -84,13 +88,18 @@ class PredictorState(Drawing):
     def settle(self) -> None:
         super().settle()
         if self.photo and self.input == "picture" and not self.workspace.picture:
-            self.visitor.notify(_("This link was made with a picture, which a link cannot carry. Choose one of your own."))
+            self.visitor.notify(
+                _("This link was made with a picture, which a link cannot carry. Choose one of your own.")
+            )
         self.photo = self.input == "picture" and self.workspace.picture is not None
         self.exercise = self.exercise and not self.own
         for side in SIDES:
             if getattr(self, side) not in self.workspace.names:
                 self.visitor.notify(
-                    _("This link was made with someone’s own model, which a link cannot carry. A built-in one is shown.")
+                    _(
+                        "This link was made with someone’s own model, which a link cannot carry. A built-in one is "
+                        "shown."
+                    )
                 )
                 self.on_model(side, self.link_fields()[side].default)
             units = (self.chosen_model(side).net.sizes[1:-1] or (0,))[0]

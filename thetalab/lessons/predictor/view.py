@@ -16,7 +16,7 @@ from thetalab.lessons.predictor.panel import doubt, panel_card
 from thetalab.lessons.predictor.state import LABEL, PredictorState
 from thetalab.locale import _
 from thetalab.views import digit_figures, raster, svg
-from thetalab.views.markup import Child, bold, box, muted, span, tag
+from thetalab.views.markup import Child, bold, box, muted, tag
 from thetalab.views.text import fixed
 
 COURSE_WEIGHTS = "97.52%"  # What the exercise states for ex3weights.mat, which is not ours to ship.
@@ -30,7 +30,12 @@ class Predictor(PredictorState):
             c.button(c.icon("previous"), "move", -1, label=_("Previous"), key="ArrowLeft"),
             c.button(c.icon("next"), "move", 1, label=_("Next"), key="ArrowRight", css="primary"),
         )
-        return [c.chips(_("Input"), "input", inputs, self.input, "presets"), self.input == "samples" and stepping, self.menu(), self.own_digits_badge()]
+        return [
+            c.chips(_("Input"), "input", inputs, self.input, "presets"),
+            self.input == "samples" and stepping,
+            self.menu(),
+            self.own_digits_badge(),
+        ]
 
     def menu(self) -> Markup:
         exercise = not self.own and c.switch(_("As in the exercise"), "exercise", self.exercise)
@@ -42,7 +47,9 @@ class Predictor(PredictorState):
         return c.menu(
             _("Options"),
             c.chips(_("Show"), "filter:show", shows, self.show),
-            not self.exercise and bool(self.digits.held_out.any()) and c.chips(_("Samples"), "filter:pool", pools, self.pool),
+            not self.exercise
+            and bool(self.digits.held_out.any())
+            and c.chips(_("Samples"), "filter:pool", pools, self.pool),
             c.button(_("Random"), "random", key="r"),
             exercise,
             marked=self.exercise or self.show != "all" or self.pool == "all",
@@ -53,7 +60,9 @@ class Predictor(PredictorState):
 
     def hint(self) -> Child:
         if self.mistakes:
-            words = _("Made on purpose: {mistakes}.", mistakes=", ".join(_(MISTAKES[name].title) for name in self.mistakes))
+            words = _(
+                "Made on purpose: {mistakes}.", mistakes=", ".join(_(MISTAKES[name].title) for name in self.mistakes)
+            )
             return [bold(words, css="neg"), " ", c.button(_("Correct it"), "mistakes", css="inline")]
         if self.exercise:
             return _(
@@ -62,10 +71,16 @@ class Predictor(PredictorState):
                 share=COURSE_WEIGHTS,
             )
         if self.input == "draw":
-            return _("Draw a digit. Then draw a small one in a corner, turn framing off in Options, and watch both models fail.")
+            return _(
+                "Draw a digit. Then draw a small one in a corner, turn framing off in Options, and watch both models "
+                "fail."
+            )
         if self.input == "picture":
             return _("Photograph one digit, and see the 400 numbers that the models make of it.")
-        return _("Two models read the same digit. Step through the samples, and choose a hidden unit to see what it looks for.")
+        return _(
+            "Two models read the same digit. Step through the samples, and choose a hidden unit to see what it looks "
+            "for."
+        )
 
     def stage(self) -> Child:
         x: Array | None
@@ -75,9 +90,12 @@ class Predictor(PredictorState):
             label = None if self.covered(LABEL) else int(self.digits.y[self.chosen])
         else:
             prepared = self.prepared()
-            x, card = prepared.x if prepared else None, self.pad_card(prepared) if self.input == "draw" else self.picture_card(prepared)
+            x, card = (
+                prepared.x if prepared else None,
+                self.pad_card(prepared) if self.input == "draw" else self.picture_card(prepared),
+            )
         panels = [panel_card(self, panel, x, label) for panel in self.sides]
-        return [self.part("glance", self.glance(x)), card, panels, self.part("footnote", self.footnote(x))]
+        return [card, panels, self.part("footnote", self.footnote(x))]
 
     def folds(self) -> dict[str, Fold]:
         return {
@@ -85,14 +103,6 @@ class Predictor(PredictorState):
             "mistakes": Fold(_("Common mistakes"), lambda: reports.mistakes(self)),
             **explanations(),
         }
-
-    def glance(self, x: Array | None) -> Markup:
-        """Both answers in one line, for a phone, where the panels are a scroll away."""
-        answers = (
-            span(_(panel.model.title), " ", bold("–" if x is None else "?" if self.covered(i) else int(panel.model.net.predict(x)[0])))
-            for i, panel in enumerate(self.sides)
-        )
-        return c.note(answers, css="phone glance")
 
     def place_in_pool(self, sample: int) -> str:
         pool = self.matching
@@ -123,14 +133,20 @@ class Predictor(PredictorState):
         )
 
     def framing(self, prepared: Prepared | None) -> Child:
-        stages = [digit_figures.captioned(raster.ink(image), _(caption)) for caption, image in prepared.stages] if prepared else []
+        stages = (
+            [digit_figures.captioned(raster.ink(image), _(caption)) for caption, image in prepared.stages]
+            if prepared
+            else []
+        )
         summary = tag("summary", c.icon("next"), _("How it becomes 400 numbers"))
         return tag("details", summary, box("stages", stages), css="framing")
 
     def picture_card(self, prepared: Prepared | None) -> Markup:
         chooser = c.file_input(_("Choose or take a picture"), "picture", accept="image/*,.heic,.heif")
         if not self.workspace.picture:
-            words = _("One digit, in any pen, on plain or lined paper. PNG, JPEG, WebP, BMP or HEIC, up to 50 megapixels.")
+            words = _(
+                "One digit, in any pen, on plain or lined paper. PNG, JPEG, WebP, BMP or HEIC, up to 50 megapixels."
+            )
             return self.card("input", _("Picture"), chooser, c.note(words), css="empty", save=False)
         photo = digit_figures.picture(raster.photo(self.workspace.picture.picture), _("Your picture"), "")
         return self.card("input", _("Picture"), box("original", photo), chooser, self.framing(prepared))
@@ -144,11 +160,15 @@ class Predictor(PredictorState):
             svg.rect(0, 0, size, size, "slate"),
             self.copy is not None and svg.image(0, 0, size, size, raster.ink(self.digits.X[self.copy])),
             not prepared and svg.text(size / 2, size / 2, _("Draw a digit here"), "prompt"),
-            svg.path("".join(f"M{' '.join(map(str, stroke))}h0" for stroke in self.ink), "stroke-ink", stroke_width=pad.PEN),
+            svg.path(
+                "".join(f"M{' '.join(map(str, stroke))}h0" for stroke in self.ink), "stroke-ink", stroke_width=pad.PEN
+            ),
         )
         canvas = tag("canvas", role="img", aria_label=_("Drawing pad"), width=512, height=512, data_pad=pad.PEN)
         tools = [c.button(_("Undo"), "undo", key="u"), c.button(_("Clear"), "clear", key="c")]
-        return self.card("input", _("Draw"), box("pad", drawing, canvas), self.framing(prepared), tools=tools, save=False)
+        return self.card(
+            "input", _("Draw"), box("pad", drawing, canvas), self.framing(prepared), tools=tools, save=False
+        )
 
     def footnote(self, x: Array | None) -> Markup:
         outputs = {panel.chosen.net.output for panel in self.sides}
@@ -156,14 +176,23 @@ class Predictor(PredictorState):
             words = _("Each score is a sigmoid of its own, a separate yes or no, so the ten need not sum to 1.")
         else:
             words = _("A model with softmax has scores that sum to 1. Sigmoid scores need not.")
-        line: Child = "wide" in (self.left, self.right) and c.note(_("The wide network also trained on distorted and generated digits."))
+        line: Child = "wide" in (self.left, self.right) and c.note(
+            _("The wide network also trained on distorted and generated digits.")
+        )
         if self.input != "samples" and x is not None and not self.covered(1):
             forward = scored.shipped("wide").net.forward(x)
             reading = {"digit": bold(int(forward.answer[0])), "score": fixed(forward.output.max())}
             line = c.status(
                 _("Wide model"),
-                _("The wide network, trained with distorted and generated digits too, reads {digit} ({score}, unsure)", **reading)
+                _(
+                    "The wide network, trained with distorted and generated digits too, reads {digit} ({score}, "
+                    "unsure)",
+                    **reading,
+                )
                 if doubt(forward.output[0])
-                else _("The wide network, trained with distorted and generated digits too, reads {digit} ({score})", **reading),
+                else _(
+                    "The wide network, trained with distorted and generated digits too, reads {digit} ({score})",
+                    **reading,
+                ),
             )
         return box("footnote muted small", c.note(words), line)

@@ -48,15 +48,27 @@ class Classifier(Section):
         label = _("The weights of the classifier for {digit}", digit=digit)
         picture = digit_figures.picture(model_figures.weight_image(net, 0), label, "crisp framed")
         bias = fixed(net.thetas[0][0, 0])
-        words = _("Ink on blue says “yes, a {digit}”, and ink on orange says “no”. The bias is {bias}.", digit=digit, bias=bias)
-        rivals = [self.rival(0, _("This classifier"), np.mean(truth == said)), self.rival(1, _("Always “no”"), np.mean(~truth))]
+        words = _(
+            "Ink on blue says “yes, a {digit}”, and ink on orange says “no”. The bias is {bias}.",
+            digit=digit,
+            bias=bias,
+        )
+        rivals = [
+            self.rival(0, _("This classifier"), np.mean(truth == said)),
+            self.rival(1, _("Always “no”"), np.mean(~truth)),
+        ]
         errors = not page.covered(0) and [
             self.errors(_("Missed {digit}s", digit=digit), np.flatnonzero(truth & ~said).tolist()),
             self.errors(_("Others called a {digit}", digit=digit), np.flatnonzero(said & ~truth).tolist()),
         ]
         title = c.aside(_("Accuracy"), _("trained and scored on all {count}, with λ = 1", count=len(truth)))
         return [
-            page.card("weights", _("Is it a {digit}? Its 400 weights", digit=digit), box("fill square", picture), c.note(words)),
+            page.card(
+                "weights",
+                _("Is it a {digit}? Its 400 weights", digit=digit),
+                box("fill square", picture),
+                c.note(words),
+            ),
             page.card("scores", title, rivals, errors, css="rivals"),
         ]
 

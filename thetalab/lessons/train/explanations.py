@@ -1,25 +1,52 @@
 """What opens below the page: how it works, and the code."""
 
 import nncore
-from thetalab.data.scored import shipped
 from thetalab.engine import folds
 from thetalab.engine.lesson import Fold
 from thetalab.locale import _
-from thetalab.views.markup import join, tag
 
 
 def sections() -> list[tuple[str, str]]:
     return [
-(_("Accuracy can flatter"), _("Nine digits in ten are not a 0, so “always no” is right nine times in ten. Ask which errors "
-"remain, as precision and recall do.")),
-(_("λ"), _("The cost charges (λ/2m) Σ θ² for large weights. With too little, the weights fit the quirks of the"
-" training digits and look like noise. With too much, they blur into each digit’s mean.")),
-(_("More examples"), _("A few digits can be learned by heart, so that training accuracy means nothing. With more of them "
-"the two accuracies close in on each other.")),
-(_("Why it is quick"), _("The optimiser, L-BFGS, learns the curvature of J as it goes, and the pixels are first turned and "
-"scaled so that the valley is round. The cost and gradient are the lecture’s own.")),
+        (
+            _("Accuracy can flatter"),
+            _(
+                "Nine digits in ten are not a 0, so “always no” is right nine times in ten. Ask which errors "
+                "remain, as precision and recall do."
+            ),
+        ),
+        (
+            _("λ"),
+            _(
+                "The cost charges (λ/2m) Σ θ² for large weights. With too little, the weights fit the quirks of the"
+                " training digits and look like noise. With too much, they blur into each digit’s mean."
+            ),
+        ),
+        (
+            _("More examples"),
+            _(
+                "A few digits can be learned by heart, so that training accuracy means nothing. With more of them "
+                "the two accuracies close in on each other."
+            ),
+        ),
+        (
+            _("Why it is quick"),
+            _(
+                "The optimiser, L-BFGS, learns the curvature of J as it goes, and the pixels are first turned and "
+                "scaled so that the valley is round. The cost and gradient are the lecture’s own."
+            ),
+        ),
     ]
 
 
 def explanations() -> dict[str, Fold]:
-    return {"why": folds.why(sections), "code": folds.code(nncore.learning.log_loss, nncore.learning.cost_of, nncore.learning.backpropagate, nncore.one_vs_all_steps, nncore.network_steps)}
+    return {
+        "why": folds.why(sections),
+        "code": folds.code(
+            nncore.learning.log_loss,
+            nncore.learning.cost_of,
+            nncore.learning.backpropagate,
+            nncore.one_vs_all_steps,
+            nncore.network_steps,
+        ),
+    }

@@ -1,5 +1,7 @@
 """The network's run, which can be played and wound back."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 import nncore
@@ -15,7 +17,9 @@ from thetalab.views.text import fixed, shape, significant
 
 
 def _result(run: NetworkRun, step: int, lam: float, seed: int) -> Model:
-    about = _("You trained it for {steps} steps with λ = {lam} and seed {seed}.", steps=step, lam=significant(lam), seed=seed)
+    about = _(
+        "You trained it for {steps} steps with λ = {lam} and seed {seed}.", steps=step, lam=significant(lam), seed=seed
+    )
     net = run.steps[step].net
     return run.source.model(N_("Your network"), net.with_thetas(net.thetas), about)
 
@@ -23,7 +27,9 @@ def _result(run: NetworkRun, step: int, lam: float, seed: int) -> Model:
 class NetworkSection(Section):
     def __init__(self, page: TrainState) -> None:
         super().__init__(page)
-        self.run = run = page.visitor.kept(NetworkRun, page.source(0), page.hidden, page.network_lam, page.seed, "sigmoid", "sigmoid")
+        self.run = run = page.visitor.kept(
+            NetworkRun, page.source(0), page.hidden, page.network_lam, page.seed, "sigmoid", "sigmoid"
+        )
         if page.step == run.job.count + 1:  # One press of Step is answered at once.
             run.reach(page.step, 0)
         self.step = min(page.step, run.job.count)  # The step on show. A link's run may still be on its way.
@@ -83,6 +89,10 @@ class NetworkSection(Section):
         sheet = model_figures.weight_sheet(net.thetas[0][:, 1:])
         now, along = steps[self.step], range(len(steps))
         series = {group: [step.accuracies[group] for step in steps] for group in now.accuracies}
+        accuracy = partial(charts.curves, along, series, label=_("Accuracy at each step"), now=self.step, shares=True)
+        cost = partial(
+            charts.curves, along, {"cost": [step.cost for step in steps]}, label=_("Cost at each step"), now=self.step
+        )
         return [
             page.card("weights", c.aside(_("Hidden units"), size), sheet, tools=self.downloads(), save=False),
             page.card(
@@ -90,9 +100,9 @@ class NetworkSection(Section):
                 _("The run"),
                 page.stats(now.accuracies),
                 charts.legend({group_name(group, page.digits): "" for group in series}),
-                charts.curves(along, series, (600, 170), _("Accuracy at each step"), now=self.step, shares=True),
+                page.elastic("accuracy", (600, 170), accuracy),
                 c.status(_("Training"), spaced(_("Cost J = {cost}.", cost=bold(fixed(now.cost, 3))), self.news())),
-                charts.curves(along, {"cost": [step.cost for step in steps]}, (600, 170), _("Cost at each step"), now=self.step),
+                page.elastic("cost", (600, 170), cost),
                 self.settings(),
                 css="accuracy run",
             ),

@@ -1,9 +1,11 @@
 """All ten classifiers, with λ as a slider, and the curve of accuracy against λ."""
 
+from functools import partial
 from math import log10
 
 from markupsafe import Markup
 
+from nncore import Network
 from thetalab.data.scored import HELD_OUT, Model, group_name
 from thetalab.engine import controls as c
 from thetalab.lessons.train.section import Section
@@ -12,9 +14,8 @@ from thetalab.locale import N_, _
 from thetalab.training.digit_runs import Job, TrainingSet
 from thetalab.training.optimisers import DESCENT_SECONDS, MOST_EXAMPLES, Comparison
 from thetalab.views import charts, model_figures, plots
-from thetalab.views.markup import Child, bold, box, span, spaced
+from thetalab.views.markup import Child, bold, box, spaced, span
 from thetalab.views.text import fixed, number, significant
-from nncore import Network
 
 OPTIMISERS = {"descent": N_("Gradient descent"), "tnc": N_("The exercise’s TNC"), "lbfgs": N_("ThetaLab’s L-BFGS")}
 
@@ -34,7 +35,9 @@ class OneVsAll(Section):
         self.source = source = page.source(0 if page.examples == "all" else int(page.examples))
         self.curve_done = source.next_on_curve is None
         self.job = page.visitor.kept(_start, source, page.lam, source.start_for(page.lam))
-        self.result = page.workspace.own_models["my-one-vs-all"] = page.visitor.kept(_result, source, page.lam, self.job, self.job.count)
+        self.result = page.workspace.own_models["my-one-vs-all"] = page.visitor.kept(
+            _result, source, page.lam, self.job, self.job.count
+        )
         comparing = page.compare and page.open == "optimisers" and not page.visitor.presenting
         self.comparison = page.visitor.kept(Comparison, source, page.lam) if comparing else None
 
@@ -70,7 +73,9 @@ class OneVsAll(Section):
             return _("Converged: J = {cost}. The largest weight is {weight}.", cost=fixed(last.cost, 3), weight=largest)
         if not self.job.done:
             return _("Training… The largest weight is {weight}.", weight=largest)
-        endless = _("It has not converged. With λ = 0 and classes that a plane separates, the weights would grow for ever.")
+        endless = _(
+            "It has not converged. With λ = 0 and classes that a plane separates, the weights would grow for ever."
+        )
         return c.note(_("It has not converged.") if self.page.lam else endless, css="warning")
 
     def stage(self) -> Child:
@@ -81,19 +86,26 @@ class OneVsAll(Section):
             c.setting("λ", "exponent", round(self.exponent, 1), (NO_LAMBDA, 3, 0.1), significant(page.lam)),
             c.setting(_("Training examples"), "size", place, (0, len(page.sizes), 1), f"{count:,}"),
         )
-        body = [settings, model_figures.ten_classifiers(self.result.net), c.status(_("Training"), self.state(), css="state")]
-        return [page.card("weights", _("Ten classifiers"), body, tools=self.downloads(), save=False), self.accuracy_card()]
+        body = [
+            settings,
+            model_figures.ten_classifiers(self.result.net),
+            c.status(_("Training"), self.state(), css="state"),
+        ]
+        return [
+            page.card("weights", _("Ten classifiers"), body, tools=self.downloads(), save=False),
+            self.accuracy_card(),
+        ]
 
     def accuracy_card(self) -> Markup:
         page = self.page
         accuracies = self.result.accuracies(page.digits)
         asked = page.covered(0) and accuracies.pop(HELD_OUT, None) is not None
         fits = sorted(self.source.curve.copy().items())
-        curve = charts.curves(
+        curve = partial(
+            charts.curves,
             [log10(lam) for lam, fit in fits],
             {group: [fit.accuracies[group] for lam, fit in fits] for group in accuracies},
-            (560, 390),
-            _("Accuracy against λ"),
+            label=_("Accuracy against λ"),
             x_ticks={float(k): number(10.0**k, 3) for k in range(-3, 4)},
             now=self.exponent,
             shares=True,
@@ -104,7 +116,7 @@ class OneVsAll(Section):
             _("Accuracy"),
             box("stats", page.stats(accuracies), question),
             charts.legend({group_name(group, page.digits): "" for group in accuracies}),
-            curve,
+            page.elastic("curve", (560, 390), curve),
             box("ends muted", span(_("← overfits")), bold("λ"), span(_("underfits →"))),
             css="accuracy",
         )
@@ -117,11 +129,25 @@ class OneVsAll(Section):
             count=MOST_EXAMPLES,
             seconds=DESCENT_SECONDS,
         )
-        endless = not self.page.lam and c.note(_("With λ = 0, J may have no minimum. Each then stops early, by a rule of its own."))
+        endless = not self.page.lam and c.note(
+            _("With λ = 0, J may have no minimum. Each then stops early, by a rule of its own.")
+        )
         if not (comparison := self.comparison):
-            return c.card("optimisers", title, c.note(words), c.row(c.button(_("Run them"), "compare", 1, css="primary")), save=False)
-        runs = {_(OPTIMISERS[name]): (curve.seconds.tolist(), curve.costs.tolist()) for name, curve in comparison.curves.items()}
-        results = [_("{name}: J = {cost} after {seconds} s", name=name, cost=bold(fixed(J[-1], 5)), seconds=fixed(t[-1])) for name, (t, J) in runs.items()]
+            return c.card(
+                "optimisers",
+                title,
+                c.note(words),
+                c.row(c.button(_("Run them"), "compare", 1, css="primary")),
+                save=False,
+            )
+        runs = {
+            _(OPTIMISERS[name]): (curve.seconds.tolist(), curve.costs.tolist())
+            for name, curve in comparison.curves.items()
+        }
+        results = [
+            _("{name}: J = {cost} after {seconds} s", name=name, cost=bold(fixed(J[-1], 5)), seconds=fixed(t[-1]))
+            for name, (t, J) in runs.items()
+        ]
         running = comparison.next and _("Running {name}…", name=_(OPTIMISERS[comparison.next]))
         return c.card(
             "optimisers",

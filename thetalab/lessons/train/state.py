@@ -36,7 +36,9 @@ class TrainState(DigitLesson):
 
     def query(self) -> dict[str, str]:
         query = {name: text for name, text in super().query().items() if name != "network_lam"}
-        return query | ({} if self.network_lam == self.lam else {"network_lam": fields.write_numbers([self.network_lam])})
+        return query | (
+            {} if self.network_lam == self.lam else {"network_lam": fields.write_numbers([self.network_lam])}
+        )
 
     def forget_digits(self) -> None:
         self.step = 0

@@ -78,12 +78,16 @@ class Train(TrainState):
 
     def hint(self) -> Child:
         if self.hint_stays():
-            return bold(_("Every image is a {digit}, so there is nothing to tell apart.", digit=self.digits.y[0]), css="neg")
+            return bold(
+                _("Every image is a {digit}, so there is nothing to tell apart.", digit=self.digits.y[0]), css="neg"
+            )
         return not self.waiting and self.section.hint()
 
     def stage(self) -> Child:
         if self.waiting:
-            return c.status(_("Training"), _("Preparing {count} digits…", count=f"{len(self.digits.y):,}"), css="working")
+            return c.status(
+                _("Training"), _("Preparing {count} digits…", count=f"{len(self.digits.y):,}"), css="working"
+            )
         return self.section.stage()
 
     def folds(self) -> dict[str, Fold]:
