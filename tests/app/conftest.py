@@ -1,42 +1,73 @@
 """Lessons driven as the browser drives them, but with no browser and no server."""
 
-import html
 import re
-from urllib.parse import urlsplit
+import shutil
+from html.parser import HTMLParser
+from xml.etree.ElementTree import TreeBuilder
 
 import pytest
-from thetalab.ui import chrome, frames
-from thetalab.ui.lessons import boundaries, digits, files, forward, gates, predictor, train
-from thetalab.ui.visitor import Visitor
 
-KINDS = [
-    gates.Gates,
-    forward.Forward,
-    boundaries.Boundaries,
-    digits.DigitGrid,
-    predictor.Predictor,
-    train.Train,
-    files.Files,
-]
+from thetalab.engine import frames
+from thetalab.engine.tab import Event, Tab
+from thetalab.lessons import PAGES
+
+INLINE = {"b", "span", "sup", "s", "code"}
 
 
-class Tab:
+class Parser(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.tree = TreeBuilder()
+
+    def handle_starttag(self, tag, attributes):
+        self.tree.start(tag, {name: value or "" for name, value in attributes})
+        if tag in ("img", "input", "br"):
+            self.tree.end(tag)
+
+    def handle_endtag(self, tag):
+        self.tree.end(tag)
+
+    def handle_data(self, data):
+        self.tree.data(data)
+
+
+def words(element):
+    """What a reader sees, with a space between blocks and cells."""
+
+    def pieces(node, spaced):
+        yield " " if spaced or node.tag not in INLINE else ""
+        yield node.text or ""
+        for child in node:
+            yield from pieces(child, "brackets" in node.get("class", ""))
+            yield " " * (child.tag not in INLINE) + (child.tail or "")
+
+    return " ".join("".join(pieces(element, False)).split())
+
+
+class Page:
+    words = staticmethod(words)
+
     def __init__(self, link):
-        self.visitor = Visitor()
+        self.tab = Tab(PAGES)
+        self.visitor = self.tab.visitor
         self.open(link)
 
-    def open(self, link):
-        address = urlsplit(link)
-        kind = {kind.path: kind for kind in KINDS}[address.path.strip("/") or "gates"]
-        self.lesson = frames.arrive(self.visitor, kind, frames.read_link(address.query))
-        self.frame = frames.reply(self.lesson, has=0)
+    def send(self, name, text="", page="", draft=0):
+        self.tab.listen([Event(self.tab.handled + 1, name, str(text), page, draft)])
+        self.frame = frames.reply(self.tab)
         return self
 
-    def send(self, name, text=""):
-        frames.listen(self.visitor, [(self.visitor.handled + 1, name, str(text))])
-        if self.visitor.leaving_for:
-            return self.open(self.visitor.leaving_for[0])
-        self.frame = frames.reply(self.lesson, has=0)
+    def open(self, link):
+        return self.send("address", link)
+
+    def go(self, page):
+        return self.send("page", page)
+
+    def type(self, name, text):
+        """Key by key."""
+        draft = self.tab.handled + 1
+        for end in range(1, len(text) + 1):
+            self.send(name, text[:end], draft=draft)
         return self
 
     def finish(self, most=3000):
@@ -46,34 +77,45 @@ class Tab:
             self.send("tick")
         raise AssertionError("The page is still busy.")
 
-    def upload(self, event, *paths):
-        for index, path in enumerate(paths):
-            (self.visitor.inbox / str(index)).mkdir()
-            (self.visitor.inbox / str(index) / path.name).write_bytes(path.read_bytes())
-        return self.send(event)
+    def upload(self, what, *paths):
+        for path in paths:
+            shutil.copy(path, self.visitor.inbox.add("1", path.name))
+        return self.send(f"upload:{what}", 1)
+
+    @property
+    def lesson(self):
+        return self.tab.lesson
 
     @property
     def link(self):
-        return f"/{self.lesson.path}?{self.frame['link']}"
+        return self.frame["address"]
+
+    def markup(self, part="layout"):
+        return re.sub(r'<div data-part="([^"]+)">', lambda found: "<div>" + self.markup(found[1]), str(self.frame["parts"][part]))
 
     @property
     def html(self):
-        return chrome.page(self.lesson)
+        return self.markup()
 
-    def text(self, part=None):
-        markup = self.frame["parts"][part] if part else " ".join(self.frame["parts"].values())
-        return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+    def tree(self, part="layout"):
+        parser = Parser()
+        parser.feed(f"<div>{self.markup(part)}</div>")
+        return parser.tree.close()
+
+    def find(self, classes, inside="layout"):
+        """The elements that have all these classes, in a part or an element."""
+        root = self.tree(inside) if isinstance(inside, str) else inside
+        return [node for node in root.iter() if set(classes.split()) <= set(node.get("class", "").split())]
+
+    def text(self, part="layout"):
+        return words(self.tree(part))
 
     def status(self, label):
-        found = re.search(rf'aria-label="{label}" class="[^"]*">(.*?)</div>', self.html)
-        return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", found[1])).split())
+        return words(self.tree().find(f".//*[@role='status'][@aria-label='{label}']"))
 
 
 @pytest.fixture
 def tab(caplog):
     """Opens links as new visitors. An event that raises fails the test."""
-    tabs = []
-    yield lambda link: tabs.append(Tab(link)) or tabs[-1]
-    for opened in tabs:
-        opened.visitor.leave()
+    yield Page
     assert not [record.exc_text for record in caplog.get_records("call") if record.name == "thetalab"]

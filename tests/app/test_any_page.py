@@ -7,6 +7,9 @@ from urllib.parse import quote
 
 import pytest
 
+from thetalab.lessons import PAGES
+
+ADDRESSES = [page.address for page in PAGES.values()]
 STARTS = [
     "/",
     "/?target=0110",
@@ -47,11 +50,7 @@ class Controls(HTMLParser):
         elif name := a.get("data-click") or a.get("data-hover"):
             self.add(name, f"{rng.random() * 0.999:.4f},{rng.random() * 0.999:.4f}")
         elif "data-pad" in a:
-            self.add(f"stroke:{rng.random()}", ",".join(str(rng.randrange(256)) for _ in range(2 * rng.randint(1, 6))))
-
-
-def without_numbers(text):
-    return re.sub(r"[\d.]+", "#", text)
+            self.add("stroke", ",".join(str(rng.randrange(256)) for _ in range(2 * rng.randint(1, 6))))
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -60,41 +59,31 @@ def test_random_use_breaks_nothing_and_the_link_brings_the_page_back(tab, start,
     rng, page = random.Random(seed), tab(start)
     for turn in range(60):
         events = Controls(page.html, rng).events
-        for name in (
-            "page",
-            "predict",
-            "browse",
-            "compare",
-            *["sample"] * (start == "/train"),
-        ):  # These leave, or take long.
+        for name in ("predict", "browse", "clicker", "compare", *["sample"] * (start == "/train")):  # These leave, or take long.
             events.pop(name, None)
         page.send(*rng.choice(rng.choice(list(events.values()))))
         for _ in range(3 * page.frame["busy"]):
             page.send("tick")
-        assert not re.search(
-            r"\b(nan|inf|None)\b", re.sub(r"<pre>.*?</pre>|data:image[^\")]*", "", page.html, flags=re.S)
-        )
+        assert not re.search(r"\b(nan|inf|None|False)\b", re.sub(r"<pre>.*?</pre>|data:image[^\")]*", "", page.html, flags=re.S))
+        assert not re.search(r"&lt;/?[a-z]|&amp;\w+;|\{\w+\}", page.html), "markup is shown as text"
         if turn % 30 == 29:
             page.send("play", 0).finish()
             again = tab(page.link).finish()
             assert again.link == page.link
-            # A warm start on Train reaches the same optimum, but not to the last digit.
-            same = without_numbers if start == "/train" else str
-            assert same(again.text()) == same(page.text())
+            assert again.text() == page.send("notice").text()
 
 
-@pytest.mark.parametrize("start", ["/", "/forward", "/boundaries", "/digits", "/predictor", "/train", "/files"])
+@pytest.mark.parametrize("start", ADDRESSES)
 def test_nonsense_in_any_parameter_gives_the_default_and_a_notice(tab, start):
     usual = tab(start)
     for name in [*usual.lesson.link_fields(), "present", "unknown"]:
         for nonsense in ("<img src=x>", "nan", "-99999", "9" * 5001, "1,2,,x"):
             page = tab(f"{start}?{name}={quote(nonsense)}")
-            assert name in page.text("notices")
-            assert page.link == usual.link
-            assert "<img src=x>" not in page.html
+            assert f"“{name}”" in page.text("notices")
+            assert page.lesson.query() in ({}, usual.lesson.query())
 
 
-@pytest.mark.parametrize("start", ["/", "/forward", "/boundaries", "/digits", "/predictor", "/files"])
+@pytest.mark.parametrize("start", [address for address in ADDRESSES if address != "/train"])
 def test_links_whose_parameters_disagree_still_open(tab, start):
     rng = random.Random(1)
     values = [
@@ -124,6 +113,7 @@ def test_links_whose_parameters_disagree_still_open(tab, start):
                 except ValueError:
                     continue
                 query[name] = value
+                break
         page = tab(start + "?" + "&".join(f"{name}={value}" for name, value in query.items()))
         assert tab(page.link).link == page.link
 
@@ -131,5 +121,20 @@ def test_links_whose_parameters_disagree_still_open(tab, start):
 def test_moving_between_pages_loses_nothing(tab):
     page = tab("/").send("weight:0", -5)
     link = page.link
-    assert page.open("/digits").open("/").link == link
+    assert page.go("digits").go("gates").link == link
     assert page.open("/digits").open("/?gate=NOR").status("Gate") == "NOR"
+
+
+@pytest.mark.parametrize("start", ADDRESSES)
+def test_text_from_a_link_stays_text(tab, start):
+    page = tab(f"{start}?{quote('<img src=x>&amp;')}=1")
+    assert "“<img src=x>&amp;”" in page.text("notices")
+    assert page.tree("notices").find(".//img") is None
+
+
+@pytest.mark.parametrize("start", ADDRESSES)
+def test_every_panel_that_offers_to_be_enlarged_can_be(tab, start):
+    page = tab(start)
+    for name in [button.get("data-value") for button in page.find("zoomer")]:
+        assert [card.get("data-name") for card in tab(page.send("zoom", name).link).find("card enlarged")] == [name]
+    assert bool(page.find("zoomed")) == (start != "/files")

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from thetalab.data.race import LAST_STEP
+from thetalab.training.plane_run import LAST_STEP
 
 from thetalab.data.points import PATTERNS, make_points
 
@@ -10,12 +10,12 @@ FRAMES = 15 * 30  # Fifteen seconds at the slowest frame rate that the benchmark
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_the_network_passes_95_per_cent_held_out(tab, pattern, seed):
-    race = tab(f"/boundaries?data={pattern}&seed={seed}").lesson.race
-    X, y = race.points.X[race.points.held_out], race.points.y[race.points.held_out]
+    run = tab(f"/boundaries?data={pattern}&seed={seed}").lesson.run
+    X, y = run.now.points.X[run.now.points.held_out], run.now.points.y[run.now.points.held_out]
     for _ in range(FRAMES):
-        race.run((), LAST_STEP)
-        assert not race.diverged
-        if np.mean(race.runners[1].net.predict(X) == y) > 0.95:
+        run.run((), LAST_STEP)
+        assert not run.diverged
+        if np.mean(run.now.nets[1].predict(X) == y) > 0.95:
             return
     pytest.fail("The network stayed at or below 95%.")
 
@@ -52,8 +52,8 @@ def test_a_link_replays_points_rates_and_weights_changed_along_the_way(tab):
     page.send("unit", "2,1").send("weight:1", 3).send("weight:1", 4).send("advance")
     assert page.link.count(":weight:") == 1
     again = tab(page.link).finish()
-    assert len(again.lesson.race.points.y) == 402
-    for ours, theirs in zip(*(p.lesson.race.runners[1].net.thetas for p in (page, again)), strict=True):
+    assert len(again.lesson.run.now.points.y) == 402
+    for ours, theirs in zip(*(p.lesson.run.now.nets[1].thetas for p in (page, again)), strict=True):
         np.testing.assert_array_equal(ours, theirs)
 
 
@@ -63,3 +63,61 @@ def test_a_new_degree_replays_the_run_and_leaves_the_network_as_it_was(tab):
     page.send("setup:degree", 2).finish()
     assert page.status("One-vs-all accuracy") == "100% held out"
     assert [page.frame["parts"][name] for name in ("plane-1", "costs-1")] == network
+
+
+LONG = "/boundaries?data=spiral&changes=12000:point:-5:5:1,12000:rate:0.01&step=12500"
+
+
+def test_a_change_during_a_replay_keeps_the_run_and_the_page_says_that_it_is_replaying(tab):
+    page = tab(LONG).send("tick").send("tune:lam", 0.1)
+    assert page.link == LONG.replace("&step", ",12500:lam:0.1&step")
+    assert "Replaying the run to step 12,500" in page.status("Training")
+    assert page.tree().find(".//select[@aria-label='Learning rate']/option[@selected]").text == "0.01"
+
+
+def test_a_weight_edited_while_a_new_degree_replays_belongs_to_the_last_step(tab):
+    page = tab("/boundaries?step=600").finish().send("setup:degree", 3).send("unit", "2,1").send("weight:0", 4)
+    assert "changes=600:weight:1:1:0:4&step=600" in page.link
+    assert page.finish().lesson.run.now.nets[1].thetas[0][0, 0] == 4
+
+
+def test_pause_stops_a_replay_and_keeps_the_changes_to_come(tab):
+    page = tab(LONG).send("tick")
+    assert page.tree().find(".//button[@aria-label='Pause']") is not None
+    assert not page.send("play", 0).frame["busy"]
+    assert page.link == LONG.replace("12500", str(page.lesson.run.step))
+
+
+@pytest.mark.parametrize("steps_since", [0, 30])
+def test_undo_takes_back_a_point_as_if_it_had_never_been(tab, steps_since):
+    page = tab("/boundaries?step=50").finish().send("point", "0.1,0.1")
+    assert len(page.lesson.run.now.points.y) == 401
+    for _ in range(steps_since):
+        page.send("advance")
+    page.send("undo").finish().send("advance")
+    assert page.html == tab(f"/boundaries?step={51 + steps_since}").finish().html
+
+
+def test_a_change_beyond_the_step_waits_for_it(tab):
+    page = tab("/boundaries?data=xor&changes=100:point:2:2:1")
+    assert "100:point:2:2:1" in page.link
+    assert "a change at step 100" in page.status("Training")
+    page.send("play", 1)
+    while page.lesson.step < 100:
+        assert len(page.lesson.run.now.points.y) == 400
+        page.send("tick")
+    assert page.lesson.run.now.points.X[-1].tolist() == [2, 2]
+
+
+def test_what_does_not_fit_is_named_or_kept(tab):
+    assert "does not have" in tab("/boundaries?hidden=2&changes=0:weight:1:5:0:1").text("notices")
+    page = tab("/boundaries?classes=3&changes=0:point:1:1:2").send("classes", -1)
+    assert len(page.lesson.run.now.points.y) == 400
+    assert len(page.send("classes", 1).lesson.run.now.points.y) == 401
+
+
+def test_a_small_lambda_is_shown_whole_and_two_quick_clicks_count_twice(tab):
+    page = tab("/boundaries?lam=0.00001")
+    assert page.tree().find(".//select[@aria-label='λ']/option[@selected]").text == "0.00001"
+    fewer = page.tree().find(".//button[@aria-label='Fewer units in layer 2']").attrib
+    assert page.send(fewer["data-send"], fewer["data-value"]).send(fewer["data-send"], fewer["data-value"]).lesson.hidden == (6, 8)

@@ -3,16 +3,16 @@
 import gc
 import io
 import re
+import time
 import weakref
 
 import numpy as np
 import pytest
 from PIL import Image
 from scipy.io import loadmat
-from thetalab.data.mistakes import altered
-from thetalab.data.shelf import shipped
-from thetalab.ui import classroom
-from thetalab.ui.visitor import VISITORS, forget_absent
+from thetalab.data.scored import shipped
+from thetalab.engine import room
+from thetalab.lessons.predictor.mistakes import altered
 
 import nncore
 import thetalab
@@ -37,7 +37,7 @@ def test_the_course_view_transposes_and_labels_zero_as_ten(tab, digits):
     page = tab("/digits?sample=3&course=1&pixel=126")
     assert page.status("Label") == "y = 10"
     assert f"= {digits.X[3].reshape(20, 20).ravel(order='F')[126]:.2f}" in page.text("sample").replace("−", "-")
-    assert page.send("predict").link == "/predictor?sample=3"
+    assert page.send("predict").link == "/predictor?open=&sample=3"
 
 
 @pytest.mark.parametrize("show", ["all", "disagree", "wrong"])
@@ -103,7 +103,7 @@ def test_each_mistake_gives_what_the_buggy_code_gives(digits, mistake):
         z = a @ theta[:, 1:].T + (0 if mistake == "bias" else theta[:, 0])
         a = nncore.sigmoid(-z if mistake == "sign" else z)
     expected = (a.argmax(axis=1) - (mistake == "labels")) % 10
-    np.testing.assert_array_equal(altered(shipped("network"), [mistake]).answers(built_in_digits())[::10], expected)
+    np.testing.assert_array_equal(altered(shipped("network"), [mistake]).scored.answers(built_in_digits())[::10], expected)
 
 
 def test_a_cell_of_the_confusion_matrix_shows_its_digits(tab, digits):
@@ -116,7 +116,7 @@ def test_a_cell_of_the_confusion_matrix_shows_its_digits(tab, digits):
 def test_the_pad_can_be_undone_even_after_clearing(tab):
     page = tab("/predictor?input=draw")
     assert page.status("Network answer") == "Nothing is drawn"
-    link = page.send("stroke:1", "128,40").send("stroke:1", "128,40,126,210").link
+    link = page.send("stroke", "128,40", draft=1).send("stroke", "128,40,126,210", draft=1).link
     assert page.status("Network answer") == "1"
     assert page.send("clear").send("undo").link == link
     assert page.send("undo").status("Network answer") == "Nothing is drawn"
@@ -127,7 +127,7 @@ def test_a_bad_picture_keeps_the_one_before_and_a_link_owns_up(tab, tmp_path, di
         tmp_path / "two.png"
     )
     Image.new("L", (90, 90), 255).save(tmp_path / "blank.png")
-    page = tab("/predictor").upload("upload", tmp_path / "two.png").upload("upload", tmp_path / "blank.png")
+    page = tab("/predictor").upload("picture", tmp_path / "two.png").upload("picture", tmp_path / "blank.png")
     assert "blank.png" in page.text("notices")
     assert page.status("Network answer") == "2"
     assert "cannot carry" in tab(page.link).text("notices")
@@ -157,8 +157,11 @@ def test_the_run_winds_back_and_the_trained_network_is_this_visitors_alone(tab):
 
 
 def test_optimisers_head_for_the_same_cost(tab):
-    race = tab("/train?model=one-vs-all&examples=200&open=optimisers&compare=1").finish().lesson.race
-    descent, tnc, default = (costs for _, costs in race.values())
+    page = tab("/train?model=one-vs-all&examples=200&open=optimisers&compare=1")
+    while page.send("tick").frame["busy"]:
+        time.sleep(page.frame["pace"] / 1000)
+    descent, tnc, default = (curve.costs for curve in page.lesson.section.comparison.curves.values())
+    assert [descent[0], tnc[0], default[0]] == pytest.approx([10 * np.log(2)] * 3, rel=1e-5)  # All from θ = 0.
     assert tnc[-1] == pytest.approx(default[-1], rel=1e-3)
     assert default[-1] * (1 - 1e-5) < descent[-1] < descent[len(default)]
     assert default[-1] < descent[len(default)] < descent[0] == pytest.approx(10 * np.log(2))
@@ -171,20 +174,20 @@ def own_digits(tmp_path, digits):
 
 
 def test_own_digits_replace_the_built_in_ones_until_one_click(tab, own_digits):
-    page = tab("/predictor?sample=4999").open("/files").upload("dataset", own_digits)
-    assert "100 of 500 digits" in page.open("/digits").text()
+    page = tab("/predictor?sample=4999").open("/files").upload("digits", own_digits)
+    assert "100 of 500 digits" in page.go("digits").text()
     assert "cannot carry" in tab(page.link).text("notices")
-    assert page.open("/predictor").status("Network accuracy").endswith("on your data")
+    assert page.go("predictor").status("Network accuracy").endswith("on your data")
     page.open("/train?model=one-vs-all").finish()
-    assert page.lesson.study.seen.sum() == 400
+    assert page.lesson.section.source.seen.sum() == 400
     assert page.send("predict").status("One-vs-all accuracy").endswith("held out")
     assert page.send("builtin").status("One-vs-all accuracy").endswith("on the 5000 digits")
     assert page.status("Network accuracy").endswith("held out")
 
 
 def test_going_back_to_the_built_in_digits_frees_the_others(tab, own_digits):
-    page = tab("/files").upload("dataset", own_digits)
-    loaded = weakref.ref(page.visitor.shelf.digits)
+    page = tab("/files").upload("digits", own_digits)
+    loaded = weakref.ref(page.visitor.workspace.digits)
     page.open("/train?model=one-vs-all").open("/predictor").open("/digits").send("builtin")
     gc.collect()
     assert loaded() is None
@@ -192,7 +195,7 @@ def test_going_back_to_the_built_in_digits_frees_the_others(tab, own_digits):
 
 def test_a_tiny_set_with_missing_classes_works_on_every_page(tab, tmp_path, digits):
     np.savez(tmp_path / "three.npz", X=digits.X[[0, 600, 601]], y=[0, 1, 1])
-    page = tab("/files").upload("dataset", tmp_path / "three.npz")
+    page = tab("/files").upload("digits", tmp_path / "three.npz")
     assert "3 images" in page.text()
     for link in (
         "/digits?digit=7",
@@ -231,29 +234,16 @@ def test_downloads_are_what_the_page_offers(tab):
 
 
 def test_a_classroom_refuses_more_than_5000_images(tab, tmp_path, monkeypatch):
-    monkeypatch.setattr(classroom, "ADDRESSES", ["http://127.0.0.1:1"])
+    monkeypatch.setattr(room, "ADDRESSES", ["http://127.0.0.1:1"])
     np.savez(tmp_path / "many.npz", X=np.eye(5001, 400, dtype=np.uint8), y=np.arange(5001) % 10)
-    page = tab("/files").upload("dataset", tmp_path / "many.npz")
+    page = tab("/files").upload("digits", tmp_path / "many.npz")
     assert re.search("5,?000", page.text("notices"))
-    assert page.visitor.shelf.own_digits is None
-
-
-def test_work_is_freed_when_its_visitor_has_been_gone_long_enough(tab, own_digits):
-    page = tab("/files").upload("dataset", own_digits)
-    loaded = weakref.ref(page.visitor.shelf.digits)
-    page.visitor.connections = 1
-    forget_absent(patience=0)
-    page.visitor.connections = 0
-    forget_absent(patience=60)
-    assert page.visitor.token in VISITORS
-    forget_absent(patience=0)
-    assert page.visitor.token not in VISITORS
-    assert loaded() is None
+    assert page.visitor.workspace.own_digits is None
 
 
 def test_a_presented_quiz_mixes_the_digits_and_visits_each_once(tab):
     page, seen = tab("/predictor?show=disagree&present=1&open="), []
-    pool = page.lesson.matching("disagree").tolist()
+    pool = page.lesson.matching.tolist()
     for _ in pool:
         seen.append(page.send("move", 1).lesson.chosen)
     assert sorted(seen) == pool
@@ -267,3 +257,76 @@ def test_presenting_covers_the_held_out_accuracy_and_keeps_the_warning_of_a_mist
     assert "held out" not in covered
     assert page.send("clicker", "next").status("Accuracy").startswith(covered) and "held out" in page.status("Accuracy")
     assert "Made on purpose" in tab("/predictor?mistakes=bias&present=1").text()
+
+
+def test_undo_brings_back_the_drawing_that_a_copied_sample_replaced(tab):
+    page = tab("/predictor?input=draw").send("stroke", "50,50,200,50,120,220").send("stroke", "80,130,190,130")
+    drawn = page.lesson.ink
+    page.send("input", "samples").send("alter")
+    assert (page.lesson.ink, page.lesson.copy) == ((), page.lesson.chosen)
+    assert (page.send("undo").lesson.ink, page.lesson.copy) == (drawn, None)
+
+
+def test_a_dot_on_a_copied_sample_changes_a_few_pixels(tab, digits):
+    x = tab("/predictor?input=draw&copy=1234").send("stroke", "20,20").lesson.prepared().x
+    assert 0 < np.sum(abs(x - digits.X[1234]) > 0.01) < 17
+
+
+def test_a_unit_that_is_off_has_no_activation_and_no_votes(tab):
+    page = tab("/predictor?sample=2937&right_unit=3")
+    assert max(float(bar.get("height")) for bar in page.find("bar", page.find("votes")[0])) > 10
+    page.send("silence:right:3", 1)
+    assert ", a = 0 " in page.text("right")
+    assert 'aria-label="Hidden unit 3, activation 0.00"' in page.html
+    assert {float(bar.get("height")) for bar in page.find("bar", page.find("votes")[0])} == {0}
+
+
+@pytest.mark.parametrize("event", [("mistake:bias", 1), ("model:right", "wide"), ("silence:right:3", 1), ("exercise", 1)])
+def test_the_sample_on_show_stays_when_a_model_changes(tab, event):
+    page = tab("/predictor?show=disagree")
+    before = page.lesson.chosen
+    assert page.send(*event).lesson.chosen == before == tab(page.link).lesson.chosen
+
+
+def test_pixels_up_to_255_score_as_a_students_argmax_of_h_does(tab, digits):
+    X, y = 255 * digits.X[digits.held_out], digits.y[digits.held_out]
+    h = nncore.sigmoid(nncore.add_bias(X) @ thetalab.load_model("one-vs-all").thetas[0].T)
+    assert np.mean(h.argmax(axis=1) == y) == 0.614
+    assert tab("/predictor?mistakes=scale").status("One-vs-all accuracy") == "90.7% 61.4% held out"
+    differs = np.flatnonzero(h.argmax(axis=1) != thetalab.load_model("one-vs-all").predict(X))[0]
+    page = tab(f"/predictor?mistakes=scale&sample={np.flatnonzero(digits.held_out)[differs]}")
+    assert page.status("One-vs-all answer")[0] == str(h[differs].argmax())
+
+
+@pytest.mark.parametrize("sample", [3, 1499, 4444])
+def test_the_wide_model_shows_its_six_strongest_votes(tab, digits, sample):
+    net = thetalab.load_model("wide")
+    votes = explain.votes(net, digits.X[sample])[:, net.predict(digits.X[sample])[0]]
+    shown = map(int, re.findall(r"Hidden unit (\d+), activation", tab(f"/predictor?right=wide&sample={sample}").html))
+    assert set(np.argsort(-abs(votes))[:6] + 1) <= set(shown)
+
+
+def test_a_missing_picture_is_named_only_where_it_is_missed(tab):
+    assert tab("/predictor?sample=1234&photo=1").text("notices") == ""
+    assert "picture" in tab("/predictor?input=picture&photo=1").text("notices")
+
+
+def test_one_vs_alls_lambda_leaves_the_networks_run_alone(tab):
+    page = tab("/train?model=network&step=30").finish()
+    run, model = page.markup("scores"), page.visitor.workspace.own_models["my-network"]
+    page.send("model", "one-vs-all").send("exponent", 2).send("model", "network")
+    assert page.markup("scores") == run == tab(page.link).finish().markup("scores")
+    assert page.visitor.workspace.own_models["my-network"] is model
+
+
+def test_a_lambda_that_flattens_the_network_is_named_as_the_cause(tab):
+    page = tab("/train?model=network&lam=1000&step=200").finish()
+    assert page.lesson.network_lam == 1000  # In a link of version 1, λ is the network's too.
+    assert "λ is so large" in page.status("Training")
+
+
+def test_each_press_of_step_is_one_step(tab):
+    page = tab("/train?model=network&step=48").finish()
+    seen = [(page.send("advance").text("toolbar"), page.markup("weights")) for _ in range(4)]
+    assert [re.search(r"Step (\d+)", toolbar)[1] for toolbar, _ in seen] == ["49", "50", "51", "52"]
+    assert len({weights for _, weights in seen}) == 4

@@ -9,11 +9,10 @@ import nncore
 
 def matrices(page):
     """The matrices of the step on show, read back from its HTML."""
-    found = []
-    for columns, cells in re.findall(r'--columns:(\d+)">(.*?)</div>', page.frame["parts"]["step"]):
-        entries = [a or b for a, b in re.findall(r'<input [^>]*? value="([^"]*)"|>([^<]+)</span>', cells)]
-        found.append(np.array([float(entry.replace("−", "-")) for entry in entries]).reshape(-1, int(columns)))
-    return found
+    return [
+        np.array([float((cell.get("value") or cell.text).replace("−", "-")) for cell in brackets]).reshape(-1, int(brackets.get("style").split(":")[1]))
+        for brackets in page.find("brackets", "step")
+    ]
 
 
 @pytest.mark.parametrize("batch", [0, 1])
@@ -46,19 +45,51 @@ def test_each_vehicle_wins_its_own_output(tab):
 
 
 def test_adding_units_and_layers_keeps_the_weights_that_were_typed(tab):
-    page = tab("/forward").send("weight:1:2:3", "−7,5").send("size:1", 4).send("depth", 2).send("size:0", 4)
+    page = tab("/forward").send("weight:1:2:3", "−7,5").send("size:1", 1).send("depth", 1).send("size:0", 1)
     assert page.lesson.net.sizes == (4, 4, 3, 1)
     assert page.lesson.net.thetas[0][1, 3] == -7.5
 
 
-def test_revealing_z_keeps_a_covered_and_the_last_answer_stays(tab):
+def test_revealing_z_keeps_a_covered(tab):
     page = tab("/forward?step=2&present=1").send("clicker", "next")
     assert page.status("Selected unit").endswith("?")
-    for _ in range(12):
-        page.send("clicker", "next")
-    assert 'class="cover"' not in page.html + page.send("clicker", "next").html
+    assert page.send("clicker", "next").send("clicker", "next").status("Selected unit").endswith("0.73")
 
 
 def test_the_four_outputs_plainly_do_not_sum_to_one(tab):
     lesson = tab("/forward?preset=vehicles").lesson
     assert (abs(lesson.net.forward(lesson.X).output.sum(axis=1) - 1) > 0.15).all()
+
+
+@pytest.mark.parametrize("event", ["size:0", "size:1", "depth"])
+def test_taking_away_and_adding_again_brings_back_what_was_typed(tab, event):
+    page = tab("/forward?layers=3,4,1").send("weight:1:4:3", 7).send("weight:2:1:4", -9).send("input:0:2", 5)
+    link = page.link
+    assert page.send(event, -1).link != link
+    assert page.send(event, 1).link == link
+
+
+def test_z_that_is_zero_but_for_rounding_answers_one_and_nothing_else_prints_as_a_half(tab):
+    page = tab("/forward?layers=2,1&theta=-0.8,0.1,0.7&x=1,1,0,0,0,0,0,0&step=4")
+    assert [matrix.item() for matrix in matrices(page)] == [0.5, 1]
+    page = tab("/forward?layers=2,1&theta=-1,2,2&x=0.245,0.25,0,0,0,0,0,0&step=4")
+    assert [matrix.item() for matrix in matrices(page)] == [0.498, 0]
+
+
+@pytest.mark.parametrize(("text", "weight"), [("1.25", 1.25), ("0.125", 0.125), ("-100.5", -100.5), ("1/2", 0.5), ("−10", -10), ("7,5", 7.5), ("－２．５", -2.5)])
+def test_a_typed_weight_is_shown_whole(tab, text, weight):
+    page = tab("/forward?step=2").type("weight:1:1:1", text)
+    assert (matrices(page)[0][0, 1], page.text("notices")) == (weight, "")
+
+
+@pytest.mark.parametrize(("text", "notice"), [("2500", "−1000 to 1000"), ("1,000", "1000 or 1.000"), ("1/0", "a number"), ("2x", "a number")])
+def test_a_weight_that_cannot_be_read_leaves_the_old_one(tab, text, notice):
+    page = tab("/forward?step=2").type("weight:1:1:1", text)
+    assert notice in page.text("notices")
+    assert page.link == "/forward?step=2"
+
+
+def test_an_input_that_is_gone_is_not_described(tab):
+    page = tab("/forward?preset=vehicles&step=0")
+    assert "heavy" in page.text()
+    assert "heavy" not in page.send("size:0", -1).text()

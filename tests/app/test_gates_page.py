@@ -4,6 +4,7 @@ import pytest
 
 import nncore
 from thetalab.data import logic
+from thetalab.training import gate_runs
 
 
 @pytest.mark.parametrize("table", ["".join(bits) for bits in product("01", repeat=4)])
@@ -21,11 +22,13 @@ def test_each_of_the_16_names_means_its_table(tab, table):
     assert "".join(str(int(eval(expression, {"a": a, "b": b}))) for a, b in product((0, 1), repeat=2)) == table
 
 
-@pytest.mark.parametrize("theta", ["-20,20,20", "-0.3,0.1,0.2"])
-def test_a_row_with_z_zero_is_undecided(tab, theta):
+@pytest.mark.parametrize(("theta", "gate"), [("-20,20,20", "OR"), ("-0.8,0.1,0.7", "AND"), ("-19.96,20,20", "OR")])
+def test_a_row_with_z_zero_gives_one(tab, theta, gate):
     page = tab(f"/?theta={theta}")
-    assert page.status("Gate") == "undecided"
-    assert "h is exactly ½" in page.text("table")
+    assert page.status("Gate") == gate
+    assert ("h is exactly ½" in page.text("table")) == (theta != "-19.96,20,20")
+    assert theta.replace(",", " ").replace("-", "−") in page.text("network")
+    assert "4 of 4" in tab(f"/?theta={theta}&target={'0111' if gate == 'OR' else '0001'}").text("target")
 
 
 def test_sliders_move_the_selected_neuron_and_its_label_follows(tab):
@@ -38,11 +41,11 @@ def test_sliders_move_the_selected_neuron_and_its_label_follows(tab):
 def test_a_bad_number_keeps_the_weights(tab):
     page = tab("/?theta=-5,20,20").send("weight:1", "1e9")
     assert "−1000 to 1000" in page.text("notices")
-    assert page.link == "/gates?theta=-5,20,20"
+    assert page.link == "/?theta=-5,20,20"
 
 
 def test_one_neuron_is_shown_the_contradiction(tab):
-    text = tab("/").send("flip", 0).text("table")
+    text = tab("/").send("flip", 0).text("target")
     assert "Target: XNOR · 3 of 4 rows match" in text
     assert "2θ₀ + θ₁ + θ₂ ≥ 0" in text
     assert "2θ₀ + θ₁ + θ₂ < 0" in text
@@ -51,7 +54,7 @@ def test_one_neuron_is_shown_the_contradiction(tab):
 def test_xnor_is_learned_within_three_starts_for_95_of_100_seeds():
     solved = 0
     for seed in range(100):
-        attempts = (logic.learn("1001", True, seed, start) for start in (1, 2, 3))
+        attempts = (gate_runs.learn("1001", True, seed, start) for start in (1, 2, 3))
         if attempt := next((attempt for attempt in attempts if attempt.solved), None):
             assert attempt.steps[-1].net.predict(logic.ROWS).tolist() == [1, 0, 0, 1]
             solved += 1
@@ -59,11 +62,11 @@ def test_xnor_is_learned_within_three_starts_for_95_of_100_seeds():
 
 
 def test_one_neuron_learns_the_14_that_it_can():
-    assert [n for n in range(16) if not logic.learn(f"{n:04b}", False, 0, 1).solved] == [0b0110, 0b1001]
+    assert [n for n in range(16) if not gate_runs.learn(f"{n:04b}", False, 0, 1).solved] == [0b0110, 0b1001]
 
 
 def test_a_stalled_run_says_so_and_rewind_returns_to_the_same_start(tab):
-    seed = next(seed for seed in range(100) if not logic.learn("1001", True, seed, 1).solved)
+    seed = next(seed for seed in range(100) if not gate_runs.learn("1001", True, seed, 1).solved)
     page = tab(f"/?target=1001&learn=network&seed={seed}")
     start = page.text("network")
     assert page.send("play", 1).finish().status("Learning") == "Try 1 stalled."
@@ -74,21 +77,38 @@ def test_a_stalled_run_says_so_and_rewind_returns_to_the_same_start(tab):
 def test_the_clicker_reveals_row_by_row_then_the_name_then_moves_on(tab):
     page = tab("/?present=1")
     for revealed in range(4):
-        assert page.text("table").partition("h(x) =")[0].count("0.0000") == revealed
+        assert page.text("table").partition("= g(")[0].count("0.0000") == revealed
         assert "AND" not in page.text("network")
         page.send("clicker", "next")
     assert page.status("Gate") == "?"
     assert page.send("clicker", "next").status("Gate") == "AND"
-    assert page.send("clicker", "next").link == "/gates?gate=OR&row=0&present=1"
+    assert page.send("clicker", "next").link == "/?theta=-10,20,20&row=0&present=1"
 
 
 def test_the_clicker_takes_a_target_from_the_question_to_a_learned_network(tab):
     page = tab("/?target=1001&present=1")
     assert "Target for (0,0): 1" in page.html
-    assert "cannot" not in page.text()
+    assert "cannot" not in page.text("target")
     assert "cannot" in page.send("clicker", "next").text()
     assert page.send("clicker", "next").status("Gate") == "XNOR"
     assert "a₁ OR a₂" in page.text("network")
     assert page.send("clicker", "next").lesson.playing
     assert not page.send("clicker", "next").lesson.playing
     assert page.send("clicker", "back").lesson.learn == "network"
+
+
+def test_the_clicker_returns_from_the_learned_network_to_the_proof_and_leads_on_at_the_end(tab):
+    page = tab("/?target=1001&present=1")
+    for _ in range(3):
+        page.send("clicker", "next").finish()
+    assert "solved" in page.status("Learning")
+    assert page.send("clicker", "next").frame["page"] == "forward"
+    for _ in range(4):
+        page.send("clicker", "back")
+    assert "One sum cannot be both below 0 and at least 0." in page.text("target")
+
+
+def test_changing_the_shape_and_back_keeps_the_weights(tab):
+    page = tab("/?target=1001").send("build")
+    link = page.link
+    assert page.send("hidden", 0).send("hidden", 1).link == link

@@ -1,6 +1,7 @@
 """Defaults, packaging and the guard at the door."""
 
 import asyncio
+import io
 import socket
 import subprocess
 import sys
@@ -9,7 +10,8 @@ import tomllib
 import pytest
 from streamlit import net_util
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
-from thetalab.ui import classroom, server
+from thetalab.engine import room
+from thetalab.host import guard, network
 
 from thetalab import cli
 from thetalab.locations import ROOT
@@ -59,7 +61,7 @@ def test_other_sites_are_refused_before_streamlit_looks_anything_up(monkeypatch,
         sent.append(message["type"])
 
     scope = {"type": "websocket", "headers": [(b"host", host.encode()), (b"origin", origin.encode())]}
-    asyncio.run(server.Guard(streamlit)(scope, None, send))
+    asyncio.run(guard.Guard(streamlit)(scope, None, send))
     assert (reached, sent) == (([True], []) if admitted else ([], ["websocket.close"]))
     assert not look_ups
     _is_origin_allowed("http://elsewhere.invalid", "localhost")  # Unguarded, Streamlit would have.
@@ -69,11 +71,11 @@ def test_other_sites_are_refused_before_streamlit_looks_anything_up(monkeypatch,
 def test_classroom_mode_shows_its_address_without_touching_the_network(monkeypatch, capsys):
     started = []
     monkeypatch.setattr("streamlit.web.cli.main", lambda arguments, **_: started.append(arguments))
-    monkeypatch.setattr(classroom, "ADDRESSES", [])
+    monkeypatch.setattr(room, "ADDRESSES", [])
     for name in ("socket", "getaddrinfo", "gethostbyname"):
         monkeypatch.setattr(socket, name, None)
-    assert "127.0.0.1" not in classroom.local_addresses()
-    monkeypatch.setattr(classroom, "local_addresses", lambda: ["192.0.2.7"])
+    assert "127.0.0.1" not in network.local_addresses()
+    monkeypatch.setattr(network, "local_addresses", lambda: ["192.0.2.7"])
     cli.main(["--port", "9000"])
     cli.main(["--port", "9000", "--classroom"])
     printed = capsys.readouterr().out
@@ -86,8 +88,19 @@ def test_a_class_that_arrives_at_once_shares_one_copy_of_the_digits():
     """A model knows its held-out digits by their identity. It takes a fresh process to have none loaded yet."""
     script = """
 from concurrent.futures import ThreadPoolExecutor
-from thetalab.data import digits, shelf
-def arrive(_): return digits.built_in_digits(), shelf.shipped("network")
+from thetalab.data import digits, scored
+def arrive(_): return digits.built_in_digits(), scored.shipped("network")
 assert len(set(ThreadPoolExecutor(8).map(arrive, range(8)))) == 1
 """
     subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "gbk"])
+def test_the_terminals_qr_code_needs_only_ascii_on_a_windows_console(monkeypatch, encoding):
+    console = io.TextIOWrapper(io.BytesIO(), encoding)
+    monkeypatch.setattr(sys, "stdout", console)
+    monkeypatch.setattr("streamlit.web.cli.main", lambda *_, **__: None)
+    monkeypatch.setattr(room, "ADDRESSES", [])
+    monkeypatch.setattr(network, "local_addresses", lambda: ["192.0.2.7"])
+    cli.main(["--port", "9000", "--classroom"])
+    assert console.buffer.getvalue().decode("ascii").count("\x1b[7m") > 100

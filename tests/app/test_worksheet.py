@@ -2,7 +2,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from thetalab.data.quiz import make_quiz
+from thetalab.homework.questions import make_quiz
 
 import nncore
 from thetalab.views import worksheet
