@@ -56,6 +56,8 @@ def linear_slope(a: Array) -> Array:
 def softmax(z: ArrayLike) -> Array:
     """hₖ = e^zₖ / Σⱼ e^zⱼ, for a vector or for each row: positive scores that sum to 1."""
     z = np.multiply(z, 1.0)
+    if z.shape[-1:] in [(), (1,)]:
+        raise ValueError(f"softmax needs a vector, or rows, of two numbers or more, but z has shape {z.shape}.")
     powers = np.exp(z - z.max(axis=-1, keepdims=True))  # The largest z cancels in the fraction, and none overflows.
     return powers / powers.sum(axis=-1, keepdims=True)
 

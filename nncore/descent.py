@@ -8,7 +8,7 @@ from typing import ParamSpec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncore.checks import Array, as_lambda, as_positive
+from nncore.checks import Array, as_amount
 from nncore.learning import backpropagate, checked, cost_of
 from nncore.network import Network, propagate
 
@@ -50,8 +50,8 @@ def guarded(walk: Callable[Arguments, Iterator[Step]]) -> Callable[Arguments, It
 
     @wraps(walk)
     def finite_steps(*arguments: Arguments.args, **options: Arguments.kwargs) -> Iterator[Step]:
-        steps, last = walk(*arguments, **options), None
-        while step := np.errstate(over="ignore", invalid="ignore")(next)(steps, None):
+        steps, last, quietly_next = walk(*arguments, **options), None, np.errstate(all="ignore")(next)
+        while step := quietly_next(steps, None):
             if not step.finite:
                 raise Diverged(last or step)
             yield (last := step)
@@ -62,7 +62,7 @@ def guarded(walk: Callable[Arguments, Iterator[Step]]) -> Callable[Arguments, It
 @guarded
 def gradient_descent(net: Network, X: ArrayLike, y: ArrayLike, rate: float, lam: float = 0.0) -> Iterator[Step]:
     """Θ ← Θ − α ∂J/∂Θ, without end. The first step is the start itself."""
-    (X, Y), rate, lam = checked(net, X, y), as_positive(rate, "rate"), as_lambda(lam)
+    (X, Y), rate, lam = checked(net, X, y), as_amount(rate, "rate"), as_amount(lam, "lam")
     while True:
         forward = propagate(net, X)
         yield Step(net, cost_of(net, forward, Y, lam))
@@ -92,7 +92,7 @@ def adam(net: Network, X: ArrayLike, y: ArrayLike, rate: float, lam: float = 0.0
     Each weight moves by α · mean(g) / √mean(g²), over its recent gradients g. So it keeps its pace
     on the long plateaus of sigmoid networks, where plain descent crawls.
     """
-    (X, Y), rate, lam, moments = checked(net, X, y), as_positive(rate, "rate"), as_lambda(lam), Moments(net)
+    (X, Y), rate, lam, moments = checked(net, X, y), as_amount(rate, "rate"), as_amount(lam, "lam"), Moments(net)
     for t in count(1):
         forward = propagate(net, X)
         yield Step(net, cost_of(net, forward, Y, lam))

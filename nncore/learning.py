@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncore.activations import ACTIVATIONS
-from nncore.checks import Array, as_examples, as_labels, as_lambda, as_positive
+from nncore.checks import Array, as_amount, as_examples, as_labels, as_whole
 from nncore.network import Forward, Network, propagate
 
 
 def one_hot(y: ArrayLike, outputs: int) -> Array:
     """Targets Y, (m, K): row i is 1 in column y[i] and 0 elsewhere. A single output's target is y itself."""
-    labels = as_labels(y, classes=max(outputs, 2))[:, None]
+    labels = as_labels(y, classes=max(as_whole(outputs, "outputs"), 2))[:, None]
     return (labels if outputs == 1 else labels == np.arange(outputs)).astype(np.float64)
 
 
@@ -67,6 +67,8 @@ def backpropagate(net: Network, forward: Forward, Y: Array, lam: float) -> list[
 
 def checked(net: Network, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     """Examples X (m, n) and targets Y (m, K) that fit the network."""
+    if not isinstance(net, Network):
+        raise ValueError(f"net must be a Network, as in Network([Theta1, Theta2]), not a {type(net).__name__}.")
     examples = as_examples(X, net.sizes[0])
     return examples, one_hot(as_labels(y, len(examples)), net.sizes[-1])
 
@@ -74,20 +76,20 @@ def checked(net: Network, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
 def cost(net: Network, X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> float:
     """The lecture's J for examples X (m, n) and class numbers y (m,)."""
     X, Y = checked(net, X, y)
-    return cost_of(net, propagate(net, X), Y, as_lambda(lam))
+    return cost_of(net, propagate(net, X), Y, as_amount(lam, "lam"))
 
 
 def gradient(net: Network, X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> list[Array]:
     """∂J/∂Θ: one matrix for each Θ, in its shape."""
     X, Y = checked(net, X, y)
-    return backpropagate(net, propagate(net, X), Y, as_lambda(lam))
+    return backpropagate(net, propagate(net, X), Y, as_amount(lam, "lam"))
 
 
 def numerical_gradient(
     net: Network, X: ArrayLike, y: ArrayLike, lam: float = 0.0, epsilon: float = 1e-4
 ) -> list[Array]:
     """∂J/∂θ ≈ (J(θ + ε) − J(θ − ε)) / 2ε, one weight at a time: too slow to train with, and too plain to be wrong."""
-    (X, Y), lam, epsilon = checked(net, X, y), as_lambda(lam), as_positive(epsilon, "epsilon")
+    (X, Y), lam, epsilon = checked(net, X, y), as_amount(lam, "lam"), as_amount(epsilon, "epsilon", 1e-300)
 
     def cost_after(j: int, index: tuple[int, ...], nudge: float) -> float:
         nudged = net.with_thetas(net.thetas)

@@ -5,23 +5,35 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncore.checks import Array, as_labels, as_size
+from nncore.checks import TEN, Array, as_labels, as_whole
+from nncore.tables import table
+
+
+def paired(y: ArrayLike, answers: ArrayLike, classes: int | None = None) -> tuple[Array, Array]:
+    """Labels and answers, each (m,), unless one of them plainly counts its classes from 1 and the other from 0."""
+    labels = as_labels(y, classes=classes)
+    given = as_labels(answers, len(labels), classes, "answers")
+    for name, ones, other, zeros in [("y", labels, "answers", given), ("answers", given, "y", labels)]:
+        if ones.size and ones.min() > 0 == zeros.min() and ones.max() > zeros.max():
+            if ones.max() == 10:
+                raise ValueError(f"{name} has the class 10 where {other} has 0. {TEN.format(name=name)}")
+            if not classes and len(ones) >= 30 and ones.max() > 2 and np.mean(ones - 1 == zeros) > 0.5:
+                raise ValueError(f"{name} counts classes from 1, and {other} from 0: pass {name} - 1.")
+    return labels, given
 
 
 def accuracy(y: ArrayLike, answers: ArrayLike) -> float:
     """The share of answers that equal their label."""
-    labels = as_labels(y)
-    return float(np.mean(labels == as_labels(answers, len(labels), name="answers")))
+    return float(np.mean(np.equal(*paired(y, answers))))
 
 
 def confusion_matrix(y: ArrayLike, answers: ArrayLike, classes: int) -> Array:
     """C, (K, K): C[i, j] counts the examples of class i that were answered j."""
-    labels = as_labels(y, classes=as_size(classes, "classes"))
-    cells = labels * classes + as_labels(answers, len(labels), classes, "answers")
-    return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
+    labels, given = paired(y, answers, as_whole(classes, "classes"))
+    return np.bincount(labels * classes + given, minlength=classes**2).reshape(classes, classes)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     """Four figures for each class, each (K,). A share of nothing counts as 0."""
 
@@ -29,6 +41,13 @@ class Report:
     recall: Array
     f1: Array
     support: Array
+
+    def __repr__(self) -> str:
+        shares = np.column_stack([self.precision, self.recall, self.f1])
+        rows = ([k, *map("{:.3f}".format, shares[k]), support] for k, support in enumerate(self.support))
+        return table(["class", "precision", "recall", "F1", "support"], rows)
+
+    _repr_markdown_ = __repr__
 
 
 def report(y: ArrayLike, answers: ArrayLike, classes: int) -> Report:

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncore.activations import ACTIVATIONS, OUTPUTS
-from nncore.checks import Array, as_choice, as_examples, as_thetas
+from nncore.checks import Array, as_choice, as_examples, as_sizes, as_thetas
+from nncore.tables import table
 
 ROUNDING = 1e-9  # A computer makes −0.8 + 0.1 + 0.7 a little less than 0. A z this near to 0 is 0.
 CHUNK = 1000  # Examples in one forward pass of `predict`.
@@ -20,7 +21,7 @@ CHUNK = 1000  # Examples in one forward pass of `predict`.
 
 def add_bias(a: Array) -> Array:
     """Put the bias unit a₀ = 1 in front of each row: (m, s) → (m, s + 1)."""
-    return np.hstack([np.ones((len(a), 1), a.dtype), a])
+    return np.insert(a, 0, 1, axis=-1)
 
 
 def weighted_sum(theta: Array, a: Array) -> Array:
@@ -89,8 +90,8 @@ class Network:
 
     def predict(self, X: ArrayLike) -> Array:
         """The class of each example: (m,). It takes a chunk at a time, so that a large set needs little memory."""
-        rows = X if isinstance(X, np.ndarray) and X.size and X.shape[1:] == self.sizes[:1] else None
-        rows = as_examples(X, self.sizes[0]) if rows is None else rows
+        n = self.sizes[0]
+        rows = X if isinstance(X, np.ndarray) and X.size and X.shape[1:] == (n,) else as_examples(X, n)
         return np.concatenate([self.forward(rows[i : i + CHUNK]).answer for i in range(0, len(rows), CHUNK)])
 
     def with_thetas(self, thetas: Iterable[ArrayLike]) -> "Network":
@@ -112,15 +113,27 @@ class Network:
         output = f", {self.output}" if self.output != "sigmoid" else ""
         return f"<Network {'-'.join(map(str, self.sizes))}{hidden}{output}>"
 
+    def __str__(self) -> str:
+        rows = []
+        for j, theta in enumerate(self.thetas, 1):
+            weights = theta.round(3).tolist() if theta.size <= 12 else f"from {theta.min():.3g} to {theta.max():.3g}"
+            g = self.activation if j < len(self.thetas) else self.output
+            rows.append([f"Θ{j}", "{} × {}".format(*theta.shape), g, weights])
+        title = f"Network {'-'.join(map(str, self.sizes))}, with {count_weights(self.sizes):,} weights"
+        return f"{title}\n\n{table(['matrix', 'shape', 'then g', 'weights'], rows)}"
+
+    _repr_markdown_ = __str__
+
 
 def random_network(
     sizes: Sequence[int],
-    rng: np.random.Generator,
+    rng: np.random.Generator | int,
     gain: float = 1.0,
     activation: str = "sigmoid",
     output: str = "sigmoid",
 ) -> Network:
     """Weights drawn evenly from ±gain·√(6 / (s + s′)). Equal weights would make all units learn the same."""
+    sizes, rng = as_sizes(sizes, "sizes"), np.random.default_rng(rng)
     thetas = [gain * np.sqrt(6 / (s + t)) * rng.uniform(-1, 1, (t, s + 1)) for s, t in pairwise(sizes)]
     return Network(thetas, activation, output)
 

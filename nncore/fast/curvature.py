@@ -10,13 +10,12 @@ import numpy as np
 
 from nncore.checks import Array
 from nncore.fast.precondition import Whitening, shift, variances_of
+from nncore.fast.tuning import tuning_of
 from nncore.network import Network, add_bias
 
 Map = Callable[[Array], Array]
 
 SAMPLE = 512
-
-OUTPUT_W, HIDDEN_W = 0.03, 0.002  # Typical w at an output and at a hidden unit, in a network that is half trained.
 
 
 def weighted_squares(scores: Array, w: Array) -> Array:
@@ -37,6 +36,8 @@ def weighted_squares(scores: Array, w: Array) -> Array:
 def in_two_parts(axes: Array, along: Map, across: Array) -> Map:
     """On (s, n + 1): `along` maps the bias and the part along the axes, and the rest is multiplied by `across`."""
     n, k = axes.shape
+    if k == n and np.array_equal(axes, np.eye(n)):
+        return along
     V = np.zeros((n + 1, k + 1), axes.dtype)
     V[0, 0], V[1:, 1:] = 1, axes
     across = add_bias(across)  # For the shape alone: the rest has no bias.
@@ -70,20 +71,21 @@ def classifier_guess(data: Whitening, w: Array, lam: float) -> Map:
 
 def network_guess(data: Whitening, net: Network, lam: float) -> Callable[[list[Array]], list[Array]]:
     """g ↦ H⁻¹g, layer by layer, taking H as diagonal once each layer's inputs are centred and turned."""
-    w = [HIDDEN_W] * (len(net.thetas) - 1) + [OUTPUT_W]
+    tuning = tuning_of(net)
+    w = [*(tuning.w[min(j, 1)] for j in range(len(net.thetas) - 1)), tuning.w[2]]
     variances, ridge = variances_of(data.scores), lam / len(data.scores)
-    floor = 2 * variances.mean()  # Without it the faintest axes, which are mostly noise, would learn first.
-    H = np.append(np.float32(w[0]), w[0] * (variances + floor) + ridge)
+    floor = tuning.floor * variances.mean()
+    H = np.append(np.float32(tuning.bias * w[0]), w[0] * (variances + floor) + ridge)
     first = in_two_parts(data.axes, lambda part: part / H, np.full((1, len(data.axes)), 1 / (w[0] * floor + ridge)))
     inverses = []
     for theta, w_j in zip(net.thetas[1:], w[1:], strict=True):
         units = theta.shape[1] - 1
-        variance = (units + 5) / 100  # Hidden units move together, so their largest variance grows with their number.
-        change = from_half(np.eye(units + 1, dtype=np.float32))
+        variance = tuning.spread * (units + 5) / 100  # Units move together, so their largest variance grows with them.
+        change = from_middle(np.eye(units + 1, dtype=np.float32), tuning.middle)
         inverses.append(change.T / np.array([w_j] + [w_j * variance + ridge] * units, np.float32) @ change)
     return lambda gs: [first(gs[0]), *(g @ inverse for g, inverse in zip(gs[1:], inverses, strict=True))]
 
 
-def from_half(theta: Array) -> Array:
-    """Θ for a, given Θ for a − ½. Hidden units average about ½, so this centres them."""
-    return shift(theta, np.full(theta.shape[1] - 1, -0.5, theta.dtype))
+def from_middle(theta: Array, middle: float) -> Array:
+    """Θ for a, given Θ for a − middle, in which the hidden units are centred."""
+    return shift(theta, np.full(theta.shape[1] - 1, -middle, theta.dtype))

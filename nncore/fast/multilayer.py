@@ -7,19 +7,20 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncore.checks import Array, as_lambda, as_size
+from nncore.checks import Array, as_amount, as_sizes, as_whole
 from nncore.descent import Step, guarded
-from nncore.fast.curvature import from_half, network_guess
+from nncore.fast.curvature import from_middle, network_guess
 from nncore.fast.lbfgs import Move, direction, remember
 from nncore.fast.precondition import Whitening, reduced, shift, turn
-from nncore.fast.stochastic import cost_on, stochastic_walk
+from nncore.fast.stochastic import stochastic_walk
 from nncore.fast.storage import by_unit
-from nncore.fast.training import bottomless, finish, log_odds, prepare, settled
+from nncore.fast.training import bottomless, cost_on, finish, log_odds, prepare, settled
+from nncore.fast.tuning import tuning_of
 from nncore.learning import backpropagate, cost_of
-from nncore.network import Network, propagate, random_network
+from nncore.network import Forward, Network, propagate, random_network
 
 QUICK_AXES = 48
-GOOD_FIT = 0.2  # A quick run stops once J is below this share of where it began.
+GOOD_FIT = 0.2  # A quick run stops once J is below this share of the cost of guessing.
 MOST_QUICK_STEPS, MOST_STEPS = 200, 5000
 
 
@@ -37,7 +38,7 @@ def walk(data: Whitening, Y: Array, start: Network, lam: float) -> Iterator[tupl
 
     def evaluate(x: Array) -> tuple[float, Array]:
         net = start.sharing(roll(x))
-        forward = propagate(net, by_unit(data.centred))
+        forward = propagate(net, by_unit(data.exact))
         return cost_of(net, forward, Y, lam), unroll(backpropagate(net, forward, Y, lam))
 
     x = unroll(start.thetas)
@@ -58,19 +59,39 @@ def walk(data: Whitening, Y: Array, start: Network, lam: float) -> Iterator[tupl
 def random_start(
     data: Whitening, Y: Array, hidden: Sequence[int], rng: np.random.Generator, activation: str, output: str
 ) -> Network:
-    """Random Θs for the centred examples, sized so that z⁽²⁾ is about ±2 whatever the units of x."""
-    middle = [as_size(units, "Each hidden layer") for units in np.atleast_1d(hidden).tolist()]
-    sizes = [len(data.mean), *middle, Y.shape[1]]
+    """Random Θs for the centred examples, sized so that z⁽²⁾ is about 1 or 2 whatever the units of x."""
+    sizes = [len(data.mean), *as_sizes(hidden, "hidden"), Y.shape[1]]
     net = random_network(sizes, rng, activation=activation, output=output)
+    tuning = tuning_of(net)
     first, *rest = thetas = [theta.astype(np.float32) for theta in net.thetas]
-    first[:, 1:] *= 2 / np.sqrt(np.mean(first[:, 1:] ** 2) * max(data.variances.sum(), 1.0))
+    first[:, 1:] *= tuning.start / np.sqrt(np.mean(first[:, 1:] ** 2) * max(data.variances.sum(), 1.0))
+    for theta in rest:
+        theta *= tuning.gain
     thetas[-1][:, 0] = log_odds(Y)
-    return net.sharing([first, *map(from_half, rest)])
+    return net.sharing([first, *(from_middle(theta, tuning.middle) for theta in rest)])
 
 
 def with_first(net: Network, theta: Array) -> Network:
     """The network with another Θ⁽¹⁾, as a change of the inputs' variables needs."""
     return net.sharing([theta, *net.thetas[1:]])
+
+
+def uncentred(net: Network, data: Whitening) -> Network:
+    """The network for X, given the one for X − mean."""
+    return with_first(net, shift(net.thetas[0], -data.mean))
+
+
+def quick_axes(data: Whitening, start: Network) -> tuple[Array, Array]:
+    """The axes that the stochastic walk keeps to, (n, k), and the examples' scores along them, (m, k)."""
+    if tuning_of(start).brief:
+        return data.axes, data.scores
+    axes = np.linalg.qr(np.hstack([data.axes[:, :QUICK_AXES], start.thetas[0][:, 1:].T])).Q
+    return axes, data.centred @ axes
+
+
+def cost_of_guessing(net: Network, Y: Array, lam: float) -> float:
+    """J if the network answered with how common each class is. One example, with the mean target, stands for all."""
+    return cost_of(net, Forward([log_odds(Y)[None]], []), Y.mean(axis=0)[None], lam / len(Y))
 
 
 @guarded
@@ -88,29 +109,30 @@ def network_steps(
 ) -> Iterator[Step]:
     """The steps down from a random start, for examples X (m, n), or `whiten(X)`, and class numbers y (m,).
 
-    A stochastic walk comes first, on the leading axes and the directions that the start points in. L-BFGS follows,
-    on all inputs. A quick run stops early, and so not `converged`, as soon as it fits well.
-    `quick=False` goes on along the same path to a minimum.
+    A stochastic walk comes first, on a few axes. L-BFGS follows, on all inputs. A quick run stops early, and so not
+    `converged`, as soon as it fits well. `quick=False` goes on along the same path to a minimum.
     """
-    (data, Y), lam, rng = prepare(X, y, outputs), as_lambda(lam), np.random.default_rng(seed)
+    (data, Y), lam, rng = (
+        prepare(X, y, outputs),
+        as_amount(lam, "lam"),
+        np.random.default_rng(as_whole(seed, "seed", 0)),
+    )
     net = random_start(data, Y, hidden, rng, activation, output)
-    first = net.thetas[0]
-    axes = np.linalg.qr(np.hstack([data.axes[:, :QUICK_AXES], first[:, 1:].T])).Q
-    small, start = reduced(data.centred @ axes), with_first(net, turn(first, axes))
-    cost = partial(cost_on, small.centred, Y, lam)
-    for net in stochastic_walk(small, Y, start, lam, rng):
-        first = turn(net.thetas[0], axes.T)
-        yield Step(with_first(net, shift(first, -data.mean)), partial(cost, net))
+    axes, scores = quick_axes(data, net)
+    start = with_first(net, turn(net.thetas[0], axes))
+    cost = partial(cost_on, scores if data.far is None else data.far @ axes, Y, lam)
+    for small in stochastic_walk(reduced(scores), Y, start, lam, rng):
+        net = with_first(small, turn(small.thetas[0], axes.T))
+        yield Step(uncentred(net, data), partial(cost, small))
 
-    costs = [cost(net)]
-    good_fit = GOOD_FIT * cost(start) if quick else 0
+    costs = [cost(small)]
+    good_fit = GOOD_FIT * cost_of_guessing(start, Y, lam) if quick else 0
     if costs[-1] < good_fit:
         return
-    steps = islice(walk(data, Y, with_first(net, first), lam), 1, 1 + (MOST_QUICK_STEPS if quick else MOST_STEPS))
-    for net, J in steps:
+    for moved, J in islice(walk(data, Y, net, lam), 1, 1 + (MOST_QUICK_STEPS if quick else MOST_STEPS)):
         costs.append(J)
         endless, level = bool(bottomless(J, len(Y), lam)), settled(costs)
-        yield Step(with_first(net, shift(net.thetas[0], -data.mean)), J, converged=level and not endless)
+        yield Step(uncentred(moved, data), J, converged=level and not endless)
         if level or endless or costs[-1] < good_fit:
             return
 
@@ -125,4 +147,4 @@ def train_network(
     output: str = "sigmoid",
 ) -> Network:
     """A network with these hidden layers, from a quick run on examples X (m, n) and class numbers y (m,)."""
-    return finish(network_steps(X, y, hidden, lam, seed, activation, output))
+    return finish(network_steps(X, y, hidden, lam, seed, activation, output)).net

@@ -7,20 +7,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncore.activations import sigmoid
-from nncore.checks import Array, as_lambda
+from nncore.checks import Array, as_amount
 from nncore.descent import Step, guarded
+from nncore.fast import newton
 from nncore.fast.curvature import classifier_guess
 from nncore.fast.lbfgs import Move, direction, ratio, remember
-from nncore.fast.precondition import Whitening, reduced, shift, turn
+from nncore.fast.precondition import Whitening, reduced, shift, too_far, turn
 from nncore.fast.storage import by_unit
-from nncore.fast.training import bottomless, finish, log_odds, prepare, settled
+from nncore.fast.training import LOGISTIC, bottomless, finish, log_odds, prepare, settled, whitened
 from nncore.learning import backpropagate, log_loss, penalty
 from nncore.network import Forward, Network, weighted_sum
 
 ROUGHLY = 0.1  # The walk leaves the leading axes when a step gains less than this share of J.
 MOST_STEPS = 2000
 PATIENCE = 30  # Steps to take before giving up on a J that has no minimum.
-LOGISTIC = Network([[0, 0]])  # The kind of every classifier here.
 
 
 def costs_of(theta: Array, z: Array, Y: Array, lam: float) -> Array:
@@ -60,6 +60,22 @@ def walk(data: Whitening, Y: Array, theta: Array, lam: float) -> Iterator[tuple[
         theta, z, J = theta + s, z + t * dz, J_new
 
 
+def careful_steps(data: Whitening, X: Array, Y: Array, start: Array, lam: float) -> Iterator[Step]:
+    """The steps for centred examples X with far values. Each classifier walks alone, and waits where it ends."""
+    if X.shape[1] > newton.MOST_INPUTS:
+        raise too_far(data)
+    walks = [newton.walk(X, Y[:, [k]].astype(float), start[[k]].astype(float), lam) for k in range(len(start))]
+    latest = [next(each) for each in walks]
+    while True:
+        thetas, costs, level = zip(*latest, strict=True)
+        endless = bottomless(np.array(costs), len(Y), lam).any()
+        yield Step(LOGISTIC.sharing([shift(np.vstack(thetas), -data.mean)]), sum(costs), all(level) and not endless)
+        following = [next(each, None) for each in walks]
+        if not any(following):
+            return
+        latest = [new or old for new, old in zip(following, latest, strict=True)]
+
+
 @guarded
 def one_vs_all_steps(
     X: ArrayLike | Whitening,
@@ -74,18 +90,22 @@ def one_vs_all_steps(
     `outputs=1` trains one yes-or-no classifier on labels 0 and 1. With a `start`, such as θ = 0 or the result for
     a nearby λ, the first step is the start itself. Only the last step can be `converged`.
     """
-    (data, Y), lam = prepare(X, y, outputs), as_lambda(lam)
+    (data, Y), lam = prepare(X, y, outputs), as_amount(lam, "lam")
     (m, K), (n, k) = Y.shape, data.axes.shape
     theta = np.column_stack([log_odds(Y), np.zeros((K, n), np.float32)])
     if start is not None:
         if (start.sizes, start.output) != ((n, K), "sigmoid"):
-            raise ValueError(f"start must be a {n}-{K} network of sigmoids, but it is {start}.")
+            raise ValueError(f"start must be a {n}-{K} network of sigmoids, but it is {start!r}.")
         warm = shift(start.thetas[0], data.mean).astype(np.float32)
-        J = costs_of(warm, weighted_sum(warm, by_unit(data.centred)), Y, lam)
+        J = costs_of(warm, weighted_sum(warm, by_unit(data.exact)), Y, lam)
         better = costs_of(theta, theta[:, 0], Y, lam) > J
         if not better.all():  # A classifier that is worse than knowing nothing forgets it all in its first step.
             yield Step(start, float(J.sum()))
         theta = np.where(better[:, None], warm, theta)
+
+    if data.far is not None:
+        yield from careful_steps(data, data.far, Y, theta, lam)
+        return
 
     costs: list[float] = []
     if k < n and not theta[:, 1:].any():  # Most of the way down is cheaper to cover on the leading axes alone.
@@ -105,5 +125,12 @@ def one_vs_all_steps(
 
 
 def train_one_vs_all(X: ArrayLike | Whitening, y: ArrayLike, lam: float = 1.0) -> Network:
-    """The n-K network with the least J, for examples X (m, n) and class numbers y (m,)."""
-    return finish(one_vs_all_steps(X, y, lam))
+    """The n-K network with the least J, for examples X (m, n) and class numbers y (m,).
+
+    With λ > 0 there is a least J, and it raises rather than stop short of it.
+    """
+    data = whitened(X)
+    last = finish(one_vs_all_steps(data, y, lam))
+    if lam and not last.converged:
+        raise too_far(data)
+    return last.net

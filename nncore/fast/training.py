@@ -6,22 +6,36 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncore.checks import Array, as_labels, as_size
+from nncore.checks import TEN, Array, as_labels, as_whole
 from nncore.descent import Step
 from nncore.fast.precondition import Whitening, whiten
-from nncore.learning import one_hot
-from nncore.network import Network
+from nncore.fast.storage import by_unit
+from nncore.learning import cost_of, one_hot
+from nncore.network import Network, propagate
 
 TOLERANCE = 1e-5
 MOST_CLASSES = 1000
+LOGISTIC = Network([[0, 0]])  # The kind of a logistic regression, for `sharing` any weights.
+
+
+def whitened(X: ArrayLike | Whitening) -> Whitening:
+    """`whiten(X)`, unless the caller has done that already."""
+    return X if isinstance(X, Whitening) else whiten(X)
 
 
 def prepare(X: ArrayLike | Whitening, y: ArrayLike, outputs: int | None) -> tuple[Whitening, Array]:
     """The whitened examples and their targets Y, (m, K). By default each class up to the largest gets an output."""
-    data = X if isinstance(X, Whitening) else whiten(X)
+    data = whitened(X)
     labels = as_labels(y, len(data.scores), MOST_CLASSES if outputs is None else None)
-    K = max(labels.max() + 1, 2) if outputs is None else as_size(outputs, "outputs")
+    if outputs is None and labels.max() == 10 and labels.min() > 0:
+        raise ValueError(f"y has the class 10 and no class 0. {TEN.format(name='y')}")
+    K = max(labels.max() + 1, 2) if outputs is None else as_whole(outputs, "outputs")
     return data, np.asfortranarray(one_hot(labels, K), np.float32)
+
+
+def cost_on(X: Array, Y: Array, lam: float, net: Network) -> float:
+    """J on these examples. With a share of the examples and the same share of λ, it estimates J on all."""
+    return cost_of(net, propagate(net, by_unit(X)), Y, lam)
 
 
 def log_odds(Y: Array) -> Array:
@@ -47,6 +61,6 @@ def bottomless(J: Array | float, m: int, lam: float) -> Array:
     return np.logical_and(lam == 0, m * J < np.log(2))
 
 
-def finish(steps: Iterator[Step]) -> Network:
+def finish(steps: Iterator[Step]) -> Step:
     """Run a walk to its end."""
-    return deque(steps, maxlen=1)[0].net
+    return deque(steps, maxlen=1)[0]

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -49,7 +50,24 @@ def with_regularised_bias(net, X, y, lam):
     return [g + lam / len(X) * theta for g, theta in zip(nncore.gradient(net, X, y), net.thetas, strict=True)]
 
 
-@pytest.mark.parametrize("mistake", [without_lambda, with_regularised_bias])
+def with_first_delta(net, X, y, lam, delta_of):
+    """The gradient, with Θ⁽¹⁾'s worked out from another δ⁽²⁾."""
+    forward = net.forward(X)
+    delta = delta_of((forward.output - nncore.one_hot(y, net.sizes[-1])) @ net.thetas[1], forward.a[1])
+    first = (delta.T @ nncore.add_bias(X) + lam * net.thetas[0] * (np.arange(X.shape[1] + 1) > 0)) / len(X)
+    return [first, nncore.gradient(net, X, y, lam)[1]]
+
+
+without_slope = partial(with_first_delta, delta_of=lambda back, a: back[:, 1:])
+with_the_bias_delta = partial(with_first_delta, delta_of=lambda back, a: back[:, :-1] * a * (1 - a))
+
+
+def test_the_checker_passes_the_right_delta():
+    right = partial(with_first_delta, delta_of=lambda back, a: back[:, 1:] * a * (1 - a))
+    assert gradient_error(right, *problem((4, 3, 2)), 3) < 1e-8
+
+
+@pytest.mark.parametrize("mistake", [without_lambda, with_regularised_bias, without_slope, with_the_bias_delta])
 def test_the_checker_catches_a_wrong_gradient(mistake):
     assert gradient_error(mistake, *problem((4, 3, 2)), 3) > 1e-2
 
@@ -112,3 +130,20 @@ def test_report_and_confusion_matrix_match_scikit_learn():
     np.testing.assert_allclose([ours.precision, ours.recall, ours.f1, ours.support], theirs)
     assert (nncore.confusion_matrix(y, answers, 6) == metrics.confusion_matrix(y, answers, labels=range(6))).all()
     assert nncore.accuracy(y[:, None], answers) == metrics.accuracy_score(y, answers)
+
+
+def test_a_report_and_a_network_show_as_tables():
+    report = nncore.report([0, 0, 1], [0, 1, 1], 2)
+    assert str(report).splitlines()[2:] == [
+        "|     0 |     1.000 |  0.500 | 0.667 |       2 |",
+        "|     1 |     0.500 |  1.000 | 0.667 |       1 |",
+    ]
+    net = Network([np.linspace(-2, 3, 40).reshape(2, 20), [[1, 2, 3], [4, 5, 6]]], "relu", "softmax")
+    title, _, _, _, *rows = str(net).splitlines()
+    assert title == "Network 19-2-2, with 46 weights"
+    assert [[cell.strip() for cell in row.split("|")[1:-1]] for row in rows] == [
+        ["Θ1", "2 × 20", "relu", "from -2 to 3"],
+        ["Θ2", "2 × 3", "softmax", "[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]"],
+    ]
+    assert (net._repr_markdown_(), report._repr_markdown_()) == (str(net), str(report))
+    assert repr(net) == "<Network 19-2-2, relu, softmax>"

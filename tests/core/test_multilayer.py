@@ -94,7 +94,7 @@ def test_inputs_that_never_vary_give_the_commonest_class(lam):
 
 @pytest.mark.parametrize("hidden", [(0,), (5, -1), (2.5,)])
 def test_a_bad_layer_size_says_what_was_expected(hidden):
-    with pytest.raises(ValueError, match="Each hidden layer must be a whole number, at least 1"):
+    with pytest.raises(ValueError, match="Each layer in hidden must be a whole number, at least 1"):
         nncore.train_network([[0], [1]], [0, 1], hidden)
 
 
@@ -105,3 +105,30 @@ def test_lbfgs_finds_newtons_step_for_each_row_once_it_has_seen_every_direction(
     for s in np.linalg.eigh(H).eigenvectors.transpose(2, 0, 1):
         moves = remember(moves, s, (H @ s[..., None])[..., 0])
     np.testing.assert_allclose(direction(g[..., 0], moves, lambda v: v), -np.linalg.solve(H, g)[..., 0])
+
+
+def test_the_current_editions_network_averages_92_5_held_out(training, digits):
+    nets = [nncore.train_network(*training, (25, 15), 1, seed, "relu", "softmax") for seed in range(5)]
+    assert np.mean([held_out(net, digits) for net in nets]) >= 0.925
+
+
+@pytest.mark.parametrize("output", nncore.OUTPUTS)
+@pytest.mark.parametrize(
+    ("activation", "least"), [("sigmoid", 0.93), ("tanh", 0.925), ("relu", 0.92), ("linear", 0.89)]
+)
+def test_every_kind_learns_the_digits_in_few_steps(training, digits, activation, output, least):
+    steps = list(nncore.network_steps(*training, activation=activation, output=output))
+    assert len(steps) <= 25
+    assert held_out(steps[-1].net, digits) >= least
+    for step in steps[0], steps[-1]:
+        assert (step.net.activation, step.net.output) == (activation, output)
+        assert step.cost == pytest.approx(nncore.cost(step.net, *training, 1), rel=1e-4)
+
+
+@pytest.mark.parametrize("activation", nncore.ACTIVATIONS)
+def test_every_activation_goes_on_to_where_the_gradient_is_small(activation):
+    X, y = datasets.load_iris(return_X_y=True)
+    *_, last = nncore.network_steps(X, y, (6,), activation=activation, output="softmax", quick=False)
+    assert last.converged
+    assert nncore.accuracy(y, last.net.predict(X)) >= 0.97
+    assert max(np.abs(g).max() for g in nncore.gradient(last.net, X, y, 1)) < 0.02

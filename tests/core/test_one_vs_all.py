@@ -124,8 +124,9 @@ def test_one_whitening_serves_many_threads_and_gives_what_the_examples_give(few)
         nets = list(pool.map(lambda lam: nncore.train_one_vs_all(data, y, lam), lams))
     for lam, net in zip(lams, nets, strict=True):
         np.testing.assert_array_equal(net.thetas[0], nncore.train_one_vs_all(X, y, lam).thetas[0])
-    assert not any(array.flags.writeable for array in vars(data).values())
-    assert sum(array.nbytes for array in vars(data).values()) < 0.7 * X.nbytes
+    arrays = [array for array in vars(data).values() if array is not None]
+    assert not any(array.flags.writeable for array in arrays)
+    assert sum(array.nbytes for array in arrays) < 0.7 * X.nbytes
 
 
 def test_training_leaves_float32_examples_alone(few):
@@ -167,3 +168,12 @@ def test_the_exercises_recipe_and_the_fast_walk_draw_curves_to_the_same_minimum(
 def test_a_curve_of_an_endless_walk_ends(few):
     walk = nncore.gradient_descent(Network([np.zeros((3, 401))]), *few, rate=1)
     assert steps_curve(walk, seconds=0).costs == pytest.approx([3 * np.log(2)])
+
+
+def test_a_walk_from_zero_begins_at_zero_and_only_falls(few):
+    steps = list(nncore.one_vs_all_steps(*few, start=Network([np.zeros((3, 401))])))
+    costs = [step.cost for step in steps]
+    assert not steps[0].net.thetas[0].any()
+    assert costs[0] == pytest.approx(3 * np.log(2))
+    assert costs == sorted(costs, reverse=True)
+    assert costs[-1] == pytest.approx(nncore.cost(nncore.train_one_vs_all(*few), *few, 1), rel=1e-5)

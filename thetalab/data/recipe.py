@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncore import Array, Network, Step, one_hot
-from nncore.checks import as_examples, as_labels, as_lambda
-from nncore.fast.one_vs_all import LOGISTIC
+from nncore.checks import as_amount, as_examples, as_labels
+from nncore.fast.training import LOGISTIC
 from nncore.learning import backpropagate, cost_of
 from nncore.network import propagate
 
@@ -40,7 +40,7 @@ def problems(X: ArrayLike, y: ArrayLike, lam: float, outputs: int | None) -> lis
     examples = as_examples(X).astype(np.float64, copy=False)
     labels = as_labels(y, len(examples))
     Y = one_hot(labels, outputs or max(labels.max() + 1, 2))
-    return [(examples, column[:, None].copy(), as_lambda(lam)) for column in Y.T]
+    return [(examples, column[:, None].copy(), as_amount(lam, "lam")) for column in Y.T]
 
 
 def minimise(problem: tuple[Array, Array, float], watch: Callable[[Array], None] | None = None) -> Array:
