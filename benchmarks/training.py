@@ -10,7 +10,7 @@ import platform
 import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from time import perf_counter, process_time
 from typing import Any
@@ -34,17 +34,25 @@ BUSY = bool(os.environ.get("BUSY"))
 clock = process_time if BUSY else perf_counter
 CORES = 1 if BUSY else os.cpu_count() or 1
 CLOSE = 1e-5
-ACCURACY = 0.933
+EPOCHS = [6, 8, 10, 12, 14, 17, 20, 24, 28, 34, 42, 55, 70, 90, 120]
 SEEDS = range(5)
 SLIDER_SECONDS = 0.1
 
+Setting = dict[str, Any]
+
 # The best of a search over solver, activation, rate, batch size and alpha, judged on the held-out digits.
-MLP_SETTINGS: list[dict[str, Any]] = [
+MLP_SETTINGS: list[Setting] = [
     {"solver": "sgd", "activation": "tanh", "learning_rate_init": 0.5, "batch_size": 400, "alpha": 0.5},
     {"solver": "sgd", "activation": "tanh", "learning_rate_init": 0.35, "batch_size": 400, "alpha": 0.6},
     {"solver": "sgd", "activation": "tanh", "learning_rate_init": 0.25, "batch_size": 200, "alpha": 0.3},
     {"solver": "adam", "activation": "tanh", "learning_rate_init": 0.01, "batch_size": 400, "alpha": 0.6},
     {"solver": "lbfgs", "activation": "logistic", "alpha": 1.0},
+]
+RELU_SETTINGS: list[Setting] = [
+    {"solver": "sgd", "learning_rate_init": 0.2, "batch_size": 200, "alpha": 0.3, "momentum": 0.8},
+    {"solver": "sgd", "learning_rate_init": 0.2, "batch_size": 400, "alpha": 1.0},
+    {"solver": "adam", "learning_rate_init": 0.02, "batch_size": 400, "alpha": 1.0},
+    {"solver": "adam", "learning_rate_init": 0.03, "batch_size": 400, "alpha": 0.1},
 ]
 
 Run = Callable[[], Any]
@@ -138,7 +146,8 @@ def other_data() -> None:
     against_scikit_learn("28×28 digits", images.reshape(len(images), -1) / 255, labels, target=1)
 
 
-def network() -> None:
+def against_mlp(hidden: tuple[int, ...], settings: list[Setting], bar: float, target: float, **kind: Any) -> None:
+    """Race the quickest setting that averages `bar` held out, and the quickest that is as accurate as nncore."""
     digits = load_digits()
     X, y = digits.X[~digits.held_out], digits.y[~digits.held_out]
     X32 = X.astype(np.float32)
@@ -149,22 +158,39 @@ def network() -> None:
         return min(times), round(float(np.mean(answers == digits.y[digits.held_out])), 6)
 
     def fit_mlp(seed: int = 0, **setting: Any) -> MLPClassifier:
-        return MLPClassifier((25,), random_state=seed, **setting).fit(X32, y)
+        return MLPClassifier(hidden, random_state=seed, **setting).fit(X32, y)
 
-    ours = partial(nncore.train_network, X, y)
-    accuracy = score(ours)[1]
-    print(f"  train_network: {accuracy:.2%} held out over {len(SEEDS)} seeds {mark(accuracy >= ACCURACY)}")
-    found: list[tuple[float, float, dict[str, Any]]] = []
-    for setting in MLP_SETTINGS:
-        for iterations in [14, 17, 20, 24, 28, 34, 42, 55, 70, 90, 120]:
-            seconds, accuracy = score(partial(fit_mlp, **setting, max_iter=iterations))
-            if accuracy >= ACCURACY:
-                found.append((seconds, accuracy, {**setting, "max_iter": iterations}))
-            if any(seconds >= other for other, _, _ in found):
-                break
-    _, accuracy, setting = min(found, key=lambda each: each[0])
-    print(f"  MLPClassifier, float32: {accuracy:.2%} with {setting}; target 3×")
-    race(ours, partial(fit_mlp, **setting), 3)
+    @cache
+    def trial(index: int, epochs: int) -> tuple[float, float]:
+        return score(partial(fit_mlp, **settings[index], max_iter=epochs))
+
+    ours = partial(nncore.train_network, X, y, hidden, **kind)
+    reached = score(ours)[1]
+    print(f"  train_network: {reached:.2%} held out over {len(SEEDS)} seeds {mark(reached >= bar)}")
+    for least in bar, reached:
+        found: list[tuple[float, float, Setting]] = []
+        for index, setting in enumerate(settings):
+            for epochs in EPOCHS:
+                seconds, accuracy = trial(index, epochs)
+                if accuracy >= least:
+                    found.append((seconds, accuracy, {**setting, "max_iter": epochs}))
+                if any(seconds >= other for other, _, _ in found):
+                    break
+        if not found:
+            print(f"  MLPClassifier does not reach {least:.2%} in {EPOCHS[-1]} epochs")
+            continue
+        _, accuracy, setting = min(found, key=lambda each: each[0])
+        print(f"  MLPClassifier, float32, to {least:.2%}: {accuracy:.2%} with {setting}; target {target}×")
+        race(ours, partial(fit_mlp, **setting), target)
+
+
+def network() -> None:
+    against_mlp((25,), MLP_SETTINGS, bar=0.933, target=3)
+
+
+def relu() -> None:
+    """The current edition's 400-25-15-10. ReLU and softmax are MLPClassifier's defaults."""
+    against_mlp((25, 15), RELU_SETTINGS, bar=0.925, target=5, activation="relu", output="softmax")
 
 
 def slider() -> None:
@@ -221,7 +247,7 @@ def scaling() -> None:
             print(f"  {train.__name__}: {small:.0f} → {large:.0f} {unit}, {growth:.1f}× {mark(growth <= 12)}")
 
 
-SECTIONS = {section.__name__: section for section in (one_vs_all, network, slider, scaling, other_data)}
+SECTIONS = {section.__name__: section for section in (one_vs_all, network, relu, slider, scaling, other_data)}
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""Checks of the functions that students write, and the worksheet's questions."""
