@@ -1,1 +1,1 @@
-"""Checks of students’ functions, and worksheet questions."""
+"""Checks of the functions that students write, and the worksheet's questions."""
