@@ -91,7 +91,9 @@ class Page:
         return self.frame["address"]
 
     def markup(self, part="layout"):
-        return re.sub(r'<div data-part="([^"]+)">', lambda found: "<div>" + self.markup(found[1]), str(self.frame["parts"][part]))
+        return re.sub(
+            r'<div data-part="([^"]+)">', lambda found: "<div>" + self.markup(found[1]), str(self.frame["parts"][part])
+        )
 
     @property
     def html(self):

@@ -14,6 +14,10 @@ STARTS = [
     "/",
     "/?target=0110",
     "/forward",
+    "/forward?wb=1&activation=relu&step=2",
+    "/backward",
+    "/backward?view=network&step=3",
+    "/backward?view=check",
     "/boundaries",
     "/digits",
     "/predictor",
@@ -47,7 +51,7 @@ class Controls(HTMLParser):
             self.add(a["data-send"], rng.choice(["0", "3", "-2.5", "−1,5", "1000", "1e99", "abc"]))
         elif "data-send" in a and "aria-disabled" not in a:
             self.add(a["data-send"], a["data-value"])
-        elif name := a.get("data-click") or a.get("data-hover"):
+        elif name := a.get("data-click") or a.get("data-hover") or a.get("data-drag"):
             self.add(name, f"{rng.random() * 0.999:.4f},{rng.random() * 0.999:.4f}")
         elif "data-pad" in a:
             self.add("stroke", ",".join(str(rng.randrange(256)) for _ in range(2 * rng.randint(1, 6))))
@@ -59,13 +63,24 @@ def test_random_use_breaks_nothing_and_the_link_brings_the_page_back(tab, start,
     rng, page = random.Random(seed), tab(start)
     for turn in range(60):
         events = Controls(page.html, rng).events
-        for name in ("predict", "browse", "clicker", "compare", *["sample"] * (start == "/train")):  # These leave, or take long.
+        for name in (
+            "predict",
+            "backward",
+            "browse",
+            "clicker",
+            "compare",
+            *["sample"] * (start == "/train"),
+        ):  # These leave, or take long.
             events.pop(name, None)
         page.send(*rng.choice(rng.choice(list(events.values()))))
         for _ in range(3 * page.frame["busy"]):
             page.send("tick")
-        assert not re.search(r"\b(nan|inf|None|False)\b", re.sub(r"<pre>.*?</pre>|data:image[^\")]*", "", page.html, flags=re.S))
-        assert not re.search(r"&lt;/?[a-z]|&amp;\w+;|\{\w+\}", page.html), "markup is shown as text"
+        assert not re.search(
+            r"\b(nan|inf|None|False)\b", re.sub(r"<pre>.*?</pre>|data:image[^\")]*", "", page.html, flags=re.S)
+        )
+        assert not re.search(r"</?[a-z]+[ >]|&\w+;|\{\w+\}", page.text().partition("The code")[0]), (
+            "markup is shown as text"
+        )
         if turn % 30 == 29:
             page.send("play", 0).finish()
             again = tab(page.link).finish()

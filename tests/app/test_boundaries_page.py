@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from thetalab.training.plane_run import LAST_STEP
 
 from thetalab.data.points import PATTERNS, make_points
+from thetalab.training.plane_run import LAST_STEP
 
 FRAMES = 15 * 30  # Fifteen seconds at the slowest frame rate that the benchmark accepts.
 
@@ -120,4 +120,6 @@ def test_a_small_lambda_is_shown_whole_and_two_quick_clicks_count_twice(tab):
     page = tab("/boundaries?lam=0.00001")
     assert page.tree().find(".//select[@aria-label='λ']/option[@selected]").text == "0.00001"
     fewer = page.tree().find(".//button[@aria-label='Fewer units in layer 2']").attrib
-    assert page.send(fewer["data-send"], fewer["data-value"]).send(fewer["data-send"], fewer["data-value"]).lesson.hidden == (6, 8)
+    assert page.send(fewer["data-send"], fewer["data-value"]).send(
+        fewer["data-send"], fewer["data-value"]
+    ).lesson.hidden == (6, 8)

@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 from PIL import Image
 from scipy.io import loadmat
-from thetalab.data.scored import shipped
-from thetalab.engine import room
-from thetalab.lessons.predictor.mistakes import altered
 
 import nncore
 import thetalab
 from nncore import explain
 from thetalab.data.digits import built_in_digits
+from thetalab.data.scored import shipped
+from thetalab.engine import room
+from thetalab.lessons.predictor.mistakes import altered
 
 
 def samples_in(markup):
@@ -103,7 +103,9 @@ def test_each_mistake_gives_what_the_buggy_code_gives(digits, mistake):
         z = a @ theta[:, 1:].T + (0 if mistake == "bias" else theta[:, 0])
         a = nncore.sigmoid(-z if mistake == "sign" else z)
     expected = (a.argmax(axis=1) - (mistake == "labels")) % 10
-    np.testing.assert_array_equal(altered(shipped("network"), [mistake]).scored.answers(built_in_digits())[::10], expected)
+    np.testing.assert_array_equal(
+        altered(shipped("network"), [mistake]).scored.answers(built_in_digits())[::10], expected
+    )
 
 
 def test_a_cell_of_the_confusion_matrix_shows_its_digits(tab, digits):
@@ -281,7 +283,9 @@ def test_a_unit_that_is_off_has_no_activation_and_no_votes(tab):
     assert {float(bar.get("height")) for bar in page.find("bar", page.find("votes")[0])} == {0}
 
 
-@pytest.mark.parametrize("event", [("mistake:bias", 1), ("model:right", "wide"), ("silence:right:3", 1), ("exercise", 1)])
+@pytest.mark.parametrize(
+    "event", [("mistake:bias", 1), ("model:right", "wide"), ("silence:right:3", 1), ("exercise", 1)]
+)
 def test_the_sample_on_show_stays_when_a_model_changes(tab, event):
     page = tab("/predictor?show=disagree")
     before = page.lesson.chosen

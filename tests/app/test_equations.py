@@ -2,12 +2,18 @@
 
 import random
 import re
+from itertools import pairwise
 from math import exp, tanh
 
 import numpy as np
 import pytest
 
-FUNCTIONS = {"sigmoid": lambda z: 1 / (1 + exp(min(-z, 700))), "tanh": tanh, "relu": lambda z: max(z, 0), "linear": float}
+FUNCTIONS = {
+    "sigmoid": lambda z: 1 / (1 + exp(min(-z, 700))),
+    "tanh": tanh,
+    "relu": lambda z: max(z, 0),
+    "linear": float,
+}
 
 
 def number(text):
@@ -24,7 +30,7 @@ def holds(by_hand, sign, shown):
 def check_chain(text, g=FUNCTIONS["sigmoid"]):
     """Such as "= g(−30 + 20·1) = g(−10) ≈ 0.0000". Each link is worked out from the one before."""
     links = re.findall(r"([=≈]) (g?)(.*?)(?= [=≈]|$)", text)
-    for (_, squashed, left), (sign, still_squashed, right) in zip(links, links[1:], strict=False):
+    for (_, squashed, left), (sign, still_squashed, right) in pairwise(links):
         value = eval(left.replace("−", "-").replace("·", "*"))
         assert holds(g(value) if squashed and not still_squashed else value, sign, right.strip("()")), text
     return len(links) - 1
@@ -35,7 +41,9 @@ def check_product(page):
     (product,) = page.find("product")
     signs = [sign.text for sign in product.iter("i")]
     matrices = [
-        np.reshape([cell.get("value") or cell.text for cell in brackets], (-1, int(brackets.get("style").split(":")[1])))
+        np.reshape(
+            [cell.get("value") or cell.text for cell in brackets], (-1, int(brackets.get("style").split(":")[1]))
+        )
         for brackets in page.find("brackets", product)
     ]
     if signs[:1] != ["×"]:
@@ -50,7 +58,11 @@ def check_product(page):
 
 
 def weights(rng, count):
-    kinds = [lambda: rng.randint(-30, 30), lambda: round(rng.uniform(-3, 3), rng.randint(1, 5)), lambda: rng.choice([0.1, 0.7, -0.8, 0, 999.5])]
+    kinds = [
+        lambda: rng.randint(-30, 30),
+        lambda: round(rng.uniform(-3, 3), rng.randint(1, 5)),
+        lambda: rng.choice([0.1, 0.7, -0.8, 0, 999.5]),
+    ]
     return ",".join(str(rng.choice(kinds)()) for _ in range(count))
 
 
@@ -58,7 +70,13 @@ def weights(rng, count):
 def test_gates(tab, seed):
     rng, checked = random.Random(seed), 0
     for _ in range(40):
-        query = rng.choice([f"theta={weights(rng, 3)}", f"theta={weights(rng, 9)}", f"target=0110&learn=network&step={rng.randrange(200)}"])
+        query = rng.choice(
+            [
+                f"theta={weights(rng, 3)}",
+                f"theta={weights(rng, 9)}",
+                f"target=0110&learn=network&step={rng.randrange(200)}",
+            ]
+        )
         page = tab(f"/?{query}&row={rng.randrange(4)}")
         checked += sum(check_chain(page.words(line[1])) for line in page.find("formulas")[0])
         for row in page.find("truth")[0].iterfind("tbody/tr"):
@@ -73,7 +91,9 @@ def test_forward(tab, seed):
     for _ in range(25):
         n, s, k = (rng.randint(1, 4) for _ in range(3))
         typed = f"layers={n},{s},{k}&theta={weights(rng, s * (n + 1) + k * (s + 1))}&x={weights(rng, 4 * n)}"
-        page = tab(f"/forward?{rng.choice([typed, typed, 'preset=lecture', 'preset=vehicles'])}&batch={rng.randrange(2)}")
+        page = tab(
+            f"/forward?{rng.choice([typed, typed, 'preset=lecture', 'preset=vehicles'])}&batch={rng.randrange(2)}"
+        )
         for step in (2, 5):
             page.send("step", step).send("example", rng.randrange(4))
             checked += check_product(page) + check_chain(page.words(page.find("equation")[0][-1]))

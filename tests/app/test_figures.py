@@ -53,7 +53,9 @@ def test_each_row_lies_on_its_own_colour_at_its_own_place(tab):
     for dot in dots:
         assert under(image, *numbers(dot, "cx", "cy")) * (1 if "pos" in dot.get("class") else -1) > 0.9
     (one,) = page.find("dot pos", "plane")
-    assert numbers(one, "cx", "cy") == np.max([numbers(dot, "cx", "cy") for dot in dots], axis=0).tolist()  # Lower right.
+    assert (
+        numbers(one, "cx", "cy") == np.max([numbers(dot, "cx", "cy") for dot in dots], axis=0).tolist()
+    )  # Lower right.
 
 
 def test_the_boundary_runs_where_z_is_zero(tab):
@@ -106,7 +108,9 @@ def test_the_score_bars_stand_on_one_floor_and_the_tallest_is_the_answer(tab, di
     h = thetalab.load_model(name.lower()).forward(digits.X[2937]).output[0]
     np.testing.assert_allclose(bars[:, 1] / bars[:, 1].max(), h / h.max(), atol=0.01)
     assert np.ptp(bars.sum(axis=1)) < 0.15
-    assert page.status(f"{name} answer") == f"{bars[:, 1].argmax()} " + ("✓ right" if h.argmax() == digits.y[2937] else "✗ wrong")
+    assert page.status(f"{name} answer") == f"{bars[:, 1].argmax()} " + (
+        "✓ right" if h.argmax() == digits.y[2937] else "✗ wrong"
+    )
 
 
 def test_a_vote_for_points_up_and_is_blue(tab, digits):
@@ -122,7 +126,10 @@ def test_weights_and_digits_are_drawn_upright(tab, digits):
     shown = pixels(page.tree("input").find(".//img").get("src"))[..., 0]
     assert np.corrcoef(shown.ravel(), digits.X[1234])[0, 1] > 0.99
     for k, image in zip(range(10), page.tree("left").iter("image"), strict=False):
-        assert np.corrcoef(blueness(image.get("href")).ravel(), thetalab.load_model("one-vs-all").thetas[0][k, 1:])[0, 1] > 0.98
+        assert (
+            np.corrcoef(blueness(image.get("href")).ravel(), thetalab.load_model("one-vs-all").thetas[0][k, 1:])[0, 1]
+            > 0.98
+        )
 
 
 def test_each_button_of_the_grid_lies_on_its_own_digit(tab, digits):
@@ -143,7 +150,9 @@ def test_the_confusion_matrix_has_labels_as_rows(tab, digits):
     page, held = tab("/predictor?open=reports"), digits.held_out
     answers = thetalab.load_model("one-vs-all").predict(digits.X[held])
     for label, row in enumerate(page.find("confusion")[0].iterfind("tbody/tr")):
-        assert [int(page.words(cell).replace("·", "0")) for cell in row[1:]] == np.bincount(answers[digits.y[held] == label], minlength=10).tolist()
+        assert [int(page.words(cell).replace("·", "0")) for cell in row[1:]] == np.bincount(
+            answers[digits.y[held] == label], minlength=10
+        ).tolist()
         assert "pos" in row[label + 1][0].get("class")
 
 
@@ -168,7 +177,10 @@ def test_training_accuracy_runs_above_held_out_and_the_meters_are_as_long_as_the
     page = tab("/train?model=one-vs-all&examples=100").finish()
     training, held = (points(page.find(f"curve {name}")[0]) for name in ("training", "held-out"))
     assert (training[:, 1] < held[:, 1]).all()
-    assert [meter[0].get("style") for meter in page.send("model", "classifier").finish().find("meter")] == ["width:99.74%", "width:90.00%"]
+    assert [meter[0].get("style") for meter in page.send("model", "classifier").finish().find("meter")] == [
+        "width:99.74%",
+        "width:90.00%",
+    ]
 
 
 def test_text_is_escaped_unless_it_is_markup():

@@ -10,7 +10,9 @@ import nncore
 def matrices(page):
     """The matrices of the step on show, read back from its HTML."""
     return [
-        np.array([float((cell.get("value") or cell.text).replace("−", "-")) for cell in brackets]).reshape(-1, int(brackets.get("style").split(":")[1]))
+        np.array([float((cell.get("value") or cell.text).replace("−", "-")) for cell in brackets]).reshape(
+            -1, int(brackets.get("style").split(":")[1])
+        )
         for brackets in page.find("brackets", "step")
     ]
 
@@ -63,7 +65,13 @@ def test_the_four_outputs_plainly_do_not_sum_to_one(tab):
 
 @pytest.mark.parametrize("event", ["size:0", "size:1", "depth"])
 def test_taking_away_and_adding_again_brings_back_what_was_typed(tab, event):
-    page = tab("/forward?layers=3,4,1").send("weight:1:4:3", 7).send("weight:2:1:4", -9).send("input:0:2", 5)
+    page = (
+        tab("/forward?layers=3,4,1")
+        .send("weight:1:4:3", 7)
+        .send("weight:2:1:4", -9)
+        .send("input:0:2", 5)
+        .send("unit", "2,1")
+    )
     link = page.link
     assert page.send(event, -1).link != link
     assert page.send(event, 1).link == link
@@ -76,13 +84,26 @@ def test_z_that_is_zero_but_for_rounding_answers_one_and_nothing_else_prints_as_
     assert [matrix.item() for matrix in matrices(page)] == [0.498, 0]
 
 
-@pytest.mark.parametrize(("text", "weight"), [("1.25", 1.25), ("0.125", 0.125), ("-100.5", -100.5), ("1/2", 0.5), ("−10", -10), ("7,5", 7.5), ("－２．５", -2.5)])
+@pytest.mark.parametrize(
+    ("text", "weight"),
+    [
+        ("1.25", 1.25),
+        ("0.125", 0.125),
+        ("-100.5", -100.5),
+        ("1/2", 0.5),
+        ("−10", -10),
+        ("7,5", 7.5),
+        ("－２．５", -2.5),
+    ],
+)
 def test_a_typed_weight_is_shown_whole(tab, text, weight):
     page = tab("/forward?step=2").type("weight:1:1:1", text)
     assert (matrices(page)[0][0, 1], page.text("notices")) == (weight, "")
 
 
-@pytest.mark.parametrize(("text", "notice"), [("2500", "−1000 to 1000"), ("1,000", "1000 or 1.000"), ("1/0", "a number"), ("2x", "a number")])
+@pytest.mark.parametrize(
+    ("text", "notice"), [("2500", "−1000 to 1000"), ("1,000", "1000 or 1.000"), ("1/0", "a number"), ("2x", "a number")]
+)
 def test_a_weight_that_cannot_be_read_leaves_the_old_one(tab, text, notice):
     page = tab("/forward?step=2").type("weight:1:1:1", text)
     assert notice in page.text("notices")

@@ -93,7 +93,7 @@ def test_the_clicker_takes_a_target_from_the_question_to_a_learned_network(tab):
     assert page.send("clicker", "next").status("Gate") == "XNOR"
     assert "a₁ OR a₂" in page.text("network")
     assert page.send("clicker", "next").lesson.playing
-    assert not page.send("clicker", "next").lesson.playing
+    assert not page.send("tick").send("clicker", "next").lesson.playing
     assert page.send("clicker", "back").lesson.learn == "network"
 
 

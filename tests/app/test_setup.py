@@ -10,10 +10,10 @@ import tomllib
 import pytest
 from streamlit import net_util
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
-from thetalab.engine import room
-from thetalab.host import guard, network
 
 from thetalab import cli
+from thetalab.engine import room
+from thetalab.host import guard, network
 from thetalab.locations import ROOT
 from thetalab.views import palette
 

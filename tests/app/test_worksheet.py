@@ -2,9 +2,9 @@ from itertools import product
 
 import numpy as np
 import pytest
-from thetalab.homework.questions import make_quiz
 
 import nncore
+from thetalab.homework.questions import make_quiz
 from thetalab.views import worksheet
 
 

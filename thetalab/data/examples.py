@@ -15,6 +15,7 @@ class Example:
     title: str
     net: Network
     X: Array
+    y: tuple[int, ...]
     classes: tuple[str, ...] = ()  # If there are any, example k belongs to class k.
     inputs: tuple[str, ...] = ()  # What each input means.
 
@@ -24,8 +25,9 @@ EXAMPLES = {
         N_("The lecture’s 3-3-1"),
         Network([[[-1, 3, -1, 0.5], [0.5, -1.5, 2, 1], [-2.0, 1, 1, -3]], [[-1, 3, -2, 1.5]]]),
         np.array([[1, 0.5, -1], [0, 1, 0.5], [-1, 2, 1], [2, 0, 1]]),
+        (0, 1, 1, 0),
     ),
-    "xnor": Example("XNOR", nncore.GATES["XNOR"], nncore.truth_inputs(2)),
+    "xnor": Example("XNOR", nncore.GATES["XNOR"], nncore.truth_inputs(2), (1, 0, 0, 1)),
     "vehicles": Example(
         N_("Four classes"),
         Network(
@@ -35,6 +37,7 @@ EXAMPLES = {
             ]
         ),
         np.array([[0.0, 0, 0], [1, 1, 0], [1, 0, 0], [1, 1, 1]]),
+        (0, 1, 2, 3),
         VEHICLES,
         (N_("x₁: it has an engine."), N_("x₂: it has four wheels."), N_("x₃: it is heavy.")),
     ),

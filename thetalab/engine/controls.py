@@ -175,6 +175,15 @@ def transport(playing: bool, can_go_on: bool = True) -> Markup:
     )
 
 
+def back_and_next(step: int, last: int) -> Markup:
+    """Through the steps of a computation. They send `move`."""
+    back = button(icon("previous"), "move", -1, label=_("Step back"), key="ArrowLeft", enabled=step > 0)
+    on = button(
+        [_("Next"), icon("next")], "move", 1, label=_("Next step"), key="ArrowRight", enabled=step < last, css="primary"
+    )
+    return back + on
+
+
 def cover(answer: int) -> Markup:
     """What stands in for an answer until the presenter reveals it."""
     return button("?", "reveal", answer, label=_("Reveal"), css="cover")

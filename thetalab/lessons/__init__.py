@@ -16,6 +16,7 @@ PAGES = dict(
     [
         _page("gates", "Gates", N_("Gates"), "/"),
         _page("forward", "Forward", N_("Forward")),
+        _page("backward", "Backward", N_("Backward")),
         _page("boundaries", "Boundaries", N_("Boundaries")),
         _page("digits", "DigitGrid", N_("Digits")),
         _page("predictor", "Predictor", N_("Predictor")),

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
+from markupsafe import Markup
 
 import nncore
 from nncore import Array, Network
 from thetalab.data.examples import EXAMPLES, Example, refit, resized
+from thetalab.engine import controls as c
 from thetalab.engine import fields
-from thetalab.engine.lesson import Lesson
-from thetalab.locale import _
+from thetalab.lessons.activations import Activations
+from thetalab.locale import _, ngettext
 
 MOST_UNITS, MOST_HIDDEN, BATCH, LIMIT = 8, 4, 4, 1000
 
@@ -19,7 +21,7 @@ def _flat(*arrays: Array) -> tuple[float, ...]:
     return tuple(float(f"{value:.10g}") for value in np.concatenate(arrays, axis=None).tolist())
 
 
-class SmallNetwork(Lesson):
+class SmallNetwork(Activations):
     """`layers`, `theta` and `x` are empty for as long as they are the preset's."""
 
     preset = fields.choice(*EXAMPLES)
@@ -43,9 +45,10 @@ class SmallNetwork(Lesson):
     @property
     def net(self) -> Network:
         if not self.theta:
-            return resized(self.base.net, self.sizes)
+            return Network(resized(self.base.net, self.sizes).thetas, *self.kind(self.sizes[-1]))
         weights = iter(self.theta)
-        return Network(np.fromiter(weights, float, t * (s + 1)).reshape(t, -1) for s, t in pairwise(self.sizes))
+        thetas = [np.fromiter(weights, float, t * (s + 1)).reshape(t, -1) for s, t in pairwise(self.sizes)]
+        return Network(thetas, *self.kind(self.sizes[-1]))
 
     @property
     def X(self) -> Array:
@@ -55,6 +58,15 @@ class SmallNetwork(Lesson):
     def classes(self) -> list[str]:
         """The preset's class names, while there is an output for each."""
         return [_(name) for name in self.base.classes if len(self.base.classes) == self.sizes[-1]]
+
+    def preset_chips(self) -> Markup:
+        presets = {name: _(example.title) for name, example in EXAMPLES.items()}
+        return c.chips(_("Network"), "preset", presets, None if self.layers else self.preset)
+
+    def depth_stepper(self) -> Markup:
+        depth = len(self.sizes) - 2
+        text = ngettext("{n} hidden layer", "{n} hidden layers", depth)
+        return c.stepper(text, "depth", depth, (0, MOST_HIDDEN), _("Fewer layers"), _("More layers"))
 
     def settle(self) -> None:
         for name, count in (("theta", nncore.count_weights(self.sizes)), ("x", BATCH * self.sizes[0])):
@@ -76,7 +88,7 @@ class SmallNetwork(Lesson):
             for (i, k), value in np.ndenumerate(matrix)
         }
         self.earlier = {**self.earlier, **now}
-        net, X = resized(self.net, tuple(sizes)), refit(self.X, (BATCH, sizes[0]), 0)
+        net, X = resized(Network(self.net.thetas, *self.kind(1)), tuple(sizes)), refit(self.X, (BATCH, sizes[0]), 0)
         for name, matrix in named(net, X).items():
             for i, k in np.ndindex(matrix.shape):
                 matrix[i, k] = self.earlier.get((name, i, k), matrix[i, k])

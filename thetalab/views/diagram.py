@@ -7,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 from markupsafe import Markup
 
-from nncore import Array, Network
+from nncore import OUTPUTS, Array, Network
 from thetalab.locale import _
 from thetalab.views import raster, svg
-from thetalab.views.markup import Child
+from thetalab.views.markup import Child, tag
 from thetalab.views.text import shape, sign, typed, weight_name
 
 Point = tuple[float, float]
@@ -25,6 +25,15 @@ class Unit:
     activation: float | None = None
     caption: str = ""
     name: str = ""  # A unit with a name can be selected.
+    dead: bool = False
+
+
+def shades(a: Array, kind: str) -> Array:
+    """A layer's activations on the colour scale, where 0 is orange, ½ is clear and 1 is blue.
+
+    Where they can be negative or unbounded, 0 is clear, and full colour is 1 or the layer's largest if that is more.
+    """
+    return a if kind in OUTPUTS else 0.5 + a / (2 * max(np.abs(a).max(), 1))
 
 
 def edge(start: Point, end: Point, weight: float, scale: float, css: str = "", link: str | None = None) -> Markup:
@@ -49,10 +58,13 @@ def neuron(centre: Point, r: float, unit: Unit, css: str = "") -> list[Markup]:
         if unit.activation is not None:
             lean = 2 * unit.activation - 1
             body.append(svg.circle(x, y, r, ("glow", sign(lean)), fill_opacity=f"{0.55 * min(abs(lean), 1):.2f}"))
+    if unit.dead:
+        label = tag("title", _("Dead: it gives 0 for every example"))
+        body.append(tag("path", label, d=f"M{x - r:.0f} {y + r:.0f}L{x + r:.0f} {y - r:.0f}", css="dead"))
     if unit.text:
         body.append(svg.text(x, y, unit.text, "large" if r > 22 and len(unit.text) < 6 else ""))
     if unit.caption:
-        body.append(svg.text(x, y + r + 16, unit.caption, "strong halo"))
+        body.append(svg.text(x, y + r + 13, unit.caption, "strong halo"))
     return body
 
 
@@ -68,18 +80,23 @@ def diagram(
     lit_layer: int | None = None,
     numbers: bool = False,
     named_edges: bool = False,
+    widths: Sequence[Array] = (),
+    chosen_edge: tuple[int, ...] = (),
+    captions: bool = False,
 ) -> Markup:
     """The network with a bias unit above each layer but the last.
 
     Layers and units count from 1, as in the lecture. Clicking a named unit sends `unit` with "layer,unit".
     `numbers` writes each weight on its line. With `named_edges`, pointing at a line names it and a click sends
-    `edge` with "layer,unit,source". Lines outside Θ⁽lit_layer⁾ fade.
+    `edge` with "layer,unit,source". Lines outside Θ⁽lit_layer⁾ fade. `widths` are drawn in place of the weights.
+    `captions` keeps room under each unit, so that nothing moves when one appears.
     """
     width, height = size
-    foot = 24 if any(unit.caption for layer in units for unit in layer) else 0
+    margin = min(margin, width / 9)
+    foot = 24 if captions or any(unit.caption for layer in units for unit in layer) else 0
     below, above = max(net.sizes) / 2, max(max(net.sizes[:-1]) / 2 + 1, net.sizes[-1] / 2)  # Rows from the middle.
     pitch = min((height - foot - 6) / (above + below), 5 * radius)
-    r = min(radius, pitch / 2 - 2, (width - 2 * margin) / (len(net.sizes) - 1) / 3.6)
+    r = min(radius, pitch / 2 - (12 if captions else 2), (width - 2 * margin) / (len(net.sizes) - 1) / 3.6)
     # places[j][i] is unit i of layer j + 1. Real units are centred, and the bias sits one row above them.
     middle = (height - foot + pitch * (above - below)) / 2
     places = [
@@ -96,7 +113,8 @@ def diagram(
                 chosen = selected == (j + 1, i)
                 ends = (x1 + (reaches[j - 1] if k else min(r, 24)), y1), (x2 - reaches[j], y2)
                 link = f"{j},{i},{k}" if named_edges else None
-                lines.append(edge(*ends, weight, scale, "" if lit_layer in (None, j) else "faded", link))
+                css = "chosen" if chosen_edge == (j, i, k) else "" if lit_layer in (None, j) else "faded"
+                lines.append(edge(*ends, float(widths[j - 1][i - 1, k]) if widths else weight, scale, css, link))
                 if named_edges:
                     lines.append(_grip(ends, j, i, k, weight))
                 if numbers:

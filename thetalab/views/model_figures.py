@@ -114,17 +114,21 @@ def forward_pass(
     )
 
 
-def weight_sheet(weights: Array) -> Markup:
-    """Rows of 400 weights as a square sheet of images, each on its own scale."""
+def weight_sheet(weights: Array, dead: Collection[int] = ()) -> Markup:
+    """Rows of 400 weights as a square sheet of images, each on its own scale. The `dead` are struck out."""
     columns = int(np.ceil(np.sqrt(len(weights))))
     rows, pitch = -(-len(weights) // columns), 500 / columns
     lines = "".join(f"M{pitch * k:.0f} 0v{pitch * rows:.0f}" for k in range(columns + 1))
     lines += "".join(f"M0 {pitch * k:.0f}h500" for k in range(rows + 1))
     picture = svg.image(0, 0, 500, pitch * rows, raster.signed(raster.tiled(raster.normalised(weights), columns), 1))
+    strokes = "".join(
+        f"M{pitch * (n % columns):.0f} {pitch * (n // columns + 1):.0f}l{pitch:.0f} {-pitch:.0f}" for n in dead
+    )
     return svg.figure(
         500,
         pitch * rows,
         _("The weight images of {count} hidden units", count=len(weights)),
         picture,
         svg.path(lines, "frame"),
+        strokes and svg.path(strokes, "dead"),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from contourpy import LineType, contour_generator
 from markupsafe import Markup
 
-from nncore import Array, sigmoid
+from nncore import OUTPUTS, Array, sigmoid
 from thetalab.views import raster, svg
 from thetalab.views.markup import Child, join, tag
 from thetalab.views.text import number
@@ -56,11 +56,13 @@ class Plane:
             paths.append(svg.path("".join(f"M{a:.1f} {b:.1f}{MARKS[k]}" for a, b in spots), f"mark class-{k} {css}"))
         return join(paths)
 
-    def figure(self, z: Array | None, side: float, names: Sequence[str], label: str, *over: Child) -> Markup:
+    def figure(
+        self, z: Array | None, side: float, names: Sequence[str], label: str, *over: Child, output: str = "sigmoid"
+    ) -> Markup:
         """The outputs' z over the grid, (cells², K), under the elements `over`. With None, only the axes."""
         body = [svg.rect(LEFT, EDGE, side, side, "backing")]
         if z is not None:
-            body.append(self._regions(z.reshape(self.cells, self.cells, -1), side))
+            body.append(self._regions(z.reshape(self.cells, self.cells, -1), side, output))
         body.append(svg.rect(LEFT, EDGE, side, side, "frame"))
         across, down = self.place(np.repeat(self.ticks, 2).reshape(-1, 2), side)
         for tick, x, y in zip(self.ticks, across, down, strict=True):
@@ -70,29 +72,37 @@ class Plane:
         body.append(tag("g", svg.text(0, 0, names[1]), transform=f"translate(12 {side / 2:.0f}) rotate({turn})"))
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, *over)
 
-    def overlay(self, side: float, label: str, *body: Child, click: str) -> Markup:
-        """A clear sheet to lie on `figure`, for what stays still while the regions move. Clicks send `click`."""
-        area = svg.pointer_area(LEFT, EDGE, side, side, click, "click")
+    def overlay(self, side: float, label: str, *body: Child, event: str, when: str = "click") -> Markup:
+        """A clear sheet to lie on `figure`, for what stays still while the regions move. The pointer sends `event`."""
+        area = svg.pointer_area(LEFT, EDGE, side, side, event, when)
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, area, css="overlay")
 
-    def _regions(self, z: Array, side: float) -> Markup:
+    def image(self, address: str, side: float) -> Markup:
+        return svg.image(LEFT, EDGE, side, side, address, "")
+
+    def contour(self, piece: Array, side: float) -> str:
+        """Path data for a line through the grid, which is stretched to the frame so that lines meet it."""
+        across, down = piece.T * side / (self.cells - 1)
+        return svg.trace(LEFT + across, EDGE + down)
+
+    def _regions(self, z: Array, side: float, output: str) -> Markup:
         if z.shape[2] == 1:
             picture, leads = raster.signed(2 * sigmoid(z[..., 0]) - 1, 1), [z[..., 0]]
         else:
             ranked = np.sort(z, axis=2)
             best, second = ranked[..., -1], ranked[..., -2]
-            picture = raster.tinted(z.argmax(axis=2), 0.15 + 0.85 * (sigmoid(best) - sigmoid(second)))
+            h = OUTPUTS[output](ranked)
+            picture = raster.tinted(z.argmax(axis=2), 0.15 + 0.85 * (h[..., -1] - h[..., -2]))
             leads = [own - np.where(own == best, second, best) for own in np.moveaxis(z, 2, 0)]
-        # The border is where a class's lead over the others is 0. The grid is stretched to the frame to meet it.
-        scale = side / (self.cells - 1)
+        # The border is where a class's lead over the others is 0.
         pieces = [
-            svg.trace(LEFT + scale * piece[:, 0], EDGE + scale * piece[:, 1])
+            self.contour(piece, side)
             for lead in leads
             if np.abs(lead).max() > 0.005  # Weights that show as 0 have no border to speak of.
             for piece in map(np.asarray, contour_generator(z=lead, line_type=LineType.Separate).lines(0.0))
         ]
         veil = svg.rect(LEFT, EDGE, side, side, "veil")  # Marks must stand out from their own colour.
-        return svg.image(LEFT, EDGE, side, side, picture, "") + veil + svg.path("".join(pieces), "boundary")
+        return self.image(picture, side) + veil + svg.path("".join(pieces), "boundary")
 
 
 def mark_icon(k: int, css: str = "") -> Markup:

@@ -1,5 +1,8 @@
 """Matrices side by side, as large as their room allows."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 from markupsafe import Markup
 
@@ -8,6 +11,15 @@ from thetalab.views import tables
 from thetalab.views.markup import Child, box, tag
 from thetalab.views.tables import Cell, Shown
 from thetalab.views.text import checks, value_of
+
+
+class Step(NamedTuple):
+    """One step of a computation by hand."""
+
+    title: str
+    words: str
+    picture: Sequence[Child]  # The operands of a Product.
+    numpy: str
 
 
 def read(shown: Shown) -> Array:
@@ -27,7 +39,7 @@ class Product:
         return tables.matrix(name, shown, cell)
 
     def sign(self, symbol: str) -> Markup:
-        self.width += 0.7 * len(symbol) + 0.5
+        self.width += 0.45 * len(symbol) + 0.8
         return tag("i", symbol)
 
     def names(self, names: list[str]) -> Markup:
@@ -43,5 +55,5 @@ class Product:
     def draw(self, *operands: Child) -> Markup:
         """Where even the smallest type is too wide, the operands wrap."""
         style = f"--wide:{self.width:.1f};--tall:{1.5 * self.rows + 2.2:.1f}"
-        product = tag("div", [box("operand", operand) for operand in operands if operand], css="product", style=style)
-        return tag("div", product, css=("fitted", self.width > 36 and "dense"))
+        product = tag("div", [box("operand", operand) for operand in operands if operand], css="product")
+        return tag("div", product, css=("fitted", self.width > 36 and "dense"), style=style)

@@ -9,7 +9,7 @@ from nncore.network import ROUNDING
 from thetalab.views.markup import bold, spaced, span
 
 _SUB = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_SUP = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
+_SUP = str.maketrans("0123456789()-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻")
 
 
 def fixed(value: float, places: int = 2) -> str:
@@ -77,8 +77,8 @@ def sub(index: int | str) -> str:
     return str(index).translate(_SUB)
 
 
-def sup(layer: int) -> str:
-    return f"({layer})".translate(_SUP)
+def sup(layer: int, brackets: bool = True) -> str:
+    return (f"({layer})" if brackets else str(layer)).translate(_SUP)
 
 
 def unit_name(layer: int, unit: int) -> str:

@@ -80,6 +80,10 @@ export function listen(root, link) {
   for (const type of ["pointermove", "pointerdown"]) {
     on(type, "[data-hover]", (area, event) => send(area.dataset.hover, place(area, event), { replace: true }));
   }
+  on("pointerdown", "[data-drag]", (area, event) => area.setPointerCapture(event.pointerId));
+  for (const type of ["pointerdown", "pointermove"]) {
+    on(type, "[data-drag]", (area, event) => event.buttons === 1 && send(area.dataset.drag, place(area, event), { replace: true }));
+  }
   for (const type of ["pointerover", "focusin"]) root.addEventListener(type, (event) => point(root, event.target));
   root.addEventListener("pointerleave", () => point(root, root));
   root.addEventListener("frame", () => {

@@ -83,6 +83,16 @@ async function askForMore(after) {
   send("tick");
 }
 
+// On a phone the row of pages scrolls.
+function showPageButton() {
+  const row = root.querySelector(".pages");
+  new ResizeObserver((_, observer) => {
+    if (!row.clientWidth) return;
+    row.scrollLeft = row.querySelector("[aria-pressed=true]").offsetLeft - row.clientWidth / 2;
+    observer.disconnect();
+  }).observe(row);
+}
+
 function receive(next) {
   const turned = next.page !== frame.page;
   [frame, asking] = [next, false];
@@ -94,6 +104,7 @@ function receive(next) {
   paint(root, parts.get("layout"));
   showValues(root, (control) => !events.some(([, name]) => name === control.dataset.send));
   if (!events.length) tidyPad(root);
+  if (turned) showPageButton();
   keepLegible(root, send);
   drawPlots(root);
   if (!moving()) showAddress(frame.address, frame.busy);

@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from thetalab.data.points import PATTERNS, REACH, VEHICLES
 from thetalab.engine import fields
 from thetalab.engine.fields import BadValue, Field
-from thetalab.engine.lesson import Lesson
+from thetalab.lessons.activations import Activations
 from thetalab.locale import N_, _
 from thetalab.training.plane_run import LAST_STEP, Change, PlaneRun, Setup
 from thetalab.views.plane import Plane
@@ -52,7 +52,7 @@ def _write_changes(changes: tuple[Change, ...]) -> str:
     )
 
 
-class BoundaryState(Lesson):
+class BoundaryState(Activations):
     path = "boundaries"
     keys = {
         "Space": N_("play or pause"),
@@ -100,6 +100,7 @@ class BoundaryState(Lesson):
             self.hidden,
             self.rate,
             self.lam,
+            *self.kind(self.sizes[-1]),
         )
         run = self.visitor.kept(PlaneRun, setup)
         run.aim(self.in_use, self.step)

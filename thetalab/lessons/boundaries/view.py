@@ -11,12 +11,13 @@ from thetalab.data.digits import CLASSES, PIXELS
 from thetalab.data.points import PATTERNS, REACH, VEHICLES, Points, make_points
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
+from thetalab.lessons.activations import dead_units
 from thetalab.lessons.boundaries.explanations import explanations
 from thetalab.lessons.boundaries.state import MOST_DEGREE, MOST_HIDDEN, MOST_UNITS, PLANE, BoundaryState
 from thetalab.locale import _, ngettext
 from thetalab.training.plane_run import LAST_STEP, PlaneRun, features
 from thetalab.views import charts, svg
-from thetalab.views.diagram import Unit, diagram
+from thetalab.views.diagram import Unit, diagram, shades
 from thetalab.views.markup import Child, bold, box, muted, span, tag
 from thetalab.views.plane import mark_icon
 from thetalab.views.text import fixed, percent, shape, sign, significant, sub, typed, unit_name, weight_name
@@ -49,7 +50,7 @@ def point_marks(points: Points) -> Markup:
         PLANE.marks(points.X[held], points.y[held], SIDE, "held-out"),
     )
     label = _("{training} training points and {held} held out", training=training.sum(), held=held.sum())
-    return PLANE.overlay(SIDE, label, *marks, click="point")
+    return PLANE.overlay(SIDE, label, *marks, event="point")
 
 
 class Boundaries(BoundaryState):
@@ -60,6 +61,7 @@ class Boundaries(BoundaryState):
             c.note(muted(_("Step")), " ", bold(f"{run.step:,}"), css="counter"),
             c.number_select(_("Learning rate"), "tune:rate", RATES, self.setting("rate")),
             c.number_select("λ", "tune:lam", LAMBDAS, self.setting("lam")),
+            self.options(self.sizes[-1], c.button(_("New points and weights"), "shuffle"), event="setup:"),
             c.status(_("Training"), self.news(run)),
         ]
 
@@ -76,6 +78,14 @@ class Boundaries(BoundaryState):
         return later and c.note(_("The link has a change at step {step}.", step=f"{later:,}"))
 
     def hint(self) -> str:
+        if self.activation == "linear":
+            return _("With no activation, a network of any depth can only draw straight lines.")
+        if self.activation == "relu":
+            return _("Each ReLU unit adds a corner. One that gives 0 at every point is dead, and is struck out.")
+        if self.activation == "tanh":
+            return _("tanh runs from −1, orange, to 1, blue. It has the sigmoid’s shape, and often learns faster.")
+        if self.kind(self.sizes[-1])[1] == "softmax":
+            return _("With softmax the network’s outputs sum to 1 at every point: where one rises, the others fall.")
         return _(
             "Press play: logistic regression (one-vs-all) draws lines until you raise its degree; the network bends."
         )
@@ -112,7 +122,6 @@ class Boundaries(BoundaryState):
                 c.row(c.note(_("New points")), undo),
                 c.chips(_("Class of a new point"), "brush", brushes, self.brush, "brushes"),
             ),
-            tools=c.button(_("New"), "shuffle", label=_("New points and weights"), css="quiet"),
             save=False,
         )
 
@@ -122,7 +131,8 @@ class Boundaries(BoundaryState):
         axes = (_("size"), _("speed")) if self.data == "vehicles" else ("x₁", "x₂")
         z = grid.z[-1] if net.thetas[0].any() else None
         plane = self.part(
-            f"plane-{index}", PLANE.figure(z, SIDE, axes, _("{model}: its regions and boundary", model=title))
+            f"plane-{index}",
+            PLANE.figure(z, SIDE, axes, _("{model}: its regions and boundary", model=title), output=net.output),
         )
         history = run.history | {run.step: run.now.costs}
         training, held = np.array(list(history.values())).T[2 * index : 2 * index + 2]
@@ -169,13 +179,16 @@ class Boundaries(BoundaryState):
 
     def units_card(self, run: PlaneRun, grid: Forward) -> Markup:
         net, depth = run.now.nets[1], len(self.hidden)
-        units = [[Unit("x₁"), Unit("x₂")]] + [
-            [
-                Unit(picture=PLANE.thumbnail(a), name=_("Unit {unit} of layer {layer}", unit=i, layer=j))
-                for i, a in enumerate(layer.T, 1)
-            ]
-            for j, layer in enumerate(grid.a[1:], 2)
-        ]
+        units = [[Unit("x₁"), Unit("x₂")]]
+        at_points = net.forward(run.now.sets[1][0][0]) if net.activation == "relu" else grid
+        for j, kind in enumerate([*[net.activation] * depth, net.output], 2):
+            dead, pictures = dead_units(at_points.a[j - 1], kind), map(PLANE.thumbnail, shades(grid.a[j - 1], kind).T)
+            units.append(
+                [
+                    Unit(picture=picture, name=_("Unit {unit} of layer {layer}", unit=i + 1, layer=j), dead=i in dead)
+                    for i, picture in enumerate(pictures)
+                ]
+            )
         selected = (self.unit[0], self.unit[1]) if self.unit else None
         figure = self.elastic(
             "units", (400, 400), partial(diagram, net, units, scale=24, radius=22, margin=24, selected=selected)

@@ -16,6 +16,7 @@ class ForwardState(SmallNetwork):
     opening = {"step": "0"}
 
     batch = fields.flag()
+    wb = fields.flag()  # As the course's current edition writes a layer: a W + b, with examples as rows.
     step = fields.whole(2, 0, 3 * MOST_HIDDEN + 4)  # The input; bias, z and a for each Θ; the answer.
     unit = fields.wholes((2, 1), 1, MOST_UNITS, [2])
 
@@ -57,6 +58,13 @@ class ForwardState(SmallNetwork):
     def on_step(self, text: str) -> None:
         self.set("step", text)
         self.unit = (max(self.layer, 1) + 1, self.unit[1])  # The selected unit keeps up with the layer being computed.
+
+    def on_backward(self, text: str) -> None:
+        """The same network and example, on the next page."""
+        names = ("preset", "layers", "theta", "x", "example", "activation", "output")
+        self.visitor.go(
+            "backward", view="network", **{name: self.link_fields()[name].write(getattr(self, name)) for name in names}
+        )
 
     def on_move(self, text: str) -> None:
         self.move_on(int(text))

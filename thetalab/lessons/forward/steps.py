@@ -1,7 +1,6 @@
-"""Each step of the forward pass: a title, a sentence, matrices and a line of numpy. Examples are columns."""
+"""Each step of the forward pass: a title, a sentence, matrices and a line of numpy."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 from markupsafe import Markup
@@ -11,18 +10,31 @@ from nncore import Forward, Network
 from thetalab.engine import controls as c
 from thetalab.lessons.forward.state import BIAS, SUM, ForwardState
 from thetalab.lessons.small_networks import BATCH
-from thetalab.locale import _
+from thetalab.locale import N_, _
 from thetalab.views.markup import Child
-from thetalab.views.product import Product, read
+from thetalab.views.product import Product, Step, read
 from thetalab.views.tables import Cell, Shown, entry, printed
 from thetalab.views.text import fixed, places_apart, score, sign, sup, total, typed, value_of, weight_name
 
-
-class Step(NamedTuple):
-    title: str
-    words: str
-    picture: Sequence[Child]
-    numpy: str
+FORMULAS = {
+    "sigmoid": (N_("The sigmoid squeezes each sum, on its own, to between 0 and 1."), "1 / (1 + np.exp(-{z}))"),
+    "tanh": (N_("tanh squeezes each sum, on its own, to between −1 and 1."), "np.tanh({z})"),
+    "relu": (
+        N_(
+            "ReLU keeps a positive sum and makes a negative one 0. A unit that is 0 for all four examples is struck "
+            "out."
+        ),
+        "np.maximum(0, {z})",
+    ),
+    "linear": (
+        N_("With no activation each sum passes unchanged, so all the layers together can do no more than one."),
+        "{z}",
+    ),
+    "softmax": (
+        N_("Softmax takes e to the power of each sum, and divides by their total. So the scores sum to 1."),
+        "np.exp({z}) / np.exp({z}).sum(axis={axis}, keepdims=True)",
+    ),
+}
 
 
 def activations(forward: Forward, layer: int, examples: list[int]) -> Shown:
@@ -40,7 +52,14 @@ class Steps:
             return self.inputs()
         if self.page.step == self.page.last_step:
             return self.answer()
-        return {BIAS: self.bias, SUM: self.sums}.get(self.page.step % 3, self.squash)()
+        steps = {BIAS: self.split, SUM: self.sums_with_b} if self.page.wb else {BIAS: self.bias, SUM: self.sums}
+        return steps.get(self.page.step % 3, self.squash)()
+
+    def per_example(self, name: str, shown: Shown, cell: Cell | None = None) -> Markup:
+        """A matrix with a column for each example, or with W and b, a row."""
+        if not self.page.wb:
+            return self.product.matrix(name, shown, cell)
+        return self.product.matrix(name, list(zip(*shown, strict=True)), cell and (lambda i, k, text: cell(k, i, text)))
 
     def meanings(self) -> list[str]:
         return [_(meaning) for meaning in self.page.base.inputs[: self.net.sizes[0]]]
@@ -51,10 +70,12 @@ class Steps:
             "The input layer computes nothing: its activations are the example itself."
         )
         name, line = ("A⁽¹⁾ = Xᵀ", "A1 = X.T  # one column for each example") if page.batch else ("a⁽¹⁾ = x", "a1 = x")
+        if page.batch and page.wb:
+            name, line = "A⁽¹⁾ = X", "A1 = X  # one row for each example"
         return Step(
             _("The input"),
             words,
-            [self.product.matrix(name, activations(self.forward, 1, page.examples), self.input_cell(0))],
+            [self.per_example(name, activations(self.forward, 1, page.examples), self.input_cell(0))],
             line,
         )
 
@@ -63,7 +84,7 @@ class Steps:
 
     def layer_matrix(self, bias_rows: int) -> Markup:
         cell = self.input_cell(bias_rows) if self.j == 1 else None
-        return self.product.matrix(f"{self.a}{sup(self.j)}", self.biased()[1 - bias_rows :], cell)
+        return self.per_example(f"{self.a}{sup(self.j)}", self.biased()[1 - bias_rows :], cell)
 
     def bias(self) -> Step:
         j = self.j
@@ -99,21 +120,53 @@ class Steps:
             _("Weigh and add: {formula}", formula=f"{z}{sup(j + 1)} = Θ{sup(j)} {a}{sup(j)}"), words, picture, line
         )
 
+    def w_and_b(self) -> tuple[Shown, Shown, Markup, Markup]:
+        j, theta = self.j, self.net.thetas[self.j - 1]
+        W, b = printed(theta[:, 1:].T, typed), printed(theta[:, :1].T, typed)
+        weights = self.product.matrix(f"W{sup(j)}", W, lambda i, k, text: self.weight_cell(k, i + 1, text))
+        return W, b, weights, self.product.matrix(f"b{sup(j)}", b, lambda i, k, text: self.weight_cell(k, 0, text))
+
+    def split(self) -> Step:
+        j = self.j
+        theta = self.product.matrix(f"Θ{sup(j)}", printed(self.net.thetas[j - 1], typed))
+        weights, biases = self.w_and_b()[2:]
+        words = _("There is no bias unit. b holds column 0 of Θ, and W holds the rest, with a column for each unit.")
+        line = f"W{j}, b{j} = Theta{j}[:, 1:].T, Theta{j}[:, 0]"
+        return Step(
+            _("{theta} as W and b", theta=f"Θ{sup(j)}"), words, [theta, [self.product.sign("→"), weights], biases], line
+        )
+
+    def sums_with_b(self) -> Step:
+        j, a, z, sums = self.j, self.a, self.z, self.shown_sums()
+        W, b, weights, biases = self.w_and_b()
+        by_hand = read(self.biased()[1:]).T @ read(W) + read(b)
+        picture = [
+            self.layer_matrix(0),
+            [self.product.sign("×"), weights],
+            [self.product.sign("+"), biases],
+            [self.product.equals(by_hand.T, sums), self.result(f"{z}{sup(j + 1)}", sums)],
+        ]
+        title = _("Weigh and add: {formula}", formula=f"{z}{sup(j + 1)} = {a}{sup(j)} W{sup(j)} + b{sup(j)}")
+        words = _("Multiply the row with each column of W, add up, and add that unit’s b.")
+        return Step(title, words, picture, f"{z}{j + 1} = {a}{j} @ W{j} + b{j}")
+
     def squash(self) -> Step:
         j = self.j + 1
         a, z = f"{self.a}{sup(j)}", f"{self.z}{sup(j)}"
         picture: list[Child] = [
-            self.product.matrix(z, self.shown_sums(), self.unit_cell),
+            self.per_example(z, self.shown_sums(), self.unit_cell),
             self.product.sign("→ g →"),
             self.result(a, activations(self.forward, j, self.page.examples)),
         ]
-        words = _("The sigmoid squeezes each sum, on its own, to between 0 and 1.")
-        return Step(
-            _("Squash: {formula}", formula=f"{a} = g({z})"),
-            words,
-            picture,
-            f"{self.a}{j} = 1 / (1 + np.exp(-{self.z}{j}))",
+        kind = self.net.output if j == len(self.net.sizes) else self.net.activation
+        words, formula = FORMULAS[kind]
+        line = f"{self.a}{j} = " + formula.format(z=f"{self.z}{j}", axis=-self.page.wb)
+        title = (
+            _("Squash: {formula}", formula=f"{a} = g({z})")
+            if kind == "sigmoid"
+            else _("Activate: {formula}", formula=f"{a} = g({z})")
         )
+        return Step(title, _(words), picture, line)
 
     def answer(self) -> Step:
         page, last = self.page, f"{self.a}{len(self.net.sizes)}"
@@ -131,7 +184,7 @@ class Steps:
             single = [
                 self.product.matrix("h(x)", printed(h, score), cell),
                 self.product.sign("→"),
-                self.result(_("answer"), winners),
+                self.result(_("answer"), winners, self.product.matrix),
             ]
             return Step(
                 _("The answer"), _("A single output answers 1 where h ≥ 0.5."), single, f"answer = {last} >= 0.5"
@@ -143,7 +196,7 @@ class Steps:
         names = page.classes or [_("class {k}", k=k) for k in range(len(h))]
         picture: list[Child] = [
             [self.product.names(names), self.product.matrix("h(x)", scores, cell)],
-            [self.product.sign("→"), self.result(_("one-hot"), winners)],
+            [self.product.sign("→"), self.result(_("one-hot"), winners, self.product.matrix)],
         ]
         if page.classes and open_:
             picture.append(self.product.matrix(_("target y"), printed(nncore.one_hot(page.examples, len(h)).T, typed)))
@@ -152,10 +205,14 @@ class Steps:
         words = _(
             "The largest output wins. Each is a sigmoid of its own, so they need not sum to 1: here, {sums}.", sums=sums
         )
-        return Step(title, " ".join([words, *self.meanings()]), picture, f"answer = np.argmax({last}, axis=0)")
+        if self.net.output == "softmax":
+            words = _(
+                "The largest output wins. With softmax the scores sum to 1, so each can be read as a probability."
+            )
+        return Step(title, " ".join([words, *self.meanings()]), picture, f"answer = np.argmax({last}, axis={-page.wb})")
 
-    def result(self, name: str, shown: Shown) -> Markup:
-        return self.product.matrix(
+    def result(self, name: str, shown: Shown, draw: Callable[[str, Shown, Cell], Markup] | None = None) -> Markup:
+        return (draw or self.per_example)(
             name, shown, (lambda i, k, text: c.cover(0)) if self.page.covered(0) else self.unit_cell
         )
 

@@ -7,30 +7,28 @@ from markupsafe import Markup
 import nncore
 from nncore import Forward as Pass
 from nncore import Network
-from thetalab.data.examples import EXAMPLES
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
+from thetalab.lessons.activations import dead_units
 from thetalab.lessons.forward.explanations import explanations
 from thetalab.lessons.forward.nerve import nerve_cell
 from thetalab.lessons.forward.state import ForwardState
 from thetalab.lessons.forward.steps import Steps, activations
-from thetalab.lessons.small_networks import BATCH, MOST_HIDDEN, MOST_UNITS
-from thetalab.locale import _, ngettext
-from thetalab.views.diagram import Unit, diagram
+from thetalab.lessons.small_networks import BATCH, MOST_UNITS
+from thetalab.locale import _
+from thetalab.views.diagram import Unit, diagram, shades
 from thetalab.views.markup import Child, bold, box, spaced, span, tag
-from thetalab.views.text import relation, score, shape, sub, sup, typed, unit_name, weight_name, weighted_sum
+from thetalab.views.text import relation, score, shape, sub, sup, total, typed, unit_name, weight_name, weighted_sum
 
 
 class Forward(ForwardState):
     def toolbar(self) -> Child:
-        depth = len(self.sizes) - 2
-        presets = {name: _(example.title) for name, example in EXAMPLES.items()}
         named = not self.visitor.presenting and self.classes  # A name would give the answer away.
         examples = dict(enumerate(named or [str(k + 1) for k in range(BATCH)]))
-        layers = ngettext("{n} hidden layer", "{n} hidden layers", depth)
+        notation = c.switch(_("Write it with W and b"), "wb", self.wb)
         return [
-            c.chips(_("Network"), "preset", presets, None if self.layers else self.preset),
-            c.stepper(layers, "depth", depth, (0, MOST_HIDDEN), _("Fewer layers"), _("More layers")),
+            self.preset_chips(),
+            self.options(self.sizes[-1], self.depth_stepper(), notation, marked=self.wb),
             c.labelled(_("Example"), c.chips(_("Example"), "example", examples, self.example), "push"),
             c.switch(_("All four at once"), "batch", self.batch),
         ]
@@ -50,11 +48,15 @@ class Forward(ForwardState):
         return explanations()
 
     def network_card(self, net: Network, forward: Pass) -> Markup:
+        kinds = ["", *[net.activation] * (len(net.sizes) - 2), net.output]
+        glows = [shades(a, kind)[self.example].tolist() for a, kind in zip(forward.a, kinds, strict=True)]
+
         def unit(j: int, i: int, a: float) -> Unit:
             name = _("Unit {unit} of layer {layer}", unit=i, layer=j) if j > 1 else ""
             if not self.known(j):
                 return Unit(unit_name(j, i) if max(net.sizes) < 6 else f"a{sub(i)}", name=name)
-            return Unit(score(a), activation=a, name=name) if j > 1 else Unit(typed(a))
+            dead = i - 1 in dead_units(forward.a[j - 1], kinds[j - 1])
+            return Unit(score(a), activation=glows[j - 1][i - 1], name=name, dead=dead) if j > 1 else Unit(typed(a))
 
         units = [
             [unit(j, i, a) for i, a in enumerate(layer[self.example].tolist(), 1)]
@@ -92,12 +94,15 @@ class Forward(ForwardState):
         terms: list[Child] = [span(weight_name(j - 1, i, k), source, css="term") for k, source in enumerate(sources)]
         symbols = spaced(*(terms if len(terms) < 6 else [*terms[:3], "…", terms[-1]]), between=" + ")
         products, by_hand = weighted_sum(theta, [row[0] for row in activations(forward, j - 1, [self.example])])
-        a, presenting = score(forward.a[j - 1][self.example, i - 1]), self.visitor.presenting
-        result = (
-            "= ?" if presenting and not self.known(j) else [relation(float(nncore.sigmoid(by_hand)), a), " ", bold(a)]
-        )
-        numbers = (not presenting or self.known(j - 1)) and ["= g(", products, ") ", span(result, css="term")]
-        equation = box("equation", bold(unit_name(j, i)), tag("p", "= g(", symbols, ")"), span(), tag("p", numbers))
+        kind, presenting = net.output if j == len(net.sizes) else net.activation, self.visitor.presenting
+        name, shown = unit_name(j, i), score(forward.a[j - 1][self.example, i - 1])
+        if kind == "softmax":  # Its a depends on the other outputs too, so only its z can be written out.
+            name, shown, opening, closing = "z" + name[1:], total(forward.z[j - 2][self.example, i - 1]), "= ", ""
+        else:
+            by_hand, opening, closing = float(nncore.ACTIVATIONS[kind].g(by_hand)), "= g(", ")"
+        result = "= ?" if presenting and not self.known(j) else [relation(by_hand, shown), " ", bold(shown)]
+        numbers = (not presenting or self.known(j - 1)) and [opening, products, closing, " ", span(result, css="term")]
+        equation = box("equation", bold(name), tag("p", opening, symbols, closing), span(), tag("p", numbers))
         cell = max(net.sizes) < 6 and nerve_cell(f"{sources[0]} … {sources[-1]}", unit_name(j, i))
         return self.card("unit", None, c.status(_("Selected unit"), equation), cell)
 
@@ -105,23 +110,15 @@ class Forward(ForwardState):
         steps = Steps(self, net, forward)
         step = steps.current()
         names = ["x", *(name for j in range(2, len(net.sizes) + 1) for name in ("+1", f"z{sup(j)}", f"a{sup(j)}")), "h"]
-        back = c.button(c.icon("previous"), "move", -1, label=_("Step back"), key="ArrowLeft", enabled=self.step > 0)
-        can_go_on = self.step < self.last_step
-        on = c.button(
-            [_("Next"), c.icon("next")],
-            "move",
-            1,
-            label=_("Next step"),
-            key="ArrowRight",
-            enabled=can_go_on,
-            css="primary",
-        )
+        onward = self.step == self.last_step and not self.visitor.presenting
+        backward = onward and c.row(c.button([_("See how it learns"), c.icon("next")], "backward", css="push"))
         return self.card(
             "step",
             c.status(_("Step"), step.title),
             c.chips(_("Step"), "step", dict(enumerate(names)), self.step, "steps"),
             c.note(step.words, css="words"),
             steps.product.draw(*step.picture),
+            backward,
             tag("pre", step.numpy, css="numpy"),
-            tools=[back, on],
+            tools=c.back_and_next(self.step, self.last_step),
         )

@@ -12,7 +12,7 @@ from thetalab.views import svg
 from thetalab.views.charts import Axes
 from thetalab.views.markup import bold, box, join, tag
 from thetalab.views.plane import Plane
-from thetalab.views.text import fixed, number, total
+from thetalab.views.text import fixed, number, sub, total
 
 PLANE = Plane(-0.3, 1.3, ticks=(0, 1))
 ROW_NAMES = [f"({a:.0f},{b:.0f})" for a, b in ROWS]
@@ -85,3 +85,23 @@ def contradiction(table: Sequence[str]) -> Markup:
         for i, k in ((0, 3), (1, 2))
     )
     return box("proof", halves)
+
+
+def downhill_arrow(slope: float, index: int) -> Markup:
+    """It points the way that J falls, and is longer where J is steeper. ∂J/∂θ stands under it."""
+    length, way = 7 + 15 * min(abs(slope), 1) ** 0.5, -np.sign(slope)
+    flat = abs(slope) < 0.0005
+    arrow = (
+        "M23 7h2"
+        if flat
+        else f"M{24 - way * length:.1f} 7h{2 * way * length:.1f}m{-6 * way:.0f} -5l{6 * way:.0f} 5l{-6 * way:.0f} 5"
+    )
+    places = {"weight": f"θ{sub(index)}", "slope": fixed(slope, 3)}
+    label = (
+        _("Raise {weight} to lower J: the slope is {slope}", **places)
+        if way > 0
+        else _("Lower {weight} to lower J: the slope is {slope}", **places)
+    )
+    label = _("J is flat along {weight}", **places) if flat else label
+    picture = tag("svg", svg.path(arrow, "arrow"), viewBox="0 0 48 14", aria_hidden=True)
+    return tag("span", picture, fixed(slope, 3), css="downhill", role="img", aria_label=label, title=label)

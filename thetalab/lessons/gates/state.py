@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 
 import nncore
-from nncore import GATES, Network
+from nncore import GATES, Array, Network
 from thetalab.data import logic
 from thetalab.engine import fields
 from thetalab.engine.fields import BadValue, Field
@@ -163,6 +163,21 @@ class GateState(Lesson):
         else:
             self.hold(before[:3])
         self.other_shape = self.theta, before
+
+    @property
+    def gradient(self) -> list[Array]:
+        return nncore.gradient(self.net, logic.ROWS, [int(bit) for bit in self.target])
+
+    def downhill(self) -> tuple[float, ...]:
+        """The weights after one step of gradient descent, to three places."""
+        moved = [theta - gate_runs.RATE * slope for theta, slope in zip(self.net.thetas, self.gradient, strict=True)]
+        return unrolled(self.net.with_thetas(theta.round(3).clip(-LIMIT, LIMIT) for theta in moved))
+
+    def on_descend(self, text: str) -> None:
+        if self.learn:
+            self.on_advance(text)
+        elif self.target:
+            self.hold(self.downhill())
 
     def on_build(self, text: str) -> None:
         self.hold(unrolled(nncore.build_gate([int(bit) for bit in self.target])))

@@ -2,7 +2,9 @@
 
 from markupsafe import Markup
 
-from nncore import Forward, Network, sigmoid
+import nncore
+from nncore import Array, Forward, Network, sigmoid
+from nncore.learning import losses
 from nncore.network import ROUNDING
 from thetalab.data import logic
 from thetalab.engine import controls as c
@@ -11,23 +13,40 @@ from thetalab.lessons.gates.state import NAME, GateState
 from thetalab.locale import _
 from thetalab.views import tables
 from thetalab.views.markup import Child, bold, box, span, tag
-from thetalab.views.text import relation, score, total, typed, value_of, weighted_sum
+from thetalab.views.text import fixed, relation, score, total, typed, value_of, weighted_sum
 
 
 def table_card(page: GateState, net: Network, rows: Forward) -> Markup:
     z, outputs = rows.z[-1][:, 0].tolist(), logic.bits(rows.z[-1][:, 0])
+    Y = nncore.one_hot([int(bit) for bit in page.target or outputs], 1)
+    each = losses(net, rows, Y)
     lines = []
     for i, x in enumerate(logic.ROWS.astype(int).tolist()):
         answer: list[Child] = [score(a) for a in rows.a[1][i]] if page.has_hidden else []
-        answer += [total(z[i]), score(rows.output[i, 0], 4), _output(page, outputs[i], i)]
+        answer += [
+            total(z[i]),
+            score(rows.output[i, 0], 4),
+            *([fixed(each[i])] if page.target else []),
+            _output(page, outputs[i], i),
+        ]
         if page.hidden(i):
             answer = [*[None] * (len(answer) - 1), c.cover(i)]
         lines.append([*x, *answer, page.target and _target(page.target[i], outputs[i], i)])
     # The target's column is always there, so that a first click on an output moves nothing.
-    head = ["x₁", "x₂", *(["a₁", "a₂"] if page.has_hidden else []), "z", "h(x)", _("out")]
+    head = [
+        "x₁",
+        "x₂",
+        *(["a₁", "a₂"] if page.has_hidden else []),
+        "z",
+        "h(x)",
+        *([_("loss")] if page.target else []),
+        _("out"),
+    ]
     marks = [{"data_send": "row", "data_value": i, "aria_current": i == page.row} for i in range(4)]
     target = span(_("target"), css="" if page.target else "unseen")
-    table = tables.table(_("Truth table"), [*head, target], lines, "truth wide" if page.has_hidden else "truth", marks)
+    table = tables.table(
+        _("Truth table"), [*head, target], lines, "truth wide" if page.has_hidden or page.target else "truth", marks
+    )
     steps = [
         c.button(
             c.icon("previous"), "row", (page.row - 1) % 4, label=_("Previous row"), key="ArrowUp", css="quiet upright"
@@ -37,7 +56,16 @@ def table_card(page: GateState, net: Network, rows: Forward) -> Markup:
     on_line = ", ".join(name for name, value in zip(ROW_NAMES, z, strict=True) if abs(value) < ROUNDING)
     warning = _("z = 0 at {rows}: h is exactly ½, which counts as 1.", rows=on_line)
     foot = on_line and not page.target and not page.hidden(3) and c.note(warning, css="warning")
-    return page.card("table", _("Truth table"), table, _formulas(page, net, rows), foot, tools=steps)
+    return page.card(
+        "table", _("Truth table"), table, _formulas(page, net, rows), page.target and _cost(each), foot, tools=steps
+    )
+
+
+def _cost(each: Array) -> Markup:
+    """J is the mean of the rows' losses."""
+    terms, J = [fixed(loss) for loss in each.tolist()], fixed(each.mean())
+    working = f"= ({' + '.join(terms)}) / {len(terms)} {relation(sum(map(value_of, terms)) / len(terms), J)} "
+    return c.status(_("Cost"), "J ", working, bold(J), css="mean-loss")
 
 
 def _output(page: GateState, bit: str, row: int) -> Markup:

@@ -11,14 +11,15 @@ from thetalab.engine.lesson import Fold
 from thetalab.lessons.gates import figures
 from thetalab.lessons.gates.explanations import explanations
 from thetalab.lessons.gates.figures import PLANE
-from thetalab.lessons.gates.state import NAME, GateState
+from thetalab.lessons.gates.state import NAME, GateState, unrolled
 from thetalab.lessons.gates.target import target_card
 from thetalab.lessons.gates.truth import table_card
 from thetalab.locale import _
+from thetalab.training.gate_runs import RATE
 from thetalab.views import plots, tables
 from thetalab.views.diagram import Unit, diagram
 from thetalab.views.markup import Child, bold, box
-from thetalab.views.text import sign, sub, sup, typed, value_of
+from thetalab.views.text import number, sign, sub, sup, typed, value_of
 
 
 class Gates(GateState):
@@ -34,7 +35,7 @@ class Gates(GateState):
 
     def hint(self) -> str:
         if self.target:
-            return _("Match the target by hand with the sliders, have it built, or let gradient descent learn it.")
+            return _("The cost J says how wrong the rows are. Move each weight the way its arrow points, and J falls.")
         if self.has_hidden:
             return _(
                 "Each neuron is a plain gate, and together they do what one cannot. Choose one to move its weights."
@@ -76,15 +77,22 @@ class Gates(GateState):
 
     def sliders(self, net: Network) -> Child:
         layer, unit = self.selected
-        return [
+        slopes = self.gradient[layer - 2][unit - 1].tolist() if self.target else []
+        weights = [
             box(
-                "weight",
+                ("weight", self.target and "with-arrow"),
                 bold(f"θ{sub(i)}"),
                 c.slider(f"θ{i}", f"weight:{i}", value, (-50, 50, 0.5), css=("signed", sign(value))),
+                slopes and figures.downhill_arrow(slopes[i], i),
                 c.number_box(_("Value of weight {index}", index=i), f"weight:{i}", typed(value)),
             )
             for i, value in enumerate(net.thetas[layer - 2][unit - 1].tolist())
         ]
+        if not self.target:
+            return weights
+        moves = not self.finished if self.learn else self.downhill() != unrolled(net)
+        step = c.button(_("Step downhill"), "descend", enabled=moves)
+        return [weights, c.row(c.note(f"θ ← θ − {number(RATE)} ∂J/∂θ"), step)]
 
     def matrix(self, j: int, theta: Array) -> Markup:
         def cell(i: int, k: int, shown: str) -> Markup:

@@ -5,8 +5,10 @@ from functools import partial
 from markupsafe import Markup
 
 import nncore
+from thetalab.data.digits import CLASSES
 from thetalab.data.scored import TRAINING, Model, group_name
 from thetalab.engine import controls as c
+from thetalab.lessons.activations import dead_units
 from thetalab.lessons.train.section import Section
 from thetalab.lessons.train.state import LATER_SLICE, TrainState
 from thetalab.locale import N_, _
@@ -28,7 +30,7 @@ class NetworkSection(Section):
     def __init__(self, page: TrainState) -> None:
         super().__init__(page)
         self.run = run = page.visitor.kept(
-            NetworkRun, page.source(0), page.hidden, page.network_lam, page.seed, "sigmoid", "sigmoid"
+            NetworkRun, page.source(0), page.hidden, page.network_lam, page.seed, page.activation, page.output
         )
         if page.step == run.job.count + 1:  # One press of Step is answered at once.
             run.reach(page.step, 0)
@@ -50,13 +52,25 @@ class NetworkSection(Section):
 
     def tools(self) -> Child:
         wind = c.slider(_("Step of the run"), "wind", self.step, (0, max(self.run.job.count, 1), 1))
+        seed = c.labelled(_("Seed"), c.number_box(_("Seed"), "setup:seed", str(self.page.seed)))
         return [
             c.transport(self.busy(), not self.at_end),
             box("wind", c.note(_("Step {step}", step=bold(self.step)), css=""), wind),
+            self.page.options(CLASSES, seed, event="setup:"),
             self.try_it(self.step > 0),
         ]
 
+    def dead(self) -> list[int]:
+        if self.page.activation != "relu":
+            return []
+        source = self.run.source
+        return dead_units(self.run.steps[self.step].net.forward(source.digits.X).a[1][source.seen], "relu")
+
     def hint(self) -> str:
+        if self.page.activation == "linear":
+            return _("With no activation the layers add nothing: it does about as well as one-vs-all.")
+        if self.page.activation == "relu":
+            return _("Press play. A ReLU unit that gives 0 for every training digit is dead, and is struck out.")
         return _("Press play and watch the hidden units find strokes in the noise. Then drag the step back.")
 
     def news(self) -> str:
@@ -80,13 +94,12 @@ class NetworkSection(Section):
             c.number_select(_("Hidden units"), "layer:0", (4, 9, 16, 25, 49, 100), first),
             c.select(_("Second layer"), "layer:1", seconds, second),
             c.number_select("λ", "setup:network_lam", (0, 0.1, 0.3, 1, 3, 10, 30), page.network_lam),
-            c.labelled(_("Seed"), c.number_box(_("Seed"), "setup:seed", str(page.seed))),
         )
 
     def stage(self) -> Child:
         page, net, steps = self.page, self.result.net, self.run.steps
         size = _("{shape}, {count} weights", shape=shape(net.sizes, "-"), count=f"{nncore.count_weights(net.sizes):,}")
-        sheet = model_figures.weight_sheet(net.thetas[0][:, 1:])
+        sheet = model_figures.weight_sheet(net.thetas[0][:, 1:], self.dead())
         now, along = steps[self.step], range(len(steps))
         series = {group: [step.accuracies[group] for step in steps] for group in now.accuracies}
         accuracy = partial(charts.curves, along, series, label=_("Accuracy at each step"), now=self.step, shares=True)

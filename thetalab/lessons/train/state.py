@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 
 from thetalab.engine import fields
+from thetalab.lessons.activations import Activations
 from thetalab.lessons.digit_pages import DigitLesson
 from thetalab.locale import N_
 from thetalab.training.digit_runs import NetworkRun, TrainingSet, training_set
@@ -13,7 +14,7 @@ NO_LAMBDA = -3.1  # The slider's place for λ = 0, just left of 0.001.
 FIRST_SLICE, LATER_SLICE = 0.07, 0.025  # Seconds of work for a change, and for a frame that nobody waits for.
 
 
-class TrainState(DigitLesson):
+class TrainState(DigitLesson, Activations):
     path = "train"
     keys = {"Space": N_("play or pause the network’s training")}
     panels = {"weights": "", "scores": "weights"}

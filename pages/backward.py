@@ -1,0 +1,3 @@
+from thetalab.host import live
+
+live.show("backward")

@@ -1,0 +1,1 @@
+"""Backward: how the weights are found, by the gradient and by backpropagation."""

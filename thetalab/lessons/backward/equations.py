@@ -1,0 +1,21 @@
+"""Lines of arithmetic whose signs say whether the digits on the page bear them out."""
+
+from markupsafe import Markup
+
+from thetalab.views.markup import Child, bold, box, span, tag
+from thetalab.views.text import fixed, relation
+
+
+def fine(value: float) -> str:
+    """Errors and gradients are small, so they get a third place."""
+    return fixed(value, 3)
+
+
+def line(name: Child, working: Child, by_hand: float, shown: str, covered: bool = False, sign: str = "=") -> Markup:
+    """name = working = result, where `by_hand` is what the working comes to."""
+    result = "= ?" if covered else [relation(by_hand, shown), " ", bold(shown)]
+    return tag("p", bold(name), " ", span(f"{sign} ", working, " ", span(result, css="term")))
+
+
+def lines(*children: Child) -> Markup:
+    return box("lines", *children)

@@ -1,0 +1,192 @@
+"""The state of the Backward page, and what each control does to it."""
+
+from collections.abc import Hashable
+from itertools import islice
+
+import nncore
+from nncore import Array, Network
+from thetalab.engine import fields
+from thetalab.engine.fields import Field
+from thetalab.lessons.backward.bugs import BUGS
+from thetalab.lessons.small_networks import BATCH, MOST_HIDDEN, MOST_UNITS, SmallNetwork
+from thetalab.locale import N_, _
+from thetalab.views.plane import Plane
+
+VIEWS = ("neuron", "network", "check", "twins")
+PATH_STEPS, MOST_TAKEN, TWIN_STEPS = 30, 200, 600
+WEIGHTS = Plane(-8, 8, ticks=(-6, 6))
+HUGE = 1e6
+
+
+def _descend(page: "BackwardState", key: Hashable) -> list[nncore.Step]:
+    """The steps taken on the example, and the next. It ends early where the weights grow without limit."""
+    X, y = page.X[[page.example]], [page.labels[page.example]]
+    steps: list[nncore.Step] = []
+    for step in islice(nncore.gradient_descent(page.net, X, y, page.rate), page.taken + 2):
+        if steps and max(abs(theta).max() for theta in step.net.thetas) > HUGE:
+            break
+        steps.append(step)
+    return steps
+
+
+class BackwardState(SmallNetwork):
+    path = "backward"
+    keys = {"← →": N_("step back and forward"), "Space": N_("play or pause the equal weights")}
+    panels = {
+        "landscape": "update",
+        "update": "landscape",
+        "network": "step",
+        "step": "",
+        "gradients": "bugs",
+        "equal": "",
+        "random": "",
+    }
+
+    view = fields.choice(*VIEWS)
+    step = fields.whole(0, 0, TWIN_STEPS)
+    # One neuron.
+    gate = fields.choice("AND", "OR", "NOR", "NAND")
+    start = Field[tuple[float, ...]]((-3.0, -5.0, 6.5), fields.numbers(WEIGHTS.high, [3]).read, fields.write_numbers)
+    held = fields.whole(0, 0, 2)  # The weight that is not on an axis.
+    alpha = fields.real(4, 0.1, 50)
+    # A network, and the check.
+    y = fields.wholes((), 0, MOST_UNITS - 1, (0, BATCH))
+    edge = fields.wholes((1, 1, 1), 0, max(MOST_UNITS, MOST_HIDDEN + 1), [3])  # Layer, unit and source.
+    rate = fields.real(0.3, 0.001, 10)
+    taken = fields.whole(0, 0, MOST_TAKEN)
+    lam = fields.real(1, 0, 10)
+    epsilon = fields.whole(4, 0, 14)  # ε is 10 to the minus this.
+    bugs = Field[tuple[str, ...]](
+        (), lambda text: fields.read_list(text, fields.choice(*BUGS).read, range(4)), ",".join
+    )
+
+    @property
+    def labels(self) -> list[int]:
+        classes = max(self.sizes[-1], 2)
+        return [label % classes for label in self.y or self.base.y]
+
+    @property
+    def Y(self) -> Array:
+        return nncore.one_hot(self.labels, self.sizes[-1])
+
+    @property
+    def axes(self) -> list[int]:
+        return [i for i in range(3) if i != self.held]
+
+    @property
+    def descent(self) -> list[nncore.Step]:
+        key = self.preset, self.layers, self.theta, self.x, self.y, self.example, self.activation, self.output
+        return self.visitor.kept(_descend, self, (key, self.rate, self.taken))
+
+    @property
+    def trained(self) -> Network:
+        return self.descent[self.taken].net
+
+    @property
+    def last_step(self) -> int:
+        """A network's steps: the cost; δ and the gradient for each Θ, from the last; the update."""
+        return {"neuron": PATH_STEPS - 1, "network": 2 * len(self.sizes) - 1, "check": 0, "twins": TWIN_STEPS}[
+            self.view
+        ]
+
+    @property
+    def layer(self) -> int:
+        """The j of the Θ⁽ʲ⁾ that this step of a network belongs to."""
+        return len(self.sizes) - (self.step + 1) // 2
+
+    def settle(self) -> None:
+        super().settle()
+        layer = min(max(self.edge[0], 1), len(self.sizes) - 1)
+        self.edge = layer, min(max(self.edge[1], 1), self.sizes[layer]), min(self.edge[2], self.sizes[layer - 1])
+        self.step = min(self.step, self.last_step)
+        self.playing = self.playing and self.view == "twins" and self.step < TWIN_STEPS
+        if self.taken and self.taken >= len(self.descent):
+            self.taken = len(self.descent) - 1
+            self.visitor.notify(_("The weights grow without limit, so the steps stop here. Choose a smaller α."))
+        if self.zoom not in self.panels_on_show:
+            self.zoom = ""
+
+    @property
+    def panels_on_show(self) -> tuple[str, ...]:
+        return [("landscape", "update"), ("network", "step"), ("gradients",), ("equal", "random")][
+            VIEWS.index(self.view)
+        ]
+
+    def handle(self, event: str, text: str) -> None:
+        """The steps that were taken belong to one network, example and α."""
+        if event.split(":")[0] in ("preset", "size", "depth", "example", "label", "rate", "activation", "output"):
+            self.taken = 0
+        super().handle(event, text)
+
+    def on_view(self, text: str) -> None:
+        self.set("view", text)
+        self.step = 0
+
+    def on_preset(self, text: str) -> None:
+        super().on_preset(text)
+        self.y = ()
+
+    def on_move(self, text: str) -> None:
+        self.on_step(str(min(max(self.step + int(text), 0), self.last_step)))
+
+    def on_step(self, text: str) -> None:
+        self.set("step", text)
+        self.playing = False
+        if self.view == "network" and 0 < self.step < self.last_step:  # The chosen weight keeps up with the layer.
+            self.edge = (self.layer, *self.edge[1:])
+
+    def on_place(self, text: str) -> None:
+        moved = dict(zip(self.axes, WEIGHTS.at(*map(float, text.split(","))), strict=True))
+        self.start = tuple(round(moved[i], 1) if i in moved else weight for i, weight in enumerate(self.start))
+
+    def on_start(self, index: str, text: str) -> None:
+        typed = fields.read_number(text, WEIGHTS.low, WEIGHTS.high)
+        self.start = tuple(typed if i == int(index) else weight for i, weight in enumerate(self.start))
+
+    def on_pace(self, text: str) -> None:
+        self.set("alpha", f"{min(10 ** fields.read_number(text, -1, 1.7), 50):.2g}")
+
+    def on_label(self, text: str) -> None:
+        self.set("y", ",".join(text if n == self.example else str(label) for n, label in enumerate(self.labels)))
+
+    def on_take(self, text: str) -> None:
+        self.taken = min(self.taken + 1, MOST_TAKEN)
+
+    def on_bug(self, name: str, text: str) -> None:
+        self.bugs = tuple(bug for bug in BUGS if (text == "1" if bug == name else bug in self.bugs))
+
+    def on_rewind(self, text: str) -> None:
+        self.on_step("0")
+
+    def on_advance(self, text: str) -> None:
+        self.on_move("1")
+
+    def on_tick(self, text: str) -> None:
+        self.step += 3 if self.playing else 0
+
+    # Presenting.
+
+    def question(self) -> Hashable:
+        if self.view == "neuron":  # Once the path shows, it follows a drag.
+            return self.view, self.gate
+        return tuple(
+            pair for pair in self.query().items() if pair[0] not in ("edge", "epsilon", "shown", "zoom", "open")
+        )
+
+    def answers(self) -> int:
+        return int(self.view != "twins")
+
+    def move_on(self, direction: int) -> bool:
+        place = VIEWS.index(self.view) + direction
+        if self.view == "network" and 0 <= self.step + direction <= self.last_step:
+            self.on_move(str(direction))
+        elif self.view == "twins" and direction > 0 and self.step < TWIN_STEPS:
+            self.playing = not self.playing
+        elif self.view == "twins" and direction < 0 and self.step:
+            self.on_rewind("")
+        elif 0 <= place < len(VIEWS):
+            self.on_view(VIEWS[place])
+            self.step = self.last_step if direction < 0 and self.view == "network" else 0
+        else:
+            return False
+        return True
