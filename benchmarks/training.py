@@ -10,7 +10,7 @@ import platform
 import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from time import perf_counter, process_time
 from typing import Any
@@ -26,7 +26,7 @@ from threadpoolctl import threadpool_limits
 
 import nncore
 from nncore import Array, Network, Step
-from thetalab.data.digits import load_digits, load_originals, shrink
+from thetalab.data.digits import built_in_digits, load_digits, load_originals, shrink
 from thetalab.data.recipe import train_recipe
 
 # With BUSY=1, for a machine that has other work, it counts processor time and runs everything on one core.
@@ -146,42 +146,42 @@ def other_data() -> None:
     against_scikit_learn("28×28 digits", images.reshape(len(images), -1) / 255, labels, target=1)
 
 
-def against_mlp(hidden: tuple[int, ...], settings: list[Setting], bar: float, target: float, **kind: Any) -> None:
-    """Race the quickest setting that averages `bar` held out, and the quickest that is as accurate as nncore."""
-    digits = load_digits()
-    X, y = digits.X[~digits.held_out], digits.y[~digits.held_out]
-    X32 = X.astype(np.float32)
+def training_digits() -> tuple[Array, Array]:
+    digits = built_in_digits()
+    return digits.X[~digits.held_out], digits.y[~digits.held_out]
 
-    def score(train: Callable[..., Any]) -> tuple[float, float]:
-        times, models = zip(*(timed(partial(train, seed=seed)) for seed in SEEDS), strict=True)
-        answers = [model.predict(digits.X[digits.held_out]) for model in models]
-        return min(times), round(float(np.mean(answers == digits.y[digits.held_out])), 6)
+
+def score(train: Callable[..., Any], seeds: range = SEEDS) -> tuple[float, float]:
+    """The best time, and the mean accuracy on the held-out digits."""
+    digits = built_in_digits()
+    times, models = zip(*(timed(partial(train, seed=seed)) for seed in seeds), strict=True)
+    answers = [model.predict(digits.X[digits.held_out]) for model in models]
+    return min(times), round(float(np.mean(answers == digits.y[digits.held_out])), 6)
+
+
+def against_mlp(hidden: tuple[int, ...], settings: list[Setting], bar: float, target: float, **kind: Any) -> None:
+    """Race the quickest setting that averages `bar` on the held-out digits."""
+    X, y = training_digits()
+    X32 = X.astype(np.float32)
 
     def fit_mlp(seed: int = 0, **setting: Any) -> MLPClassifier:
         return MLPClassifier(hidden, random_state=seed, **setting).fit(X32, y)
 
-    @cache
-    def trial(index: int, epochs: int) -> tuple[float, float]:
-        return score(partial(fit_mlp, **settings[index], max_iter=epochs))
-
     ours = partial(nncore.train_network, X, y, hidden, **kind)
-    reached = score(ours)[1]
-    print(f"  train_network: {reached:.2%} held out over {len(SEEDS)} seeds {mark(reached >= bar)}")
-    for least in bar, reached:
-        found: list[tuple[float, float, Setting]] = []
-        for index, setting in enumerate(settings):
-            for epochs in EPOCHS:
-                seconds, accuracy = trial(index, epochs)
-                if accuracy >= least:
-                    found.append((seconds, accuracy, {**setting, "max_iter": epochs}))
-                if any(seconds >= other for other, _, _ in found):
-                    break
-        if not found:
-            print(f"  MLPClassifier does not reach {least:.2%} in {EPOCHS[-1]} epochs")
-            continue
-        _, accuracy, setting = min(found, key=lambda each: each[0])
-        print(f"  MLPClassifier, float32, to {least:.2%}: {accuracy:.2%} with {setting}; target {target}×")
-        race(ours, partial(fit_mlp, **setting), target)
+    accuracy = score(ours)[1]
+    print(f"  train_network: {accuracy:.2%} held out over {len(SEEDS)} seeds {mark(accuracy >= bar)}")
+    print(f"  over 20 seeds: {score(ours, range(20))[1]:.2%}")
+    found: list[tuple[float, float, Setting]] = []
+    for setting in settings:
+        for epochs in EPOCHS:
+            seconds, accuracy = score(partial(fit_mlp, **setting, max_iter=epochs))
+            if accuracy >= bar:
+                found.append((seconds, accuracy, {**setting, "max_iter": epochs}))
+            if any(seconds >= other for other, _, _ in found):
+                break
+    _, accuracy, setting = min(found, key=lambda each: each[0])
+    print(f"  MLPClassifier, float32: {accuracy:.2%} with {setting}; target {target}×")
+    race(ours, partial(fit_mlp, **setting), target)
 
 
 def network() -> None:
@@ -191,6 +191,14 @@ def network() -> None:
 def relu() -> None:
     """The current edition's 400-25-15-10. ReLU and softmax are MLPClassifier's defaults."""
     against_mlp((25, 15), RELU_SETTINGS, bar=0.925, target=5, activation="relu", output="softmax")
+
+
+def kinds() -> None:
+    """400-25-10 with each activation and output."""
+    train = partial(nncore.train_network, *training_digits())
+    for activation, output in product(nncore.ACTIVATIONS, nncore.OUTPUTS):
+        seconds, accuracy = score(partial(train, activation=activation, output=output))
+        print(f"  {activation}, {output}: {accuracy:.1%} held out, {1000 * seconds:.0f} ms")
 
 
 def slider() -> None:
@@ -247,7 +255,7 @@ def scaling() -> None:
             print(f"  {train.__name__}: {small:.0f} → {large:.0f} {unit}, {growth:.1f}× {mark(growth <= 12)}")
 
 
-SECTIONS = {section.__name__: section for section in (one_vs_all, network, relu, slider, scaling, other_data)}
+SECTIONS = {section.__name__: section for section in (one_vs_all, network, relu, kinds, slider, scaling, other_data)}
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Training with hidden layers. J now has many valleys, so the random start decides which one a walk ends in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
@@ -11,7 +11,7 @@ from nncore.checks import Array, as_amount, as_sizes, as_whole
 from nncore.descent import Step, guarded
 from nncore.fast.curvature import from_middle, network_guess
 from nncore.fast.lbfgs import Move, direction, remember
-from nncore.fast.precondition import Whitening, reduced, shift, turn
+from nncore.fast.precondition import Whitening, reduced, shift, too_far, turn
 from nncore.fast.stochastic import stochastic_walk
 from nncore.fast.storage import by_unit
 from nncore.fast.training import bottomless, cost_on, finish, log_odds, prepare, settled
@@ -22,6 +22,9 @@ from nncore.network import Forward, Network, propagate, random_network
 QUICK_AXES = 48
 GOOD_FIT = 0.2  # A quick run stops once J is below this share of the cost of guessing.
 MOST_QUICK_STEPS, MOST_STEPS = 200, 5000
+SPOILT = 1.5, 0.05  # Far values may make J on the other examples this many times larger, and this much more.
+
+Descent = Iterator[tuple[Network, float, bool]]  # After each step: the network, its J, and whether it has converged.
 
 
 def unroll(thetas: Sequence[Array]) -> Array:
@@ -29,8 +32,8 @@ def unroll(thetas: Sequence[Array]) -> Array:
     return np.concatenate([theta.ravel() for theta in thetas], dtype=np.float32)
 
 
-def walk(data: Whitening, Y: Array, start: Network, lam: float) -> Iterator[tuple[Network, float]]:
-    """L-BFGS on the centred examples, without end: the network and its J, from the start on."""
+def walk(data: Whitening, X: Array, Y: Array, start: Network, lam: float) -> Iterator[tuple[Network, float]]:
+    """L-BFGS on the centred examples X, without end: the network and its J, from the start on."""
     ends, guess = np.cumsum([theta.size for theta in start.thetas]), network_guess(data, start, lam)
 
     def roll(x: Array) -> list[Array]:
@@ -38,7 +41,7 @@ def walk(data: Whitening, Y: Array, start: Network, lam: float) -> Iterator[tupl
 
     def evaluate(x: Array) -> tuple[float, Array]:
         net = start.sharing(roll(x))
-        forward = propagate(net, by_unit(data.exact))
+        forward = propagate(net, by_unit(X))
         return cost_of(net, forward, Y, lam), unroll(backpropagate(net, forward, Y, lam))
 
     x = unroll(start.thetas)
@@ -54,6 +57,42 @@ def walk(data: Whitening, Y: Array, start: Network, lam: float) -> Iterator[tupl
                 break
         else:
             moves = []  # Nothing along d was lower, so what was learnt of the curvature no longer holds.
+
+
+def descent(
+    data: Whitening, Y: Array, lam: float, good_fit: float, most_steps: int, X: Array, start: Network, J: float
+) -> Descent:
+    """`walk` from a start whose cost is J, until J is level, has no bottom, or is a good fit."""
+    costs = [J]
+    if good_fit > J:
+        return
+    for net, J in islice(walk(data, X, Y, start, lam), 1, 1 + most_steps):
+        costs.append(J)
+        endless, level = bool(bottomless(J, len(Y), lam)), settled(costs)
+        yield net, J, level and not endless
+        if level or endless or good_fit > J:
+            return
+
+
+def past_far_values(
+    data: Whitening, Y: Array, lam: float, near: Array, net: Network, descend: Callable[..., Descent]
+) -> Descent:
+    """Down with the far values pulled in, and then with them as they are. It raises if that spoils the `near` rows."""
+    if not near.any():
+        raise too_far(data)
+    exact_cost = partial(cost_on, data.exact, Y, lam)
+    near_cost = partial(cost_on, data.centred[near], Y[near], lam * near.mean())
+    for moved, _, _ in descend(data.centred, net, cost_on(data.centred, Y, lam, net)):
+        net = moved
+        yield net, exact_cost(net), False
+    most = SPOILT[0] * near_cost(net) + SPOILT[1]
+    for moved, J, converged in descend(data.exact, net, exact_cost(net)):
+        net = moved
+        if converged and near_cost(net) > most:
+            break
+        yield net, J, converged
+    if near_cost(net) > most:
+        raise too_far(data)
 
 
 def random_start(
@@ -125,16 +164,14 @@ def network_steps(
         net = with_first(small, turn(small.thetas[0], axes.T))
         yield Step(uncentred(net, data), partial(cost, small))
 
-    costs = [cost(small)]
     good_fit = GOOD_FIT * cost_of_guessing(start, Y, lam) if quick else 0
-    if costs[-1] < good_fit:
-        return
-    for moved, J in islice(walk(data, Y, net, lam), 1, 1 + (MOST_QUICK_STEPS if quick else MOST_STEPS)):
-        costs.append(J)
-        endless, level = bool(bottomless(J, len(Y), lam)), settled(costs)
-        yield Step(uncentred(moved, data), J, converged=level and not endless)
-        if level or endless or costs[-1] < good_fit:
-            return
+    descend = partial(descent, data, Y, lam, good_fit, MOST_QUICK_STEPS if quick else MOST_STEPS)
+    if (near := data.untouched).all():
+        steps = descend(data.centred, net, cost(small))
+    else:
+        steps = past_far_values(data, Y, lam, near, net, descend)
+    for moved, J, converged in steps:
+        yield Step(uncentred(moved, data), J, converged)
 
 
 def train_network(

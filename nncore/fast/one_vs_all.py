@@ -23,15 +23,19 @@ MOST_STEPS = 2000
 PATIENCE = 30  # Steps to take before giving up on a J that has no minimum.
 
 
+def z_of(theta: Array, X: Array) -> Array:
+    """z, (m, K), stored classifier by classifier."""
+    return np.asarray(weighted_sum(theta, by_unit(X)))
+
+
 def costs_of(theta: Array, z: Array, Y: Array, lam: float) -> Array:
     """Each classifier's own J, (K,). They sum to the lecture's J."""
-    return (np.asarray(log_loss(z, Y)).sum(axis=0) + penalty(theta, lam)) / len(Y)
+    return (log_loss(z, Y).sum(axis=0) + penalty(theta, lam)) / len(Y)
 
 
 def walk(data: Whitening, Y: Array, theta: Array, lam: float) -> Iterator[tuple[Array, Array]]:
     """L-BFGS on the centred examples, without end: Θ, (K, n + 1), and each row's J, (K,), from the start on."""
-    X = by_unit(data.centred)
-    z = weighted_sum(theta, X)
+    X, z = data.centred, z_of(theta, data.centred)
     J, J_at_guess = costs_of(theta, z, Y, lam), np.inf
     moves: list[Move] = []
     s = g = np.zeros_like(theta)
@@ -39,17 +43,15 @@ def walk(data: Whitening, Y: Array, theta: Array, lam: float) -> Iterator[tuple[
         yield theta, J
         h = sigmoid(z)
         w = h * (1 - h) + 1e-12  # Where h has rounded to 1, a curvature of 0 would ask for an endless step.
-        g_before, (g,) = g, backpropagate(LOGISTIC.sharing([theta]), Forward([z], [X, h]), Y, lam)
+        g_before, (g,) = g, backpropagate(LOGISTIC.sharing([theta]), Forward([z], [X, by_unit(h)]), Y, lam)
         moves = remember(moves, s, g - g_before)
         if J.sum() < J_at_guess / 2 or i % 12 == 0:
-            guess, J_at_guess = classifier_guess(data, np.asarray(w), lam), J.sum()
+            guess, J_at_guess = classifier_guess(data, w, lam), J.sum()
         d = direction(g, moves, guess)
 
         # z is linear in Θ, so one product gives z at every distance t along d. Newton's t is −slope / curvature.
-        dz = np.asarray(weighted_sum(d, X))
-        t = ratio(-len(Y) * np.vecdot(g, d), (np.asarray(w) * dz * dz).sum(axis=0) + 2 * penalty(d, lam)).astype(
-            np.float32
-        )
+        dz = z_of(d, X)
+        t = ratio(-len(Y) * np.vecdot(g, d), (w * dz * dz).sum(axis=0) + 2 * penalty(d, lam)).astype(np.float32)
         t[bottomless(J, len(Y), lam)] = 0
         for tries in count():
             s = t[:, None] * d
@@ -97,7 +99,7 @@ def one_vs_all_steps(
         if (start.sizes, start.output) != ((n, K), "sigmoid"):
             raise ValueError(f"start must be a {n}-{K} network of sigmoids, but it is {start!r}.")
         warm = shift(start.thetas[0], data.mean).astype(np.float32)
-        J = costs_of(warm, weighted_sum(warm, by_unit(data.exact)), Y, lam)
+        J = costs_of(warm, z_of(warm, data.exact), Y, lam)
         better = costs_of(theta, theta[:, 0], Y, lam) > J
         if not better.all():  # A classifier that is worse than knowing nothing forgets it all in its first step.
             yield Step(start, float(J.sum()))

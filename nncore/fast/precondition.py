@@ -34,6 +34,13 @@ class Whitening:
         """X − mean with every value as it is, (m, n)."""
         return self.centred if self.far is None else self.far
 
+    @property
+    def untouched(self) -> Array:
+        """Which examples have no value that was pulled in, (m,)."""
+        if self.far is None:
+            return np.full(len(self.centred), True)
+        return np.all(np.isclose(self.far, self.centred), axis=1)
+
     @cached_property
     def leftover(self) -> Array:
         """The part of each input's variance that the axes miss, (n,)."""

@@ -69,3 +69,21 @@ def test_running_out_of_steps_on_ordinary_data_raises_too(monkeypatch):
     monkeypatch.setattr(one_vs_all, "MOST_STEPS", 2)
     with pytest.raises(ValueError, match="cannot reach the minimum"):
         nncore.train_one_vs_all(*datasets.load_iris(return_X_y=True))
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "relu"])
+@pytest.mark.parametrize("load", [datasets.load_iris, datasets.load_wine])
+def test_with_several_wild_cells_a_network_learns_the_other_examples_or_raises(load, activation):
+    learnt = 0
+    for seed in range(6):
+        (X, y), rng = load(return_X_y=True), np.random.default_rng(seed)
+        X[rng.integers(len(X), size=3), rng.integers(X.shape[1], size=3)] = 99999
+        near = X.max(axis=1) < 99999
+        try:
+            net = nncore.train_network(X, y, activation=activation)
+        except ValueError as error:
+            assert "= 99999" in str(error)
+        else:
+            assert nncore.accuracy(y[near], net.predict(X[near])) > 0.9
+            learnt += 1
+    assert learnt >= 3

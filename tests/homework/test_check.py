@@ -1,5 +1,6 @@
 """`check` passes right functions in many styles, and names each known slip."""
 
+import doctest
 import math
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from thetalab import check
 from thetalab.homework.exercises import EXERCISES
 from thetalab.homework.slips import SLIPS
+from thetalab.locations import ROOT
 
 g = special.expit
 
@@ -316,3 +318,10 @@ def test_a_wrong_use_of_check_says_what_was_expected():
         check("costs", cost)
     with pytest.raises(TypeError, match="the function itself"):
         check("cost", 2.53)
+
+
+def test_the_manual_lists_every_function_and_slip_and_its_example_prints_what_it_shows():
+    path = ROOT / "docs" / "homework.md"
+    text = path.read_text(encoding="utf-8")
+    assert [name for name in [*EXERCISES, *(slip.name for slip in SLIPS)] if name not in text] == []
+    assert tuple(doctest.testfile(str(path), module_relative=False, encoding="utf-8")) == (0, 3)
