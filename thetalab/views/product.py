@@ -13,12 +13,15 @@ from thetalab.views.tables import Cell, Shown
 from thetalab.views.text import checks, value_of
 
 
+Operand = Markup | Sequence[Markup]  # What stays together when the line wraps.
+
+
 class Step(NamedTuple):
     """One step of a computation by hand."""
 
     title: str
     words: str
-    picture: Sequence[Child]  # The operands of a Product.
+    picture: Sequence[Operand]
     numpy: str
 
 
@@ -27,33 +30,38 @@ def read(shown: Shown) -> Array:
 
 
 class Product:
-    """It adds up the size of what it makes, in em, so that the style sheet can choose a size of type that fits."""
+    """It notes the size of what it makes, in em, so that the style sheet can choose a size of type that fits."""
 
     def __init__(self) -> None:
-        self.width = self.rows = 0.0
+        self.sizes: dict[str, tuple[float, float]] = {}
+
+    def sized(self, markup: Markup, width: float, rows: int = 1) -> Markup:
+        self.sizes[markup] = width + 0.4, 1.5 * rows + 2.2
+        return markup
 
     def matrix(self, name: str, shown: Shown, cell: Cell | None = None) -> Markup:
         columns = sum(max(2.0, 0.5 * max(map(len, column)) + 0.7) for column in zip(*shown, strict=True))
-        self.width += max(columns + 0.5, 0.45 * len(name) + 2) + 0.4
-        self.rows = max(self.rows, len(shown))
-        return tables.matrix(name, shown, cell)
+        return self.sized(tables.matrix(name, shown, cell), max(columns + 0.5, 0.45 * len(name) + 2), len(shown))
 
     def sign(self, symbol: str) -> Markup:
-        self.width += 0.45 * len(symbol) + 0.8
-        return tag("i", symbol)
+        return self.sized(tag("i", symbol), 0.45 * len(symbol) + 0.4)
 
     def names(self, names: list[str]) -> Markup:
         """One for each row of the matrix that follows."""
-        self.width += 0.5 * max(map(len, names)) + 0.4
-        return box("row-names", [tag("span", name) for name in names])
+        return self.sized(box("row-names", [tag("span", name) for name in names]), 0.5 * max(map(len, names)))
 
     def equals(self, by_hand: Array, shown: Shown) -> Markup:
         """An equals sign only if every entry can be checked from the numbers on the page."""
         exact = all(checks(by_hand[i, k], text) for i, row in enumerate(shown) for k, text in enumerate(row))
         return self.sign("=" if exact else "≈")
 
-    def draw(self, *operands: Child) -> Markup:
-        """Where even the smallest type is too wide, the operands wrap."""
-        style = f"--wide:{self.width:.1f};--tall:{1.5 * self.rows + 2.2:.1f}"
-        product = tag("div", [box("operand", operand) for operand in operands if operand], css="product")
-        return tag("div", product, css=("fitted", self.width > 36 and "dense"), style=style)
+    def extent(self, operands: Sequence[Operand]) -> tuple[float, float]:
+        sizes = [self.sizes[piece] for operand in operands for piece in ([operand] if isinstance(operand, str) else operand)]
+        return sum(width for width, height in sizes), max((height for width, height in sizes), default=0)
+
+    def draw(self, *operands: Operand) -> Markup:
+        """On one line, or with the result on a second, if that makes it much larger."""
+        (wide, tall), first, last = self.extent(operands), self.extent(operands[:-1]), self.extent(operands[-1:])
+        style = f"--wide:{wide:.1f};--tall:{tall:.1f};--wide-2:{max(first[0], last[0]):.1f};--tall-2:{first[1] + last[1]:.1f}"
+        product = tag("div", [box("operand", operand) for operand in operands], css="product")
+        return tag("div", product, css=("fitted", tall > 12 and wide > 30 and "dense"), style=style)

@@ -9,7 +9,7 @@ from thetalab.lessons.backward.equations import fine, line, lines
 from thetalab.lessons.backward.state import BackwardState
 from thetalab.locale import _
 from thetalab.views.markup import Child, spaced, span
-from thetalab.views.product import Product, Step, read
+from thetalab.views.product import Operand, Product, Step, read
 from thetalab.views.tables import Cell, Shown, entry, printed
 from thetalab.views.text import (
     factor,
@@ -57,7 +57,7 @@ class Steps:
     def slope(self, j: int) -> Shown:
         return printed(ACTIVATIONS[self.net.activation].slope(self.forward.a[j - 1]).T, fine)
 
-    def result(self, name: str, by_hand: Array, shown: Shown, cell: Cell = signed) -> Child:
+    def result(self, name: str, by_hand: Array, shown: Shown, cell: Cell = signed) -> Operand:
         covered = self.page.covered(0)
         return [
             self.product.equals(by_hand, shown),
@@ -72,7 +72,7 @@ class Steps:
             words = _("Each output costs −log h if its y is 1, and −log(1 − h) if it is 0.")
             code = f"J = -np.sum(y * np.log(a{last}) + (1 - y) * np.log(1 - a{last}))"
         J = c.cover(0) if self.page.covered(0) else entry(fine(self.page.descent[self.page.taken].cost))
-        picture = [
+        picture: list[Operand] = [
             matrix("h(x)", self.a[last]),
             matrix(_("target y"), self.y),
             [self.product.sign("→"), matrix("J", [["0.000"]], lambda i, k, text: J)],
@@ -81,7 +81,7 @@ class Steps:
 
     def output_error(self) -> Step:
         j, product = self.last, self.product
-        picture = [
+        picture: list[Operand] = [
             product.matrix(f"a{sup(j)}", self.a[j]),
             [product.sign("−"), product.matrix("y", self.y)],
             self.result(f"δ{sup(j)}", read(self.a[j]) - read(self.y), self.delta[j]),
@@ -93,7 +93,7 @@ class Steps:
 
     def hidden_error(self, j: int) -> Step:
         product, theta, slope = self.product, printed(self.net.thetas[j - 1][:, 1:].T, weight), self.slope(j)
-        picture = [
+        picture: list[Operand] = [
             product.matrix(f"Θ{sup(j)}ᵀ", theta, signed),
             [product.sign("×"), product.matrix(f"δ{sup(j + 1)}", self.delta[j + 1], signed)],
             [product.sign(".*"), product.matrix("g′", slope)],
@@ -120,7 +120,7 @@ class Steps:
 
     def slopes(self, j: int) -> Step:
         product, inputs = self.product, [["1", *(row[0] for row in self.a[j])]]
-        picture = [
+        picture: list[Operand] = [
             product.matrix(f"δ{sup(j + 1)}", self.delta[j + 1], signed),
             [product.sign("×"), product.matrix(f"a{sup(j)}ᵀ", inputs)],
             self.result(
@@ -134,7 +134,7 @@ class Steps:
     def update(self) -> Step:
         j, product, rate = self.page.edge[0], self.product, self.page.rate
         theta, after = printed(self.net.thetas[j - 1], weight), self.net.thetas[j - 1] - rate * self.gradients[j - 1]
-        picture = [
+        picture: list[Operand] = [
             product.matrix(f"Θ{sup(j)}", theta, signed),
             [
                 product.sign(f"− {significant(rate)} ·"),

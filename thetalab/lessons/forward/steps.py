@@ -12,7 +12,7 @@ from thetalab.lessons.forward.state import BIAS, SUM, ForwardState
 from thetalab.lessons.small_networks import BATCH
 from thetalab.locale import N_, _
 from thetalab.views.markup import Child
-from thetalab.views.product import Product, Step, read
+from thetalab.views.product import Operand, Product, Step, read
 from thetalab.views.tables import Cell, Shown, entry, printed
 from thetalab.views.text import fixed, places_apart, score, sign, sup, total, typed, value_of, weight_name
 
@@ -111,7 +111,7 @@ class Steps:
                 theta=f"Θ{sup(j)}",
                 layer=j + 1,
             )
-        picture: list[Child] = [
+        picture: list[Operand] = [
             self.product.matrix(f"Θ{sup(j)}", theta, self.weight_cell),
             [self.product.sign("×"), self.layer_matrix(1)],
             [self.product.equals(read(theta) @ read(self.biased()), sums), self.result(f"{z}{sup(j + 1)}", sums)],
@@ -140,7 +140,7 @@ class Steps:
         j, a, z, sums = self.j, self.a, self.z, self.shown_sums()
         W, b, weights, biases = self.w_and_b()
         by_hand = read(self.biased()[1:]).T @ read(W) + read(b)
-        picture = [
+        picture: list[Operand] = [
             self.layer_matrix(0),
             [self.product.sign("×"), weights],
             [self.product.sign("+"), biases],
@@ -153,7 +153,7 @@ class Steps:
     def squash(self) -> Step:
         j = self.j + 1
         a, z = f"{self.a}{sup(j)}", f"{self.z}{sup(j)}"
-        picture: list[Child] = [
+        picture: list[Operand] = [
             self.per_example(z, self.shown_sums(), self.unit_cell),
             self.product.sign("→ g →"),
             self.result(a, activations(self.forward, j, self.page.examples)),
@@ -194,7 +194,7 @@ class Steps:
         )  # Enough to see the largest.
         scores = printed(h, lambda value: fixed(value, places))
         names = page.classes or [_("class {k}", k=k) for k in range(len(h))]
-        picture: list[Child] = [
+        picture: list[Operand] = [
             [self.product.names(names), self.product.matrix("h(x)", scores, cell)],
             [self.product.sign("→"), self.result(_("one-hot"), winners, self.product.matrix)],
         ]
