@@ -197,6 +197,7 @@ def read_dataset(*paths: AnyPath, max_images: int = MAX_IMAGES) -> Dataset:
 
 
 def dataset_in(variables: Sequence[Variable], max_images: int) -> Dataset:
+    variables = [variable for variable in variables if not variable.text] or variables
     try:
         used, readings = find_images(variables, max_images)
         check_labels(readings[0].labels, variables)

@@ -15,7 +15,7 @@ from thetalab.data.files.formats.containers import AnyPath
 from thetalab.data.files.formats.matlab import EXPORT_HEADER
 
 VERSION_KEY = "thetalab_format"
-NPZ_VERSION = 1
+NPZ_VERSION = 2
 MNIST_CREDIT = (
     "Digits from the MNIST database by Yann LeCun and Corinna Cortes, resized to 20x20. "
     "Licence: CC BY-SA 3.0, https://creativecommons.org/licenses/by-sa/3.0/"
@@ -36,6 +36,12 @@ def numbered(thetas: Sequence[Array]) -> dict[str, Any]:
     return {f"Theta{j}": theta for j, theta in enumerate(thetas, 1)}
 
 
+def weight_formats(net: Network) -> tuple[str, ...]:
+    """The suffixes that can record this network. The exercise's code reads a .mat, and knows only sigmoids."""
+    hidden = net.activation if len(net.thetas) > 1 else "sigmoid"
+    return (".mat", ".npz") if hidden == net.output == "sigmoid" else (".npz",)
+
+
 def weights_bytes(net: Network, suffix: str) -> bytes:
     """A digit model as ".mat", in the course's conventions, or as ".npz", in the program's own."""
     if (net.sizes[0], net.sizes[-1]) != (PIXELS, CLASSES):
@@ -45,12 +51,14 @@ def weights_bytes(net: Network, suffix: str) -> bytes:
         )
     match suffix.lower().lstrip("."):
         case "mat":
+            if ".mat" not in weight_formats(net):
+                raise ValueError(f"A .mat holds only networks of sigmoids, and cannot record {net}. Save it as .npz.")
             thetas = convert_thetas(net.thetas, transpose=True, roll=-1)
             return mat_bytes({"all_theta": thetas[0]} if len(thetas) == 1 else numbered(thetas))
         case "npz":
             file = io.BytesIO()
             arrays: dict[str, Any] = {VERSION_KEY: NPZ_VERSION, **numbered(net.thetas)}
-            np.savez(file, **arrays)
+            np.savez(file, **arrays, activation=net.activation, output=net.output)
             return file.getvalue()
     raise ValueError(f"Weights are saved as .mat or .npz, not as {suffix!r}.")
 

@@ -10,13 +10,14 @@ MAX_IMAGES = 70_000  # All of MNIST.
 NUMBERS_PER_IMAGE = 1_200  # A 32×32 image and its label, with room for a workspace's other variables.
 MIN_SIDE, MAX_SIDE = 8, 512
 MAX_WEIGHTS = 2_000_000
-MAX_UNITS = 4_096
+MAX_UNITS = 4_096  # In a layer, and twice as many in all.
 WORKSPACE_NUMBERS = 16_000_000  # Weights may come in a saved workspace, beside several copies of X.
 BYTES_PER_NUMBER = 26  # The longest common spelling: numpy.savetxt's "-1.234567890123456789e-01,".
 MAX_VARIABLES = 2_000
 MAX_LINES = 5_000_000
 MAX_LINE_LENGTH = 2_000_000
 MAX_NESTING = 8
+MAX_DESCRIPTION = 2_000_000  # Bytes of the JSON or the pickle that says what a model's file holds.
 HUGE = 1e30  # No pixel and no weight is larger.
 
 
@@ -38,7 +39,7 @@ class Budget:
 
     def charge(self, shape: tuple[int, ...]) -> None:
         """Count an array of this shape."""
-        if min(shape, default=0) < 0:
+        if min(shape, default=0) < 0 or len(shape) > 64:
             raise ValueError(shape)
         self.numbers += prod(shape)
         if self.numbers > self.limit:
@@ -60,9 +61,9 @@ class Budget:
         if self.variables > MAX_VARIABLES:
             raise too_many_variables()
 
-    def charge_file(self) -> None:
+    def charge_file(self, count: int = 1) -> None:
         """Count a file, also one inside an archive."""
-        self.files += 1
+        self.files += count
         if self.files > MAX_VARIABLES:
             raise too_many_variables()
 

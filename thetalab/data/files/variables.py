@@ -13,6 +13,7 @@ from thetalab.data.files.limits import size_text
 from thetalab.data.files.notes import Note
 from thetalab.locale import N_, _
 
+KERAS_CONFIG = "model_config"  # The name of the JSON in which Keras describes a model.
 ABOUT = N_("{file}: {message}")
 
 
@@ -27,6 +28,7 @@ class Variable:
     columns: tuple[str, ...] = ()  # A table's header.
     notes: tuple[Note, ...] = ()  # What was left out on the way.
     exported: bool = False  # From a .mat file of ours, so certainly in the course's conventions.
+    text: str = ""  # What it holds instead of numbers.
 
     @property
     def title(self) -> str:
@@ -41,6 +43,10 @@ class Variable:
         return f"{self.title} ({size_text(self.values.shape)})"
 
 
+def text_variable(name: str, text: str) -> Variable:
+    return Variable(name, np.empty(0), text=text)
+
+
 def not_real(shape: tuple[int, ...]) -> Array:
     """What stands for a complex array: it is refused like NaN, but only if it turns out to be needed."""
     return np.broadcast_to(np.nan, shape)
@@ -51,9 +57,13 @@ def counts_up(values: Array) -> bool:
     return len(values) > 1 and values[0] in (0, 1) and np.array_equal(values, np.arange(len(values)) + int(values[0]))
 
 
-def name_order(variable: Variable) -> list[str]:
+def natural(name: str) -> list[str]:
     """A sort key that puts Theta2 before Theta10."""
-    return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", variable.title.lower())]
+    return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
+
+
+def name_order(variable: Variable) -> list[str]:
+    return natural(variable.title)
 
 
 def listing(variables: Sequence[Variable], most: int = 8) -> str:

@@ -1,9 +1,11 @@
-"""Formats that are a header and then raw numbers: numpy's .npy and MNIST's IDX."""
+"""Formats that are a header and then raw numbers: numpy's .npy, MNIST's IDX, and safetensors."""
 
 import io
+import json
 import struct
 from collections.abc import Iterator
 from math import prod
+from operator import index
 from tokenize import TokenError
 from typing import IO
 
@@ -13,15 +15,19 @@ from numpy.typing import DTypeLike
 
 from nncore import Array
 from thetalab.data.errors import InputError
-from thetalab.data.files.limits import Budget
-from thetalab.data.files.variables import Variable, not_real
+from thetalab.data.files.limits import MAX_DESCRIPTION, Budget
+from thetalab.data.files.variables import Variable, not_real, text_variable
 from thetalab.locale import N_, _
 
 PICKLE = N_(
     "it holds pickled Python objects, which can run code and so are never opened. "
-    "Save each matrix as a plain array of numbers, as in numpy.savez('mine.npz', Theta1=Theta1, y=y.astype(int))."
+    "Give a model to thetalab.from_model(model) in Python, or save each matrix as a plain array of numbers, "
+    "as in numpy.savez('mine.npz', Theta1=Theta1, y=y.astype(int))."
 )
 IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
+BFLOAT16 = "V2"  # numpy has no such type, so it is read as two bytes.
+TENSOR_TYPES = {f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "FIU" for size in (1, 2, 4, 8)}
+TENSOR_TYPES |= {"BF16": BFLOAT16, "BOOL": "u1"}
 NPY_HEADER_SIZES = {npy.magic(1, 0): "<H", npy.magic(2, 0): "<I", npy.magic(3, 0): "<I"}
 PIECE = 1 << 20
 
@@ -47,6 +53,11 @@ def read_array(stream: IO[bytes], dtype: DTypeLike, shape: tuple[int, ...], by_c
     return np.frombuffer(data, dtype).reshape(shape, order="F" if by_columns else "C")
 
 
+def from_bfloat16(values: Array) -> Array:
+    """It is the upper half of a float32."""
+    return (values.view("<u2").astype(np.uint32) << 16).view(np.float32)
+
+
 def read_npy(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
     """One array, or several where numpy.save was called repeatedly on an open file."""
     count = 0
@@ -65,7 +76,9 @@ def read_npy(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
         values = read_array(stream, dtype, shape, by_columns, budget)
         if dtype.kind in "SU" and values.ndim == 1 and np.strings.isdigit(values).all():
             values = values.astype(float)  # OpenML's MNIST has its labels as text.
-        if values.dtype.kind in "biufc":
+        if dtype.kind == "U" and not shape:
+            yield text_variable("", values.tobytes().decode("utf-32-le").rstrip("\0"))
+        elif values.dtype.kind in "biufc":
             count += 1
             yield Variable(f"#{count}" if count > 1 else "", not_real(shape) if dtype.kind == "c" else values)
 
@@ -76,3 +89,17 @@ def read_idx(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
     if stream.read(1):
         raise ValueError("There is more data than the header declares.")
     yield Variable("", values)
+
+
+def read_safetensors(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
+    """The length of some JSON, which gives each tensor's type, shape and place. The tensors follow without gaps."""
+    (size,) = unpack(stream, "<Q")
+    header = json.loads(b"".join(pieces(stream, min(size, MAX_DESCRIPTION))))
+    header.pop("__metadata__", None)
+    for name, entry in sorted(header.items(), key=lambda item: item[1]["data_offsets"]):
+        budget.charge_variable()
+        start, shape = stream.tell() - 8 - size, tuple(map(index, entry["shape"]))
+        values = read_array(stream, TENSOR_TYPES[entry["dtype"]], shape, False, budget)
+        if entry["data_offsets"] != [start, start + values.nbytes]:
+            raise ValueError(name)
+        yield Variable(name, from_bfloat16(values) if entry["dtype"] == "BF16" else values)

@@ -34,7 +34,7 @@ def walk(node: Any, name: str) -> Iterator[tuple[str, Any]]:
         yield name, None
         for key in own_keys(node):
             if "OCTAVE_NEW_FORMAT" not in node.attrs:
-                yield from walk(node[key], f"{name}.{key}".lstrip("."))
+                yield from walk(node[key], f"{name}/{key}".lstrip("/"))
             elif key == "value":
                 yield from walk(node[key], name)
     elif not isinstance(node, h5py.Dataset) or node.external or node.is_virtual or not node.size:
@@ -57,6 +57,9 @@ def main(source: str, target: str, numbers: int, variables: int) -> None:
     with h5py.File(source, "r", locking=False) as file, zipfile.ZipFile(target, "w") as archive:
         # MATLAB and Octave store arrays column by column, which HDF5 shows as their transposes.
         by_columns = file.userblock_size > 0 or any("OCTAVE_NEW_FORMAT" in file[key].attrs for key in own_keys(file))
+        if config := file.attrs.get("model_config"):  # Keras's description of its layers.
+            with archive.open("model_config.npy", "w") as member:
+                np.save(member, config.decode() if isinstance(config, bytes) else str(config))
         for name, dataset in islice(walk(file, ""), variables + 1):
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 if dataset is None:

@@ -1,4 +1,4 @@
-"""The ways in which a heap of arrays could be a network from 400 pixels to 10 digits, going by shapes and names."""
+"""The ways in which a heap of arrays could be a network from pixels to 10 digits, going by shapes and names."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from nncore import Array
-from thetalab.data.digits import CLASSES, PIXELS
+from thetalab.data.digits import CLASSES, MNIST_SIDE, PIXELS
 from thetalab.data.files.limits import MAX_UNITS
 from thetalab.data.files.notes import Note
 from thetalab.data.files.variables import Variable, counts_up, name_order, notes_on
@@ -17,6 +17,7 @@ from thetalab.locale import N_
 
 # What training leaves in a workspace in the same shapes as the weights.
 BY_PRODUCT = re.compile(r"grad|init|delta|optimi[sz]er|momentum|velocity|\b(d|v_?d?|m_)(w|b|theta)?\d", re.IGNORECASE)
+INPUTS = (PIXELS, MNIST_SIDE**2)
 MAX_STEPS = 3_000
 MAX_MATRICES = 200
 
@@ -101,20 +102,25 @@ def grow(chain: Chain, layers: Sequence[Layer]) -> Iterator[Chain]:
     yield chain
     used = {variable for layer in chain for variable in layer.variables}
     for layer in layers:
-        if layer.inputs == (chain[-1].units if chain else PIXELS) and used.isdisjoint(layer.variables):
+        if layer.inputs in ((chain[-1].units,) if chain else INPUTS) and used.isdisjoint(layer.variables):
             is_square = len(set(layer.values.shape)) == 1  # Its shape cannot tell, so it lies as the layer before.
             if not (chain and is_square and layer.transposed != chain[-1].transposed):
                 yield from grow((*chain, layer), layers)
 
 
-def unrolled(vector: Variable) -> Iterator[Chain]:
+def complete(layers: Sequence[Layer], outputs: int = CLASSES) -> list[Chain]:
+    """The chains of these layers that lead from the pixels to so many outputs."""
+    return [chain for chain in islice(grow((), layers), MAX_STEPS) if chain and chain[-1].units == outputs]
+
+
+def unrolled(vector: Variable, inputs: int) -> Iterator[Chain]:
     """Exercise 4's nn_params with one hidden layer of any size, or none. Octave unrolls by columns, numpy by rows."""
     values = vector.values.ravel()
-    hidden, rest = divmod(len(values) - CLASSES, PIXELS + 1 + CLASSES)
-    if len(values) == CLASSES * (PIXELS + 1):
-        shapes = [(CLASSES, PIXELS + 1)]
+    hidden, rest = divmod(len(values) - CLASSES, inputs + 1 + CLASSES)
+    if len(values) == CLASSES * (inputs + 1):
+        shapes = [(CLASSES, inputs + 1)]
     elif 0 < hidden <= MAX_UNITS and not rest:
-        shapes = [(hidden, PIXELS + 1), (CLASSES, hidden + 1)]
+        shapes = [(hidden, inputs + 1), (CLASSES, hidden + 1)]
     else:
         return
     parts = np.split(values, [shapes[0][0] * shapes[0][1]])
@@ -159,10 +165,9 @@ def find_networks(variables: Sequence[Variable]) -> list[Chain]:
     """Complete chains, the likeliest first. Gradients and starting values count only if there is nothing else."""
     everything = sorted(map(without_index, variables), key=name_order)
     for pool in [v for v in everything if not BY_PRODUCT.search(v.title)], everything:
-        grown = islice(grow((), possible_layers(pool)), MAX_STEPS)
-        chains = sorted((chain for chain in grown if chain and chain[-1].units == CLASSES), key=strangeness)
+        chains = sorted(complete(possible_layers(pool)), key=strangeness)
         last = [tuple(replace(layer, bias_last=True) for layer in c) for c in chains if not any(x.bias for x in c)]
-        chains += [chain for vector in pool if vector.is_vector for chain in unrolled(vector)]
+        chains += [chain for vector in pool if vector.is_vector for n in INPUTS for chain in unrolled(vector, n)]
         if chains:
             return chains + last
     return []

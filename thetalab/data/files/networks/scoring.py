@@ -1,65 +1,86 @@
-"""How well a file's weights read the built-in digits: in each convention, and as they may have been meant."""
+"""Which reading of a file was meant: every one is tried on a few built-in digits, and the best few on more."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from nncore import Array, sigmoid
+from nncore import ACTIVATIONS, Array, Network, sigmoid, softmax
 from nncore.network import weighted_sum
 from thetalab.data.digits import CLASSES, built_in_digits
-from thetalab.data.files.course import convert_thetas
-from thetalab.locale import N_
+from thetalab.data.files.networks.candidates import Candidate
+from thetalab.data.files.networks.readings import SAMPLE, SCALINGS, Reading, pixels, scaling_of
 
-SAMPLE = slice(None, None, 5)
-Map = Callable[[Array], Array]
-Score = tuple[float, bool, bool]  # With its `by_columns` and `zero_last`.
-
-ACTIVATIONS: list[tuple[Map, str]] = [
-    (lambda z: np.maximum(z, 0), N_("These weights score about {score:.0%} with ReLU hidden units.")),
-    (np.tanh, N_("These weights score about {score:.0%} with tanh hidden units.")),
-]
-PIXEL_SCALES: list[tuple[Map, str]] = [
-    (lambda X: 255 * X, N_("These weights score about {score:.0%} on pixels from 0 to 255.")),
-    (lambda X: 2 * X - 1, N_("These weights score about {score:.0%} on pixels from −1 to 1.")),
-    (
-        lambda X: (X - X.mean(axis=0)) / X.std(axis=0).clip(1e-3),
-        N_("These weights score about {score:.0%} on standardised pixels."),
-    ),
-    (lambda X: 1 - X, N_("These weights score about {score:.0%} on images with dark ink.")),
-]
-SIGN = N_("These weights score about {score:.0%} with every sign changed. Has your sigmoid its minus sign?")
-MOVED = N_("These weights score about {score:.0%} with the outputs moved: the labels are off by one.")
+FEW = slice(None, None, 10)
+FINALISTS = 6
+MARGIN = 0.01  # What each departure from the usual must gain in accuracy.
+CONFIDENCE = 0.02  # The accuracy that an e times smaller cost is worth. ReLUs give the same answers at any scale.
+LEAST_COST = 0.05
 
 
-def answers(thetas: Sequence[Array], X: Array, g: Map = sigmoid) -> Array:
-    """The predictions if hidden units compute g. It keeps only one layer of a few images at a time."""
-    found = []
-    for a in np.array_split(X, len(X) // 500):
-        with np.errstate(all="ignore"):
-            for theta in thetas[:-1]:
-                a = g(weighted_sum(theta, a))
-            found.append(weighted_sum(thetas[-1], a).argmax(axis=1))
-    return np.concatenate(found)
+class Score(NamedTuple):
+    merit: float
+    accuracy: float
+    reading: Reading
 
 
-def best_convention(stored: Sequence[Array], g: Map = sigmoid, scale: Map = np.asarray) -> Score:
-    """The best score on a sample of the digits."""
-    digits = built_in_digits()
-    X, scores = scale(digits.X[SAMPLE]), []
-    for by_columns in True, False:
-        found = answers(convert_thetas(stored, by_columns, 0), X, g)
-        scores += [
-            (float(np.mean((found + last) % CLASSES == digits.y[SAMPLE])), by_columns, last) for last in (True, False)
-        ]
-    return max(scores)
+def usual(candidate: Candidate, k: int = 0) -> Reading:
+    """What such a file most often means: the course's conventions, or else those of today's tutorials."""
+    if candidate.by_hand:
+        course = candidate.sizes[0] == built_in_digits().X.shape[1]
+        return Reading(k, by_columns=course, zero_last=course)._replace(**candidate.stated)
+    return Reading(k, "relu", "softmax")._replace(**candidate.stated)
 
 
-def other_readings(stored: Sequence[Array]) -> Iterator[tuple[Score, str]]:
-    """The score under each usual departure from the exercise, and the sentence that says so."""
-    for g, sentence in ACTIVATIONS if len(stored) > 1 else ():
-        yield best_convention(stored, g), sentence
-    for scale, sentence in PIXEL_SCALES:
-        yield best_convention(stored, scale=scale), sentence
-    yield best_convention([-theta for theta in stored]), SIGN
-    for roll in -1, 1:
-        yield best_convention(convert_thetas(stored, False, roll)), MOVED
+def judge(candidate: Candidate, reading: Reading, z: Array, y: Array) -> Iterator[Score]:
+    """The scores of the last layer's z, with the digit 0 first and with it last."""
+    expected = usual(candidate)
+    departures = sum(getattr(reading, key) != getattr(expected, key) for key in ("layers", "activation", "scaling"))
+    # Ten sigmoids that each answer "is it this digit?" add up to about 1. Those of logits seldom do.
+    is_lectures = candidate.by_hand and reading.activation == "sigmoid" and np.median(sigmoid(z).sum(axis=1)) < 2.5
+    output = candidate.stated.get("output", "sigmoid" if is_lectures else "softmax")
+    h, answers = softmax(z), z.argmax(axis=1)
+    for zero_last in False, True:
+        right = (y - zero_last) % CLASSES
+        accuracy, cost = np.mean(answers == right), -np.log(h[np.arange(len(y)), right] + 1e-30).mean()
+        merit = accuracy - CONFIDENCE * np.log(cost + LEAST_COST) - MARGIN * departures - candidate.oddity
+        yield Score(float(merit), float(accuracy), reading._replace(output=output, zero_last=zero_last))
+
+
+def first_sums(candidate: Candidate, by_columns: bool, scalings: Sequence[str], rows: slice) -> Array:
+    """z⁽²⁾ for these digits of the sample, under one scaling after another."""
+    digits = pixels(candidate.sizes[0], by_columns)
+    scaled = [digits.sample[rows] * factor + shift for factor, shift in (scaling_of(s, digits) for s in scalings)]
+    return weighted_sum(candidate.thetas[0], np.vstack(scaled))
+
+
+def last_sums(candidate: Candidate, activation: str, z: Array) -> Array:
+    if len(candidate.thetas) > 1:
+        z = Network(candidate.thetas[1:], activation).forward(ACTIVATIONS[activation].g(z)).z[-1]
+    return np.nan_to_num(z)
+
+
+def rough_scores(candidate: Candidate, k: int) -> Iterator[Score]:
+    y = built_in_digits().y[SAMPLE][FEW]
+    activations = [candidate.stated["activation"]] if "activation" in candidate.stated else list(ACTIVATIONS)
+    sums = {by_columns: first_sums(candidate, by_columns, list(SCALINGS), FEW) for by_columns in (False, True)}
+    for by_columns, activation in product(sums, activations):
+        parts = np.split(last_sums(candidate, activation, sums[by_columns]), len(SCALINGS))
+        for scaling, z in zip(SCALINGS, parts, strict=True):
+            yield from judge(candidate, Reading(k, activation, scaling=scaling, by_columns=by_columns), z, y)
+
+
+def close_score(candidate: Candidate, reading: Reading) -> Score:
+    z = first_sums(candidate, reading.by_columns, [reading.scaling], slice(None))
+    return max(judge(candidate, reading, last_sums(candidate, reading.activation, z), built_in_digits().y[SAMPLE]))
+
+
+def best_reading(candidates: Sequence[Candidate]) -> tuple[Score, list[float]]:
+    """The best of all readings, and roughly the best accuracy of each candidate."""
+    with np.errstate(all="ignore"):
+        rough = [sorted(rough_scores(candidate, k), reverse=True) for k, candidate in enumerate(candidates)]
+        ranked = sorted((score for scores in rough for score in scores[:FINALISTS]), reverse=True)[:FINALISTS]
+        finalists = [score.reading for score in ranked if score.merit > ranked[0].merit - 10 * MARGIN]
+        best = max((close_score(candidates[r.layers], r) for r in finalists), key=lambda score: score.merit)
+    return best, [scores[0].accuracy for scores in rough]

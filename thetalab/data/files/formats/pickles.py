@@ -1,0 +1,78 @@
+"""A pickle is a program for a small stack machine. This one takes down what it asks for, and does none of it.
+
+Nothing is imported, called or hashed, so the result is only numbers, text, lists, tuples and `Asked` records.
+"""
+
+import pickletools
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import IO, Any
+
+CONSTANTS = {"NONE": None, "NEWTRUE": True, "NEWFALSE": False}
+TUPLES = {"EMPTY_TUPLE": 0, "TUPLE1": 1, "TUPLE2": 2, "TUPLE3": 3}
+PERSISTENT = "persistent id"
+
+
+@dataclass(eq=False, repr=False)
+class Asked:
+    """A class or function by its name, with the arguments of a call to it. A dictionary's keys and values alternate."""
+
+    name: str
+    arguments: Any = ()
+    items: list[Any] = field(default_factory=list)
+
+    def extend(self, items: list[Any]) -> None:
+        self.items += items
+
+
+def read_pickle(stream: IO[bytes], check_name: Callable[[str], None]) -> Any:
+    """The next pickle, of protocol 2 or later. `check_name` raises for a class or function that may not occur."""
+    stack: list[Any] = []
+    marks: list[int] = []
+    memo: dict[int, Any] = {}
+
+    def take(start: int) -> list[Any]:
+        taken, stack[start:] = stack[start:], []
+        return taken
+
+    for opcode, argument, _position in pickletools.genops(stream):
+        match name := opcode.name:
+            case "PROTO" | "FRAME" | "STOP":
+                pass
+            case "MARK":
+                marks.append(len(stack))
+            case "BINPUT" | "LONG_BINPUT" | "MEMOIZE":
+                memo[len(memo) if argument is None else argument] = stack[-1]
+            case "BINGET" | "LONG_BINGET" if argument in memo:
+                stack.append(memo[argument])
+            case "GLOBAL" | "STACK_GLOBAL":
+                dotted = ".".join(argument.split(" ") if argument else take(-2))
+                check_name(dotted)
+                stack.append(Asked(dotted))
+            case "REDUCE" | "NEWOBJ":
+                function, arguments = take(-2)
+                stack.append(Asked(function.name, arguments))
+            case "BINPERSID":
+                stack.append(Asked(PERSISTENT, stack.pop()))
+            case "BUILD":  # An object's attributes.
+                stack.pop()
+            case "EMPTY_DICT":
+                stack.append(Asked("dict"))
+            case "EMPTY_LIST" | "EMPTY_SET":
+                stack.append([])
+            case "APPEND" | "SETITEM" | "APPENDS" | "SETITEMS" | "ADDITEMS":
+                items = take(marks.pop() if name.endswith("S") else -1 - (name == "SETITEM"))
+                stack[-1].extend(items)
+            case "TUPLE" | "FROZENSET":
+                stack.append(tuple(take(marks.pop())))
+            case _ if name in TUPLES:
+                stack.append(tuple(take(len(stack) - TUPLES[name])))
+            case _ if name in CONSTANTS:
+                stack.append(CONSTANTS[name])
+            case _ if (
+                argument is not None and not opcode.stack_before and opcode.stack_after != [pickletools.anyobject]
+            ):
+                stack.append(argument)  # A number, text or bytes.
+            case _:
+                raise ValueError(name)
+    return stack.pop()

@@ -1,0 +1,132 @@
+"""What torch.save writes, after torch/serialization.py: a pickle of tensors, which point into runs of raw numbers.
+
+Since PyTorch 1.6 the pickle and each run are members of a zip. Before that they followed one another.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator, Mapping
+from typing import IO, Any
+
+import numpy as np
+
+from nncore import Array
+from thetalab.data.errors import InputError
+from thetalab.data.files.formats.binary import BFLOAT16, from_bfloat16, pieces, unpack
+from thetalab.data.files.formats.pickles import Asked, read_pickle
+from thetalab.data.files.limits import MAX_DESCRIPTION, MAX_NESTING, Budget
+from thetalab.data.files.variables import Variable
+from thetalab.locale import N_, _
+
+OLD_MAGIC = re.compile(rb"(?s)\x80[\2-\5](\x95.{8})?\x8a\nl\xfc\x9cF\xf9 j\xa8P\x19")
+TYPES = {"Double": "f8", "Float": "f4", "Half": "f2", "BFloat16": BFLOAT16, "Bool": "u1", "Byte": "u1"}
+TYPES |= {"Char": "i1", "Short": "i2", "Int": "i4", "Long": "i8"}
+STORAGES = {f"torch.{kind}Storage": np.dtype(f"<{code}") for kind, code in TYPES.items()}
+TENSORS = ("torch._utils._rebuild_tensor", "torch._utils._rebuild_tensor_v2")
+PARAMETER = "torch._utils._rebuild_parameter"
+# What checkpoints hold beside their tensors. It is passed over.
+EXTRAS = re.compile(
+    r"collections\.(OrderedDict|defaultdict|Counter)|argparse\.Namespace|pathlib\.(_local\.)?\w+Path|_codecs\.encode"
+    r"|(builtins|__builtin__)\.(set|list|dict|int|long|float|bytes)|torch\.(Size|device|b?float\d+)"
+    r"|numpy\.(dtype|ndarray|_?core\.multiarray\.(scalar|_reconstruct))"
+)
+WHOLE_MODEL = N_(
+    "it holds {name}, as a whole saved model does. That is code, and is never run. Save only the weights, with "
+    "torch.save(model.state_dict(), 'mine.pt'), or call thetalab.from_model(model) in Python."
+)
+
+
+def check_name(name: str) -> None:
+    if name not in (*STORAGES, *TENSORS, PARAMETER) and not EXTRAS.fullmatch(name):
+        raise InputError(_(WHOLE_MODEL, name=name[:80]))
+
+
+def next_pickle(stream: IO[bytes]) -> Any:
+    start, window = stream.tell(), io.BytesIO(stream.read(MAX_DESCRIPTION))
+    found = read_pickle(window, check_name)
+    stream.seek(start + window.tell())
+    return found
+
+
+def members(node: Any) -> list[tuple[Any, Any]]:
+    """The keys and values of a dictionary or a list."""
+    if not isinstance(node, Asked):
+        return list(enumerate(node))
+    if node.name == "collections.OrderedDict" and node.arguments:  # As Python 2 wrote it.
+        return node.arguments[0]
+    return list(zip(node.items[::2], node.items[1::2], strict=True))
+
+
+def tensors_in(node: Any, path: tuple[str, ...], seen: set[int], budget: Budget) -> Iterator[tuple[str, Any]]:
+    """The name and the arguments of each tensor. A list may hold itself, so each is entered once."""
+    if isinstance(node, Asked) and node.name == PARAMETER:
+        node = node.arguments[0]
+    if isinstance(node, Asked) and node.name in TENSORS:
+        yield "/".join(path), node.arguments
+    elif isinstance(node, Asked | list | tuple) and id(node) not in seen and len(path) < MAX_NESTING:
+        seen.add(id(node))
+        pairs = members(node)
+        budget.charge((len(pairs),))
+        for key, value in pairs:
+            if isinstance(key, str | int):
+                yield from tensors_in(value, (*path, key[:200] if isinstance(key, str) else str(key)), seen, budget)
+
+
+def storage_of(arguments: Any) -> tuple[str, np.dtype[Any], int]:
+    """The key, the type and the length of the run that a tensor points into."""
+    _word, kind, key, _device, length, *view = arguments[0].arguments
+    if not isinstance(key, str) or not isinstance(length, int) or length < 0 or any(view):
+        raise ValueError("This is no storage.")
+    return key, STORAGES[kind.name], length
+
+
+def read_run(stream: IO[bytes], size: int, budget: Budget) -> bytes:
+    budget.charge_bytes(size)
+    return b"".join(pieces(stream, size))
+
+
+def variables_of(tensors: list[tuple[str, Any]], runs: Mapping[str, bytes], budget: Budget) -> Iterator[Variable]:
+    for name, arguments in tensors:
+        (key, dtype, _length), (offset, shape, steps) = storage_of(arguments), arguments[1:4]
+        if not shape:  # A single number, of which a history of training has thousands.
+            continue
+        if len(shape) > MAX_NESTING or not all(isinstance(n, int) and 0 <= n < 2**31 for n in (offset, *shape, *steps)):
+            raise ValueError(name)
+        budget.charge_variable()
+        budget.charge(shape)
+        if (
+            offset + sum((n - 1) * step for n, step in zip(shape, steps, strict=True))
+            < len(runs[key]) // dtype.itemsize
+        ):
+            strides = [step * dtype.itemsize for step in steps]
+            values: Array = np.ndarray(shape, dtype, runs[key], offset * dtype.itemsize, strides)
+            yield Variable(name, from_bfloat16(values) if dtype.kind == "V" else values)
+        elif 0 not in shape:
+            raise EOFError
+
+
+def pytorch_folder(archive: zipfile.ZipFile) -> str:
+    """The folder that holds the pickle and the runs, if this zip is PyTorch's."""
+    folders = (name.removesuffix("data.pkl") for name in archive.namelist() if name.endswith("/data.pkl"))
+    return next(folders, "")
+
+
+def read_pytorch(archive: zipfile.ZipFile, folder: str, budget: Budget) -> Iterator[Variable]:
+    if f"{folder}constants.pkl" in archive.namelist():
+        raise InputError(_(WHOLE_MODEL, name="TorchScript"))
+    with archive.open(f"{folder}data.pkl") as stream:
+        tensors = list(tensors_in(next_pickle(stream), (), set(), budget))
+    runs = {}
+    for key, dtype, length in {storage_of(arguments) for _name, arguments in tensors}:
+        with archive.open(f"{folder}data/{key}") as stream:
+            runs[key] = read_run(stream, length * dtype.itemsize, budget)
+    yield from variables_of(tensors, runs, budget)
+
+
+def read_old_pytorch(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
+    _magic, _version, _computer, content, keys = (next_pickle(stream) for _count in range(5))
+    tensors = list(tensors_in(content, (), set(), budget))
+    sizes = {key: dtype.itemsize for key, dtype, _length in (storage_of(arguments) for _name, arguments in tensors)}
+    runs = {key: read_run(stream, unpack(stream, "<Q")[0] * sizes[key], budget) for key in map(str.strip, keys)}
+    yield from variables_of(tensors, runs, budget)
