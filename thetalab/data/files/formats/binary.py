@@ -16,7 +16,7 @@ from numpy.typing import DTypeLike
 from nncore import Array
 from thetalab.data.errors import InputError
 from thetalab.data.files.limits import MAX_DESCRIPTION, Budget
-from thetalab.data.files.variables import Variable, not_real, text_variable
+from thetalab.data.files.variables import Variable, name_order, not_real, text_variable
 from thetalab.locale import N_, _
 
 PICKLE = N_(
@@ -96,10 +96,12 @@ def read_safetensors(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
     (size,) = unpack(stream, "<Q")
     header = json.loads(b"".join(pieces(stream, min(size, MAX_DESCRIPTION))))
     header.pop("__metadata__", None)
+    found = []
     for name, entry in sorted(header.items(), key=lambda item: item[1]["data_offsets"]):
         budget.charge_variable()
         start, shape = stream.tell() - 8 - size, tuple(map(index, entry["shape"]))
         values = read_array(stream, TENSOR_TYPES[entry["dtype"]], shape, False, budget)
         if entry["data_offsets"] != [start, start + values.nbytes]:
             raise ValueError(name)
-        yield Variable(name, from_bfloat16(values) if entry["dtype"] == "BF16" else values)
+        found.append(Variable(name, from_bfloat16(values) if entry["dtype"] == "BF16" else values))
+    yield from sorted(found, key=name_order)  # The file has fc10 before fc2.

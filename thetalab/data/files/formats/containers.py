@@ -25,7 +25,7 @@ from thetalab.data.files.formats.pytorch import OLD_MAGIC, pytorch_folder, read_
 from thetalab.data.files.formats.tables import read_table
 from thetalab.data.files.formats.text import as_text, blocks
 from thetalab.data.files.limits import MAX_DESCRIPTION, MAX_VARIABLES, Budget, too_many_variables
-from thetalab.data.files.variables import KERAS_CONFIG, Variable, refusal, text_variable
+from thetalab.data.files.variables import KERAS_CONFIG, Variable, natural, refusal, text_variable
 from thetalab.data.upload import name_of
 from thetalab.locale import _
 
@@ -84,7 +84,7 @@ def read_hdf5(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
                 budget.charge_bytes(copy.write(piece))
         hdf5.convert(source, target, budget.limit - budget.numbers, MAX_VARIABLES)
         with zipfile.ZipFile(target) as archive:
-            for member in archive.infolist():
+            for member in sorted(archive.infolist(), key=lambda member: natural(member.filename)):
                 with archive.open(member) as inner:
                     yield from (replace(v, name=member.filename.removesuffix(".npy")) for v in read_npy(inner, budget))
 

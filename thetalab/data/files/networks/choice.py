@@ -13,7 +13,7 @@ from thetalab.data.files.limits import MAX_WEIGHTS
 from thetalab.data.files.networks.candidates import Candidate, with_unknown_activations
 from thetalab.data.files.networks.layer_search import Layer
 from thetalab.data.files.networks.readings import Reading
-from thetalab.data.files.networks.scoring import MARGIN, Score, best_reading, usual
+from thetalab.data.files.networks.scoring import MARGIN, Score, best_foreign, best_reading, usual
 from thetalab.data.files.networks.weights import CONVINCING, Weights
 from thetalab.data.files.notes import Note
 from thetalab.data.files.variables import Variable
@@ -31,6 +31,10 @@ NO_FIT = N_(
 WEAK = N_(
     "No reading is clearly right: even the best gets few digits right. The model may need an activation "
     "or pixel values that ThetaLab does not know, or more training."
+)
+FOREIGN = N_(
+    "These weights do better with the hidden activations {names}, so the model may be one that ThetaLab cannot run. "
+    "Train it with relu, tanh or sigmoid in every layer."
 )
 SIGN = N_("These weights score about {score:.0%} with every sign changed. Has your sigmoid its minus sign?")
 MOVED = N_("These weights score about {score:.0%} with the outputs moved: the labels are off by one.")
@@ -78,11 +82,16 @@ def choose(candidates: Sequence[Candidate]) -> Weights:
         return Weights((candidates[0],), usual(candidates[0]))
     best, accuracies = best_reading(candidates)
     reading, doubt = best.reading, None
-    as_in_lecture = candidates[reading.layers].by_hand and (reading.activation, reading.scaling) == ("sigmoid", "0-1")
+    meant = candidates[reading.layers]
+    as_in_lecture = meant.by_hand and (reading.activation, reading.scaling) == ("sigmoid", "0-1")
     if best.accuracy < FITS:
-        reading, doubt = usual(candidates[0]), Note(NO_FIT)
+        meant, reading, doubt = candidates[0], usual(candidates[0]), Note(NO_FIT)
     elif best.accuracy < CONVINCING and not as_in_lecture:
         doubt = Note(WEAK)
+    if "activation" not in meant.stated and len(meant.thetas) > 1 and best.accuracy < 1 - MARGIN:
+        foreign = best_foreign(meant, reading)
+        if foreign.accuracy > max(best.accuracy + MARGIN / 2, FITS) and foreign.merit > best.merit - MARGIN:
+            doubt = Note(FOREIGN, names=foreign.reading.activation)
     if best.accuracy < GOOD:
         mended, sentence = max(slips(candidates[0]))
         if mended.merit > best.merit + 2 * MARGIN and mended.accuracy >= max(FITS, best.accuracy):

@@ -4,9 +4,10 @@ Such a file tells which arrays belong together, but neither the order of its lay
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from thetalab.data.files.networks.candidates import UNKNOWN, Candidate, Scale, S
 from thetalab.data.files.networks.layer_search import Chain, Layer, complete
 from thetalab.data.files.networks.refusals import convolutional, damaged, unsupported
 from thetalab.data.files.notes import Note
-from thetalab.data.files.variables import Variable, natural
+from thetalab.data.files.variables import Variable, listing, natural
 from thetalab.locale import N_
 
 PART = re.compile(r"(?s)(.*?)(?:/vars/|[./](?=[^./]*$))([^./]*?)(?::0)?")
@@ -31,6 +32,7 @@ NUMBERED = {
 EPSILON = {"running_var": 1e-5, "moving_variance": 1e-3, "variance": 1e-14}  # Each library's default.
 TRAINING = re.compile(r"(^|[./])_?(optimizer|metrics|seed_generator|criterion|loss)")
 MAX_ORDERS = 24
+MAX_MIXED = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,7 @@ class Module:
             kind = "Normalization" if arrays[-1].values.ndim == 0 else "BatchNormalization"
             roles = NUMBERED["Dense"][: len(arrays)] if arrays[0].values.ndim > 1 else NUMBERED[kind]
         if len(roles) != len(arrays):
-            raise unsupported(arrays, self.title)
+            raise unsupported(arrays, f"{self.title}: {listing(arrays)}")
         return Module(self.name, dict(zip(roles, arrays, strict=True)))
 
     def step(self, epsilon: float | None = None) -> Layer | Scale:
@@ -79,7 +81,7 @@ class Module:
                 raise damaged(arrays)
             return replace(layer, bias=bias)
         if None in parts or not parts.keys() >= {"mean", "variance"}:
-            raise unsupported(arrays, self.title)
+            raise unsupported(arrays, f"{self.title}: {listing(arrays)}")
         values = {role: part.values.astype(float).ravel() for role, part in parts.items() if role != "count"}
         if len({len(vector) for vector in values.values()}) > 1:
             raise damaged(arrays)
@@ -113,17 +115,20 @@ def placings(scales: Sequence[Scale], sizes: Sequence[int], taken: tuple[int, ..
 
 
 def arrangements(chain: Chain, scales: Sequence[Scale]) -> Iterator[tuple[Step, ...]]:
-    """The normalisations among the layers: all before their activations, or all after."""
+    """The normalisations among the layers, each before its activation or after it. First come those that are alike."""
     sizes = [chain[0].inputs, *(layer.units for layer in chain)]
-    if any(np.size(scale.factor) not in (1, *sizes) for scale in scales):
+    needed, free = Counter(np.size(scale.factor) for scale in scales), Counter([1, *sizes])
+    if not needed <= free:
         return
     for places in placings(scales, sizes):
         at = {j: [scale] for j, scale in zip(places, scales, strict=True)}
-        for after in (False, True) if any(0 < j < len(chain) for j in at) else (False,):
+        hidden = [j for j in at if 0 < j < len(chain)]
+        mixed = (some for count in range(1, len(hidden)) for some in combinations(hidden, count))
+        for after in dict.fromkeys([(), tuple(hidden), *islice(mixed, MAX_MIXED)]):
             steps: list[Step] = [*at.get(0, [])]
             for j, layer in enumerate(chain, 1):
                 scale = at.get(j, [])
-                steps += [layer, UNKNOWN, *scale] if after and j < len(chain) else [layer, *scale, UNKNOWN]
+                steps += [layer, UNKNOWN, *scale] if j in after else [layer, *scale, UNKNOWN]
             yield tuple(steps)
 
 

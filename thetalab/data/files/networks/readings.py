@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nncore import Array, Network
-from thetalab.data.digits import MNIST_SIDE, PIXELS, SIDE, built_in_digits, load_originals, resize_matrix
+from thetalab.data.digits import PIXELS, SIDE, built_in_digits, load_originals, resize_matrix
 from thetalab.data.files.course import convert_thetas
 from thetalab.data.files.networks.candidates import on_scaled_input
 from thetalab.data.once import once
@@ -16,6 +16,7 @@ from thetalab.locale import N_
 SAMPLE = slice(None, None, 5)
 MNIST_MEAN, MNIST_DEVIATION = 0.1307, 0.3081
 LEAST_DEVIATION = 0.01
+RIDGE = 1e-10  # Keeps the system solvable where whole corners have no say.
 # The model's pixel is factor · x + shift, where x is ours. Each has its label, its factor and its shift.
 SCALINGS = {
     "0-1": (N_("0 to 1"), 1.0, 0.0),
@@ -69,10 +70,17 @@ def scaling_of(name: str, digits: Pixels) -> tuple[Array | float, Array | float]
 
 
 def on_small_images(theta: Array) -> Array:
-    """A first layer for 28×28 images as one for 20×20. The resize is x₂₀ = R x₂₈, so W becomes W R⁺."""
-    enlarge = np.linalg.pinv(resize_matrix())
-    weights = enlarge.T @ theta[:, 1:].reshape(-1, MNIST_SIDE, MNIST_SIDE) @ enlarge
-    return np.column_stack([theta[:, 0], weights.reshape(-1, PIXELS)])
+    """A first layer for 28×28 images as one for 20×20. The resize is x₂₀ = R x₂₈, so W becomes W R⁺.
+
+    R⁺ brings an image back with faint ripples. A model that standardises each pixel magnifies those at the edge a
+    million times, so the pseudo-inverse is weighted: it keeps the ripples away from pixels with large weights.
+    """
+    weights, R = theta[:, 1:], np.kron(resize_matrix(), resize_matrix())
+    sizes = np.square(weights).sum(axis=0)
+    typical = np.median(sizes) or 1.0
+    weighted = R * (typical / sizes.clip(typical))
+    folded = np.linalg.solve(weighted @ R.T + RIDGE * np.eye(PIXELS), weighted @ weights.T)
+    return np.column_stack([theta[:, 0], folded.T])
 
 
 def network_of(thetas: Sequence[Array], reading: Reading) -> Network:

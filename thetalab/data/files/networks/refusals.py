@@ -31,7 +31,7 @@ def unsupported(variables: Sequence[Variable], name: str) -> InputError:
         "ThetaLab cannot run its layer {name}. Train a model of dense layers with relu, tanh or sigmoid; "
         "it may have dropout and batch normalisation between them."
     )
-    return refusal(variables, _(reason, name=name[:80]))
+    return refusal(variables, _(reason, name=name[:200]))
 
 
 def wrong_outputs(variables: Sequence[Variable], count: int) -> InputError:

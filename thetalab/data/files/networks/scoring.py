@@ -1,12 +1,12 @@
 """Which reading of a file was meant: every one is tried on a few built-in digits, and the best few on more."""
 
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice, product
 from typing import NamedTuple
 
 import numpy as np
 
-from nncore import ACTIVATIONS, Array, Network, sigmoid, softmax
+from nncore import ACTIVATIONS, Array, sigmoid, softmax
 from nncore.network import weighted_sum
 from thetalab.data.digits import CLASSES, built_in_digits
 from thetalab.data.files.networks.candidates import Candidate
@@ -17,6 +17,14 @@ FINALISTS = 6
 MARGIN = 0.01  # What each departure from the usual must gain in accuracy.
 CONFIDENCE = 0.02  # The accuracy that an e times smaller cost is worth. ReLUs give the same answers at any scale.
 LEAST_COST = 0.05
+MAX_MIXTURES = 64
+# Activations that a network of ours cannot have. They are tried only so that such a file is not taken for another.
+BENDS: dict[str, Callable[[Array], Array]] = {name: activation.g for name, activation in ACTIVATIONS.items()} | {
+    "LeakyReLU": lambda z: np.maximum(z, 0.2 * z),
+    "ELU": lambda z: np.maximum(z, np.expm1(z.clip(max=0))),
+    "GELU": lambda z: z * sigmoid(1.702 * z),
+    "SiLU": lambda z: z * sigmoid(z),
+}
 
 
 class Score(NamedTuple):
@@ -55,9 +63,10 @@ def first_sums(candidate: Candidate, by_columns: bool, scalings: Sequence[str], 
     return weighted_sum(candidate.thetas[0], np.vstack(scaled))
 
 
-def last_sums(candidate: Candidate, activation: str, z: Array) -> Array:
-    if len(candidate.thetas) > 1:
-        z = Network(candidate.thetas[1:], activation).forward(ACTIVATIONS[activation].g(z)).z[-1]
+def last_sums(candidate: Candidate, activations: Sequence[str], z: Array) -> Array:
+    """The last layer's z. Unlike a `Network`, it takes an activation for each hidden layer, or one for all."""
+    for theta, name in zip(candidate.thetas[1:], cycle(activations)):
+        z = weighted_sum(theta, BENDS[name](z))
     return np.nan_to_num(z)
 
 
@@ -66,14 +75,25 @@ def rough_scores(candidate: Candidate, k: int) -> Iterator[Score]:
     activations = [candidate.stated["activation"]] if "activation" in candidate.stated else list(ACTIVATIONS)
     sums = {by_columns: first_sums(candidate, by_columns, list(SCALINGS), FEW) for by_columns in (False, True)}
     for by_columns, activation in product(sums, activations):
-        parts = np.split(last_sums(candidate, activation, sums[by_columns]), len(SCALINGS))
+        parts = np.split(last_sums(candidate, [activation], sums[by_columns]), len(SCALINGS))
         for scaling, z in zip(SCALINGS, parts, strict=True):
             yield from judge(candidate, Reading(k, activation, scaling=scaling, by_columns=by_columns), z, y)
 
 
-def close_score(candidate: Candidate, reading: Reading) -> Score:
-    z = first_sums(candidate, reading.by_columns, [reading.scaling], slice(None))
-    return max(judge(candidate, reading, last_sums(candidate, reading.activation, z), built_in_digits().y[SAMPLE]))
+def score_of(candidate: Candidate, reading: Reading, activations: Sequence[str], rows: slice = slice(None)) -> Score:
+    z = last_sums(candidate, activations, first_sums(candidate, reading.by_columns, [reading.scaling], rows))
+    return max(judge(candidate, reading, z, built_in_digits().y[SAMPLE][rows]))
+
+
+def best_foreign(candidate: Candidate, reading: Reading) -> Score:
+    """The best score with activations that differ between the layers or that we lack. Its reading lists them."""
+    mixtures = (names for names in product(ACTIVATIONS, repeat=len(candidate.thetas) - 1) if len(set(names)) > 1)
+    kinds = [*((name,) for name in BENDS if name not in ACTIVATIONS), *islice(mixtures, MAX_MIXTURES)]
+    scalings = dict.fromkeys([reading.scaling, "0-1"])
+    tries = [(reading._replace(activation=", ".join(kind), scaling=s), kind) for kind in kinds for s in scalings]
+    with np.errstate(all="ignore"):
+        tries.sort(key=lambda attempt: score_of(candidate, *attempt, rows=FEW), reverse=True)
+        return max(score_of(candidate, *attempt) for attempt in tries[:3])
 
 
 def best_reading(candidates: Sequence[Candidate]) -> tuple[Score, list[float]]:
@@ -82,5 +102,7 @@ def best_reading(candidates: Sequence[Candidate]) -> tuple[Score, list[float]]:
         rough = [sorted(rough_scores(candidate, k), reverse=True) for k, candidate in enumerate(candidates)]
         ranked = sorted((score for scores in rough for score in scores[:FINALISTS]), reverse=True)[:FINALISTS]
         finalists = [score.reading for score in ranked if score.merit > ranked[0].merit - 10 * MARGIN]
-        best = max((close_score(candidates[r.layers], r) for r in finalists), key=lambda score: score.merit)
+        best = max(
+            (score_of(candidates[r.layers], r, [r.activation]) for r in finalists), key=lambda score: score.merit
+        )
     return best, [scores[0].accuracy for scores in rough]
