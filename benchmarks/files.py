@@ -5,6 +5,7 @@ Each figure is the fastest of a few runs, each in a new process, so it includes 
 
 import argparse
 import gzip
+import io
 import json
 import resource
 import struct
@@ -12,23 +13,58 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from nncore import train_network
 from thetalab import load_model
 from thetalab.data.digits import load_originals
 from thetalab.data.files import read_dataset, read_weights, write_weights
 
 CASES = {
     "weights": ("400-25-10 .mat, read and diagnosed", "scipy.io.loadmat", 0.2),
+    "keras": ("784-256-128-64-10 .keras, with Adam's state", "h5py", 1.0),
+    "tensors": ("784-256-128-64-10 state_dict as .npz, all inferred", "numpy.load", 1.0),
     "idx": ("60,000 IDX images, gzipped", "gzip + np.frombuffer / 255", 2.0),
     "csv": ("42,000-row CSV", "pandas.read_csv", 4.0),
 }
 
 
+def make_deep_files(folder: Path) -> None:
+    """One ReLU network on the 28×28 digits, laid out as Keras 3 and as PyTorch name it."""
+    import h5py
+
+    images, labels = load_originals()
+    X = images.reshape(len(images), -1)[::2] / 255
+    net = train_network(X, labels[::2], hidden=(256, 128, 64), activation="relu", output="softmax")
+    arrays: dict[str, Any] = {}
+    layers, weights = [], io.BytesIO()
+    with h5py.File(weights, "w") as file:
+        for j, theta in enumerate(theta.astype(np.float32) for theta in net.thetas):
+            arrays |= {f"fc{j}.weight": theta[:, 1:], f"fc{j}.bias": theta[:, 0]}
+            config = {"name": f"fc{j}", "units": len(theta), "activation": "relu" if j < 3 else "softmax"}
+            layers.append({"class_name": "Dense", "config": config})
+            file[f"layers/dense_{j}/vars/0"], file[f"layers/dense_{j}/vars/1"] = theta[:, 1:].T, theta[:, 0]
+            file[f"optimizer/vars/{2 * j}"], file[f"optimizer/vars/{2 * j + 1}"] = theta, theta
+    np.savez(folder / "deep.npz", **arrays)
+    with zipfile.ZipFile(folder / "deep.keras", "w") as archive:
+        archive.writestr("config.json", json.dumps({"class_name": "Sequential", "config": {"layers": layers}}))
+        archive.writestr("model.weights.h5", weights.getvalue())
+
+
+def read_hdf5(path: Path) -> object:
+    import h5py
+
+    with zipfile.ZipFile(path) as archive, h5py.File(io.BytesIO(archive.read("model.weights.h5"))) as file:
+        return [array[()] for layer in file["layers"].values() for array in layer["vars"].values()]
+
+
 def make_files(folder: Path) -> None:
+    make_deep_files(folder)
     write_weights(load_model("network"), folder / "weights.mat")
     with (folder / "weights.mat").open("r+b") as file:
         file.write(b"MATLAB 5.0 MAT-file".ljust(116))  # Without our mark, its conventions must be worked out.
@@ -50,6 +86,10 @@ def job(case: str, peer: bool, folder: Path) -> Callable[[], object]:
             from scipy.io import loadmat
 
             return lambda: loadmat(folder / "weights.mat")
+        case "keras", _:
+            return lambda: (read_hdf5 if peer else read_weights)(folder / "deep.keras")
+        case "tensors", _:
+            return lambda: dict(np.load(folder / "deep.npz")) if peer else read_weights(folder / "deep.npz")
         case "idx", False:
             return lambda: read_dataset(folder / "images.gz", folder / "labels")
         case "idx", True:

@@ -3,7 +3,9 @@ import io
 import pickle
 import struct
 import tracemalloc
+import zipfile
 import zlib
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -20,7 +22,10 @@ from thetalab.data.files import read_dataset, read_weights
         (b"", "empty"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\n", "Git LFS"),
         (b"\n<!DOCTYPE html><html>", "web page"),
-        (pickle.dumps([1.0]), "pickled"),
+        (pickle.dumps([1.0]), "pickled.*from_model"),
+        (zlib.compress(pickle.dumps([1.0]), 3), "pickled.*from_model"),
+        (b"\x08\x08\x12\x07pytorch", "ONNX"),
+        (b"\x1c\0\0\0TFL3", "TensorFlow Lite"),
         (b"\x89PNG\r\n", "picture"),
         (b"Octave-1-L\0", "save -v7"),
         (b"Dear diary\n", "no table"),
@@ -131,3 +136,28 @@ def test_damage_gives_the_right_result_or_an_input_error(save, course, few, kind
             assert found.shape == expected.shape and np.isfinite(found).all()
             if kind in CHECKSUMMED or (cut and kind != "csv"):
                 np.testing.assert_array_equal(found, expected)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("name", "member"),
+    [("torch.pt", "data.pkl"), ("torch-old.pt", None), ("torch.safetensors", None), ("keras3.keras", "config.json")],
+)
+def test_a_damaged_model_gives_a_result_or_an_input_error(save, name, member):
+    """A member of a zip is damaged before it is packed, or its checksum would stop every case."""
+    source, rng = Path(__file__).parent / "saved" / name, np.random.default_rng(0)
+    tracemalloc.start()
+    for _ in range(4 if "keras" in name else 50):
+        path = save.raw(name, damaged(source.read_bytes(), rng)[0])
+        if member:
+            with zipfile.ZipFile(source) as whole, zipfile.ZipFile(path, "w") as broken:
+                for inner in whole.namelist():
+                    data = whole.read(inner)
+                    broken.writestr(inner, damaged(data, rng)[0] if inner.endswith(member) else data)
+        try:
+            assert read_weights(path).network.sizes[::3] == (400, 10)
+        except InputError as error:
+            assert name in str(error)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100e6

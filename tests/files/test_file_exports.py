@@ -1,5 +1,6 @@
 import csv
 import io
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -57,9 +58,41 @@ def test_version_1_built_from_its_documented_layout(save, course):
         np.testing.assert_array_equal(found, theta)
 
 
+def test_version_1_as_the_first_release_wrote_it():
+    path = Path(__file__).parent / "saved" / "format-1.npz"
+    weights = files.read_weights(path)
+    assert (repr(weights.network), weights.sure) == ("<Network 400-2-10>", True)
+    with np.load(path) as file:
+        assert file["thetalab_format"] == 1
+        for found, name in zip(weights.network.thetas, ["Theta1", "Theta2"], strict=True):
+            np.testing.assert_array_equal(found, file[name])
+
+
+@pytest.mark.parametrize("activation", nncore.ACTIVATIONS)
+@pytest.mark.parametrize("output", nncore.OUTPUTS)
+@pytest.mark.parametrize("sizes", [(400, 10), (400, 6, 5, 10)])
+def test_no_format_gives_back_a_different_network(save, few, sizes, activation, output):
+    net = nncore.random_network(sizes, np.random.default_rng(0), 1, activation, output)
+    is_lectures = output == "sigmoid" and (activation == "sigmoid" or len(sizes) == 2)
+    assert files.weight_formats(net) == ((".mat", ".npz") if is_lectures else (".npz",))
+    for suffix in files.weight_formats(net):
+        found = files.read_weights(save.raw("net", files.weights_bytes(net, suffix))).network
+        assert repr(found) == repr(net)
+        np.testing.assert_array_equal(found.forward(few[0]).output, net.forward(few[0]).output)
+    if not is_lectures:
+        with pytest.raises(ValueError, match=r"Save it as \.npz"):
+            files.weights_bytes(net, ".mat")
+
+
+@pytest.mark.parametrize("kind", [{}, {"activation": "relu"}, {"activation": "swish", "output": "softmax"}])
+def test_version_2_must_name_its_activations(save, course, kind):
+    with pytest.raises(InputError, match="damaged"):
+        files.read_weights(*save.npz({"thetalab_format": 2, **course, **kind}))
+
+
 def test_a_newer_version_is_refused(save, course):
-    with pytest.raises(InputError, match=r"format version 2.*Update ThetaLab"):
-        files.read_weights(*save.npz({"thetalab_format": 2, **course}))
+    with pytest.raises(InputError, match=r"format version 3.*Update ThetaLab"):
+        files.read_weights(*save.npz({"thetalab_format": 3, **course}))
 
 
 def test_csv_downloads(few, net):

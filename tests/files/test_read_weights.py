@@ -4,12 +4,13 @@ import pytest
 
 import nncore
 from thetalab import InputError, load_model
+from thetalab.data.digits import resize_matrix
 from thetalab.data.files import read_weights
 
 
-def assert_same(weights, net):
+def assert_same(weights, net, tolerance=1e-12):
     for found, expected in zip(weights.network.thetas, net.thetas, strict=True):
-        np.testing.assert_allclose(found, expected, atol=1e-12)
+        np.testing.assert_allclose(found, expected, atol=tolerance)
 
 
 @pytest.mark.parametrize("kind", ["mat", "mat6", "mat73", "npz", "npy", "csv", "ascii", "octave", "octave_zip"])
@@ -79,27 +80,97 @@ def test_python_conventions_and_the_override(save):
 def test_an_untrained_deep_network_keeps_every_layer(save):
     net = nncore.random_network([400, *[12] * 10, 10], np.random.default_rng(0))
     weights = read_weights(*save.npz({f"Theta{j}": theta for j, theta in enumerate(net.thetas, 1)}))
-    assert "No convention fits" in weights.notes[-1]
+    assert "No convention fits" in weights.notes[0] and not weights.sure and "%" not in "".join(weights.notes)
     assert_same(weights.reread(by_columns=False, zero_last=False), net)
 
 
-def test_tanh_is_pointed_out(save, net):
+def test_tanh_is_found_and_used(save, net, few):
     first, second = net.thetas  # g(z) = (1 + tanh(z / 2)) / 2
     second = np.column_stack([second[:, 0] + second[:, 1:].sum(axis=1) / 2, second[:, 1:] / 2])
-    assert "tanh" in read_weights(*save.npz({"a": first / 2, "b": second})).notes[-1]
+    weights = read_weights(*save.npz({"a": first / 2, "b": second}))
+    assert weights.sure and "Assumed: tanh." in " ".join(weights.notes)
+    np.testing.assert_allclose(weights.network.forward(few[0]).z[-1], net.forward(few[0]).z[-1])
 
 
 @pytest.mark.parametrize(
-    ("slip", "words"),
+    ("scaling", "factor", "shift"),
     [
-        (lambda theta: -theta, "minus sign"),
-        (lambda theta: np.roll(theta, 1, axis=0), "off by one"),
-        (lambda theta: np.c_[theta[:, 0], theta[:, 1:] / 255], "0 to 255"),
-        (lambda theta: np.c_[theta[:, 0] + theta[:, 1:].sum(axis=1) / 2, theta[:, 1:] / 2], "−1 to 1"),
+        ("0-255", 255, 0),
+        ("signed", 2, -1),
+        ("mnist", 1 / 0.3081, -0.1307 / 0.3081),
+        ("inverted", -1, 1),
+        ("each", 0, 0),
     ],
 )
+def test_a_scaling_of_the_pixels_is_found_and_folded(save, net, digits, scaling, factor, shift):
+    if scaling == "each":
+        factor = 1 / digits.X.std(axis=0).clip(0.01)
+        shift = -factor * digits.X.mean(axis=0)
+    W = net.thetas[0][:, 1:] / factor
+    weights = read_weights(*save.npz({"a": np.c_[net.thetas[0][:, 0] - (W * shift).sum(1), W], "b": net.thetas[1]}))
+    assert (weights.options["scaling"].chosen, weights.options["scaling"].assumed) == (scaling, True)
+    assert_same(weights, net)
+
+
+@pytest.mark.parametrize("unrolled", [False, True])
+def test_784_inputs_in_the_courses_conventions(save, net, course, unrolled):
+    """A first layer W R on the large images is the layer W on the small ones."""
+    first, R = course["Theta1"], np.kron(resize_matrix(), resize_matrix())
+    arrays = course | {"Theta1": np.c_[first[:, 0], first[:, 1:] @ R]}
+    weights = read_weights(*save.mat(LAYOUTS["unrolled by Octave"](*arrays.values()) if unrolled else arrays))
+    assert_same(weights, net, 1e-6)
+
+
+@pytest.mark.parametrize("lam", [100, 10_000])
+def test_weak_weights_from_the_exercise_stay_as_they_are(save, digits, lam):
+    """They would score a little better on larger pixels."""
+    net = nncore.train_one_vs_all(digits.X, digits.y, lam=lam)
+    weights = read_weights(*save.npy({"all_theta": net.thetas[0]}))
+    assert_same(weights, net)
+    assert weights.sure and weights.network.output == "sigmoid"
+
+
+@pytest.mark.parametrize(
+    ("slip", "words"), [(lambda theta: -theta, "minus sign"), (lambda theta: np.roll(theta, 1, axis=0), "off by one")]
+)
 def test_a_homework_slip_is_named(save, slip, words):
-    assert words in read_weights(*save.npy({"all_theta": slip(load_model("one-vs-all").thetas[0])})).notes[-1]
+    weights = read_weights(*save.npy({"all_theta": slip(load_model("one-vs-all").thetas[0])}))
+    assert words in weights.notes[0] and not weights.sure
+
+
+def test_every_option_can_be_changed_and_changed_back(save, course, net, few):
+    weights = read_weights(*save.mat(course))
+    assert list(weights.options) == ["by_columns", "zero_last", "scaling", "activation", "output"]
+    for key, option in weights.options.items():
+        for choice in option.choices.keys() - {option.chosen}:
+            changed = weights.reread(**{key: choice})
+            assert option.assumed and (changed.options[key].chosen, changed.options[key].assumed) == (choice, False)
+            assert not np.allclose(changed.network.forward(few[0]).output, net.forward(few[0]).output)
+        assert_same(changed.reread(**{key: option.chosen}), net)
+    for wrong in {"activation": "swish"}, {"layers": 1}, {"colour": 1}:
+        with pytest.raises(ValueError, match=next(iter(wrong))):
+            weights.reread(**wrong)
+
+
+def test_weights_print_and_display_with_names_as_text(save, course):
+    weights = read_weights(*save.npz({"<i>1": course["Theta1"], "<i>2": course["Theta2"]}))
+    assert str(weights).splitlines()[0] == "<Network 400-25-10>" and weights.notes[0] in str(weights)
+    assert "&lt;i&gt;1" in weights._repr_html_() and "<i>" not in weights._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("shapes", "cause"),
+    [
+        ([(400, 25), (25,), (25, 15), (15,), (15, 1), (1,)], "it has 1 output"),
+        ([(5, 5, 1, 16), (16,), (400, 10), (10,)], "convolutional"),
+        ([(5, 5, 1, 16), (16,), (576, 10), (10,)], "convolutional"),
+        ([(400, 25), (25, 10)], "biases seem to be missing"),
+    ],
+)
+def test_what_get_weights_gives_for_other_models(save, shapes, cause):
+    rng = np.random.default_rng(0)
+    with pytest.raises(InputError, match=cause):
+        read_weights(*save.npz({f"arr_{k}": rng.normal(size=shape) for k, shape in enumerate(shapes)}))
 
 
 def test_thetas_reshaped_in_the_wrong_order_are_pointed_out(save, course, net):

@@ -22,6 +22,28 @@ def test_students_weights(samples, pattern, accuracy):
     assert any("No convention fits" in note for note in weights.notes) == (accuracy < 0.1)
 
 
+@pytest.mark.parametrize(
+    ("name", "accuracy", "scaling"),
+    [
+        ("course-relu.keras", 0.982, "0-1"),
+        ("course-relu.npz", 0.982, "0-1"),
+        ("relu-784.keras", 0.9798, "0-1"),
+        ("batch-norm.h5", 0.997, "0-1"),
+        ("standardised.pth", 0.9648, "mnist"),
+    ],
+)
+def test_students_models(samples, name, accuracy, scaling):
+    weights = read_weights(samples / "models" / name)
+    assert weights.accuracy == pytest.approx(accuracy, abs=0 if "course" in name else 0.003)
+    assert (weights.network.activation, weights.network.output) == ("relu", "softmax")
+    assert weights.sure and weights.options["scaling"].chosen == scaling
+
+
+def test_a_students_convolutional_model(samples):
+    with pytest.raises(InputError, match="convolutional network"):
+        read_weights(samples / "models/convolutional.keras")
+
+
 def test_weights_of_the_wrong_size(samples):
     with pytest.raises(InputError, match=r"25×785.*25×26.*25×401 and 10×26"):
         read_weights(*sorted(samples.glob("weights/wrong-size/*")))

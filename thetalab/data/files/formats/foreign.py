@@ -9,7 +9,7 @@ FOREIGN = {
     rb"version https://git-lfs": N_("it is a Git LFS pointer, not the file itself. Fetch it with git lfs pull."),
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|\?xml)": N_("it is a web page. Download the raw file instead."),
     # The last two are joblib's compressed pickles.
-    rb"\x80[\x02-\x05]|\([dl]p\d|c(numpy|copy_reg)|x[\x01\x9c\xda]|x\^[\x80-\xff]": PICKLE,
+    rb"\x80[\x02-\x05]|\([dl]p\d|c(numpy|copy_reg)|x[\x01\x9c\xda]|x\^(?s:.{0,200})[\0-\x08]": PICKLE,
     rb"(?s)\x08\x01\x12|.{4}TFL3": N_(
         "it is a TensorFlow SavedModel or a TensorFlow Lite file. Save the model with model.save('mine.keras')."
     ),

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
 from nncore import count_weights
 from thetalab.data.errors import InputError
 from thetalab.data.files.course import FITS, convert_thetas
@@ -13,7 +11,7 @@ from thetalab.data.files.limits import MAX_WEIGHTS
 from thetalab.data.files.networks.candidates import Candidate, with_unknown_activations
 from thetalab.data.files.networks.layer_search import Layer
 from thetalab.data.files.networks.readings import Reading
-from thetalab.data.files.networks.scoring import MARGIN, Score, best_foreign, best_reading, usual
+from thetalab.data.files.networks.scoring import MARGIN, Score, as_in_lecture, best_foreign, best_reading, usual
 from thetalab.data.files.networks.weights import CONVINCING, Weights
 from thetalab.data.files.notes import Note
 from thetalab.data.files.variables import Variable
@@ -21,7 +19,7 @@ from thetalab.locale import N_
 
 MAX_SCORED = 120  # How many candidates are scored, and how many weights they may have together.
 MAX_SCORED_WEIGHTS = 3 * MAX_WEIGHTS
-MAX_OFFERED = 6
+MAX_RIVALS = 5
 GOOD = 0.9  # Weights that score less are searched for a homework slip.
 
 NO_FIT = N_(
@@ -75,29 +73,38 @@ def unused_notes(chosen: Candidate, candidates: Sequence[Candidate], accuracies:
         yield Note(sentence, arrays=", ".join(likeliest), score=accuracies[0])
 
 
+def rivals(chosen: Candidate, candidates: Sequence[Candidate], accuracies: Sequence[float]) -> list[Candidate]:
+    """What the user may choose instead: the same layers in another order, and whatever scores about as well."""
+    enough = accuracies[candidates.index(chosen)] - MARGIN if max(accuracies) >= FITS else 0
+    ranked = sorted(zip(candidates, accuracies, strict=True), key=lambda pair: -pair[1])
+    found = [c for c, accuracy in ranked if c is not chosen and (accuracy >= enough or {*c.layers} == {*chosen.layers})]
+    return found[:MAX_RIVALS]
+
+
+def doubt_about(candidate: Candidate, best: Score) -> Note | None:
+    """Why even the best reading may not be the model, if there is a reason."""
+    if "activation" not in candidate.stated and len(candidate.thetas) > 1 and best.accuracy < 1 - MARGIN:
+        foreign = best_foreign(candidate, best.reading)
+        needed = max(best.accuracy + max(MARGIN / 2, (1 - best.accuracy) / 6), FITS)
+        if foreign.accuracy > needed and foreign.merit > best.merit - MARGIN:
+            return Note(FOREIGN, names=foreign.reading.activation)
+    if best.accuracy < FITS:
+        return Note(NO_FIT)
+    return Note(WEAK) if best.accuracy < CONVINCING and not as_in_lecture(candidate, best.reading) else None
+
+
 def choose(candidates: Sequence[Candidate]) -> Weights:
     """The best reading of these candidates, which come with the likeliest first."""
     candidates = usable(candidates)
-    if candidates[0].stated.keys() >= set(Reading._fields[1:]):
+    if candidates[0].stated.keys() >= set(Reading._fields):
         return Weights((candidates[0],), usual(candidates[0]))
     best, accuracies = best_reading(candidates)
-    reading, doubt = best.reading, None
-    meant = candidates[reading.layers]
-    as_in_lecture = meant.by_hand and (reading.activation, reading.scaling) == ("sigmoid", "0-1")
-    if best.accuracy < FITS:
-        meant, reading, doubt = candidates[0], usual(candidates[0]), Note(NO_FIT)
-    elif best.accuracy < CONVINCING and not as_in_lecture:
-        doubt = Note(WEAK)
-    if "activation" not in meant.stated and len(meant.thetas) > 1 and best.accuracy < 1 - MARGIN:
-        foreign = best_foreign(meant, reading)
-        if foreign.accuracy > max(best.accuracy + MARGIN / 2, FITS) and foreign.merit > best.merit - MARGIN:
-            doubt = Note(FOREIGN, names=foreign.reading.activation)
+    reading = best.reading if best.accuracy >= FITS else usual(candidates[0])
+    doubt = doubt_about(candidates[reading.layers], best._replace(reading=reading))
     if best.accuracy < GOOD:
         mended, sentence = max(slips(candidates[0]))
         if mended.merit > best.merit + 2 * MARGIN and mended.accuracy >= max(FITS, best.accuracy):
             reading, doubt = mended.reading, Note(sentence, score=mended.accuracy)
     chosen = candidates[reading.layers]
-    worth = [k for k in np.argsort(np.negative(accuracies), kind="stable") if accuracies[k] >= FITS or doubt]
-    offered = dict.fromkeys([chosen, *(candidates[k] for k in worth)])
     findings = tuple(unused_notes(chosen, candidates, accuracies))
-    return Weights(tuple(offered)[:MAX_OFFERED], reading._replace(layers=0), findings, doubt)
+    return Weights((chosen, *rivals(chosen, candidates, accuracies)), reading._replace(layers=0), findings, doubt)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from nncore import Array
+from thetalab.data.errors import InputError
 from thetalab.data.files.networks.candidates import Candidate, Scale, Step
 from thetalab.data.files.networks.choice import choose
 from thetalab.data.files.networks.layer_search import Layer
@@ -14,7 +16,7 @@ from thetalab.data.files.networks.modules import Module
 from thetalab.data.files.networks.reader import weights_in
 from thetalab.data.files.networks.refusals import unsupported
 from thetalab.data.files.networks.weights import Weights
-from thetalab.data.files.variables import KERAS_CONFIG, Variable, refusal
+from thetalab.data.files.variables import KERAS_CONFIG, Variable, refusal, text_variable
 from thetalab.locale import _
 
 TORCH_ACTIVATIONS = {
@@ -36,10 +38,10 @@ def from_model(model: Any) -> Weights:
         variables = list(keras_variables(model, name))
         if variables:
             with suppress(NotImplementedError, TypeError, ValueError):  # A class of the user's own may have no JSON.
-                variables.append(Variable(KERAS_CONFIG, np.empty(0), name, text=model.to_json()))
+                variables.append(replace(text_variable(KERAS_CONFIG, model.to_json()), file=name))
     elif hasattr(model, "state_dict") and hasattr(model, "modules"):
         variables = torch_variables(model.state_dict(), name)
-        check_torch_layers(model, variables)
+        check_torch_layers(model, name)
         if variables and (steps := torch_steps(model, "model", name)):
             return choose([Candidate(tuple(steps))])
     elif isinstance(model, Mapping):
@@ -53,7 +55,7 @@ def from_model(model: Any) -> Weights:
     return weights_in(variables)
 
 
-def untrained(name: str) -> Exception:
+def untrained(name: str) -> InputError:
     return refusal([name], _("it has no weights yet. Train it first."))
 
 
@@ -73,13 +75,13 @@ def torch_variables(state: Mapping[str, Any], name: str) -> list[Variable]:
     return [Variable(str(key), x.astype(float), name) for key, x in arrays.items() if isinstance(x, np.ndarray)]
 
 
-def check_torch_layers(model: Any, variables: list[Variable]) -> None:
+def check_torch_layers(model: Any, name: str) -> None:
     """A layer without weights leaves no trace in a state_dict, but here it can be seen."""
     for module in model.modules():
         kind, home = type(module).__name__, type(module).__module__
         is_layer = home.startswith("torch.nn.modules") and not home.endswith(("container", "loss"))
         if is_layer and kind not in (*TORCH_ACTIVATIONS, *TORCH_PASSED, *TORCH_WEIGHTED):
-            raise unsupported(variables or [Variable("", np.empty(0), type(model).__name__)], kind)
+            raise unsupported([name], kind)
 
 
 def torch_steps(module: Any, title: str, name: str) -> list[Step] | None:

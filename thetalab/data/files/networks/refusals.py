@@ -16,7 +16,7 @@ def damaged(variables: Sequence[Variable]) -> InputError:
     return refusal(variables, _("its layers do not fit together, so it seems damaged. Save the model again."))
 
 
-def convolutional(variables: Sequence[Variable]) -> InputError:
+def convolutional(variables: Sequence[Variable | str]) -> InputError:
     reason = _(
         "it is a convolutional network, and ThetaLab runs only dense ones, as in the lecture. "
         "Train one of Dense or Linear layers alone."
@@ -24,7 +24,7 @@ def convolutional(variables: Sequence[Variable]) -> InputError:
     return refusal(variables, reason)
 
 
-def unsupported(variables: Sequence[Variable], name: str) -> InputError:
+def unsupported(variables: Sequence[Variable | str], name: str) -> InputError:
     if name.startswith(("Conv", "SeparableConv", "DepthwiseConv")):
         return convolutional(variables)
     reason = N_(

@@ -9,6 +9,7 @@ import numpy as np
 from nncore import ACTIVATIONS, Array, sigmoid, softmax
 from nncore.network import weighted_sum
 from thetalab.data.digits import CLASSES, built_in_digits
+from thetalab.data.files.course import FITS
 from thetalab.data.files.networks.candidates import Candidate
 from thetalab.data.files.networks.readings import SAMPLE, SCALINGS, Reading, pixels, scaling_of
 
@@ -17,6 +18,7 @@ FINALISTS = 6
 MARGIN = 0.01  # What each departure from the usual must gain in accuracy.
 CONFIDENCE = 0.02  # The accuracy that an e times smaller cost is worth. ReLUs give the same answers at any scale.
 LEAST_COST = 0.05
+BENEFIT = 0.25  # Of its errors, forgiven to the exercise's own reading: undertrained weights may do better misread.
 MAX_MIXTURES = 64
 # Activations that a network of ours cannot have. They are tried only so that such a file is not taken for another.
 BENDS: dict[str, Callable[[Array], Array]] = {name: activation.g for name, activation in ACTIVATIONS.items()} | {
@@ -41,18 +43,24 @@ def usual(candidate: Candidate, k: int = 0) -> Reading:
     return Reading(k, "relu", "softmax")._replace(**candidate.stated)
 
 
+def as_in_lecture(candidate: Candidate, reading: Reading) -> bool:
+    return candidate.by_hand and (reading.activation, reading.scaling) == ("sigmoid", "0-1")
+
+
 def judge(candidate: Candidate, reading: Reading, z: Array, y: Array) -> Iterator[Score]:
     """The scores of the last layer's z, with the digit 0 first and with it last."""
     expected = usual(candidate)
     departures = sum(getattr(reading, key) != getattr(expected, key) for key in ("layers", "activation", "scaling"))
+    departures += reading.activation == "linear" != expected.activation  # Seldom meant, and much like a weak tanh.
     # Ten sigmoids that each answer "is it this digit?" add up to about 1. Those of logits seldom do.
-    is_lectures = candidate.by_hand and reading.activation == "sigmoid" and np.median(sigmoid(z).sum(axis=1)) < 2.5
-    output = candidate.stated.get("output", "sigmoid" if is_lectures else "softmax")
+    one_vs_all = candidate.by_hand and reading.activation == "sigmoid" and np.median(sigmoid(z).sum(axis=1)) < 2.5
+    output = candidate.stated.get("output", "sigmoid" if one_vs_all else "softmax")
     h, answers = softmax(z), z.argmax(axis=1)
     for zero_last in False, True:
         right = (y - zero_last) % CLASSES
         accuracy, cost = np.mean(answers == right), -np.log(h[np.arange(len(y)), right] + 1e-30).mean()
         merit = accuracy - CONFIDENCE * np.log(cost + LEAST_COST) - MARGIN * departures - candidate.oddity
+        merit += BENEFIT * (1 - accuracy) * (accuracy >= FITS and as_in_lecture(candidate, reading))
         yield Score(float(merit), float(accuracy), reading._replace(output=output, zero_last=zero_last))
 
 
@@ -92,7 +100,7 @@ def best_foreign(candidate: Candidate, reading: Reading) -> Score:
     scalings = dict.fromkeys([reading.scaling, "0-1"])
     tries = [(reading._replace(activation=", ".join(kind), scaling=s), kind) for kind in kinds for s in scalings]
     with np.errstate(all="ignore"):
-        tries.sort(key=lambda attempt: score_of(candidate, *attempt, rows=FEW), reverse=True)
+        tries.sort(key=lambda pair: score_of(candidate, pair[0], pair[1], FEW), reverse=True)
         return max(score_of(candidate, *attempt) for attempt in tries[:3])
 
 

@@ -107,7 +107,10 @@ class Weights:
         notes = [first, _("A {shape} network from {arrays}.", shape="-".join(map(str, candidate.sizes)), arrays=arrays)]
         for key, sentence in ASSUMED.items():  # The lecture's own choices go without saying.
             option = options.get(key)
-            if option and option.assumed and (key == "layers" or option.chosen != getattr(Reading(), key)):
+            is_news = (
+                not candidate.by_hand if key == "layers" else getattr(self.reading, key) != getattr(Reading(), key)
+            )
+            if option and option.assumed and is_news:
                 notes.append(_(sentence, choice=option.choices[option.chosen]))
         if candidate.sizes[0] != PIXELS:
             notes.append(_("It was trained on 28×28 images. Its first layer was converted to take 20×20."))
