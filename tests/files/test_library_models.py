@@ -110,6 +110,11 @@ def test_code_in_a_pytorch_file_is_named_and_never_run(tmp_path, protocol):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_checkpoint_that_is_mostly_something_else(tmp_path):
+    with pytest.raises(InputError, match="too much beside its tensors"):
+        read_weights(torch_file(tmp_path, pickle.dumps({"log": "x" * 3_000_000}, 2)))
+
+
 def test_whole_models_point_to_from_model(tmp_path):
     for path in SAVED / "torch-whole.pt", torch_file(tmp_path, b"", [("constants.pkl", b"")]):
         with pytest.raises(InputError, match="from_model"):
@@ -205,6 +210,7 @@ def functional(inputs_of_c):
         (sequential(A), "25 outputs"),
         (sequential(dense("b", 25, "relu"), C), "input size of 25"),
         (sequential(A, dense("d", 10)), "damaged"),
+        (sequential(*[layer("Dropout")] * 3000, A, C), "too many layers"),
         (functional(["x"]), "branch or join at a"),
         (functional(["x", "a"]), "branch or join at a"),
     ],

@@ -44,7 +44,12 @@ def check_name(name: str) -> None:
 
 def next_pickle(stream: IO[bytes]) -> Any:
     start, window = stream.tell(), io.BytesIO(stream.read(MAX_DESCRIPTION))
-    found = read_pickle(window, check_name)
+    try:
+        found = read_pickle(window, check_name)
+    except ValueError:
+        if window.tell() == MAX_DESCRIPTION:
+            raise InputError(_("it holds too much beside its tensors. Save model.state_dict() alone.")) from None
+        raise
     stream.seek(start + window.tell())
     return found
 

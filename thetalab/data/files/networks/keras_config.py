@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from thetalab.data.errors import InputError
-from thetalab.data.files.limits import MAX_NESTING, MAX_VARIABLES
+from thetalab.data.files.limits import MAX_NESTING
 from thetalab.data.files.networks.candidates import Candidate, Scale, Step
 from thetalab.data.files.networks.layer_search import Layer
 from thetalab.data.files.networks.modules import EPSILON, NUMBERED, Module
@@ -20,6 +20,7 @@ from thetalab.locale import N_, _
 # These change nothing once training is over.
 PASSED = re.compile(r"InputLayer|Flatten|Reshape|Identity|\w*Dropout\w*|GaussianNoise|Random\w+|ActivityRegularization")
 OPTIONAL = {"bias": "use_bias", "gamma": "scale", "beta": "center"}  # The setting that says whether an array exists.
+MAX_CLASSES = 3_000  # Each layer names about five: its own, and those of its settings.
 LISTS = ("layers", "_layer_checkpoint_dependencies")
 Path = tuple[str, ...]
 
@@ -94,7 +95,7 @@ class Description:
     def steps(self, model: Any, within: Path = (), depth: int = 0) -> Iterator[Step]:
         self.check_row(model)
         seen = Counter[str]()
-        for layer in layers_of(model)[:MAX_VARIABLES]:
+        for layer in layers_of(model):
             kind, config = layer["class_name"], layer["config"]
             place = next(iter(self.places(within, kind)[seen[kind] :]), (*within, ""))
             if layers_of(layer) and depth < MAX_NESTING:
@@ -122,6 +123,8 @@ def keras_candidates(source: Variable, modules: Sequence[Module]) -> list[Candid
     """The one network that the JSON describes. There is none if the model is a class of the user's own."""
     try:
         model = json.loads(source.text)
+        if source.text.count('"class_name"') > MAX_CLASSES:
+            raise refusal([source], _("it describes too many layers. Use a smaller model."))
         kinds = [layer["class_name"] for layer in layers_of(model)]
         if convolution := next((kind for kind in kinds if "Conv" in kind), None):
             raise unsupported([source], convolution)

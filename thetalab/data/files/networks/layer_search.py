@@ -108,9 +108,13 @@ def grow(chain: Chain, layers: Sequence[Layer]) -> Iterator[Chain]:
                 yield from grow((*chain, layer), layers)
 
 
-def complete(layers: Sequence[Layer], outputs: int = CLASSES) -> list[Chain]:
-    """The chains of these layers that lead from the pixels to so many outputs."""
-    return [chain for chain in islice(grow((), layers), MAX_STEPS) if chain and chain[-1].units == outputs]
+def chains_of(layers: Sequence[Layer]) -> list[Chain]:
+    """The ways in which these layers lead on from the pixels, to any number of outputs."""
+    return list(islice(grow((), layers), 1, MAX_STEPS))
+
+
+def complete(chains: Sequence[Chain], outputs: int = CLASSES) -> list[Chain]:
+    return [chain for chain in chains if chain[-1].units == outputs]
 
 
 def unrolled(vector: Variable, inputs: int) -> Iterator[Chain]:
@@ -165,7 +169,7 @@ def find_networks(variables: Sequence[Variable]) -> list[Chain]:
     """Complete chains, the likeliest first. Gradients and starting values count only if there is nothing else."""
     everything = sorted(map(without_index, variables), key=name_order)
     for pool in [v for v in everything if not BY_PRODUCT.search(v.title)], everything:
-        chains = sorted(complete(possible_layers(pool)), key=strangeness)
+        chains = sorted(complete(chains_of(possible_layers(pool))), key=strangeness)
         last = [tuple(replace(layer, bias_last=True) for layer in c) for c in chains if not any(x.bias for x in c)]
         chains += [chain for vector in pool if vector.is_vector for n in INPUTS for chain in unrolled(vector, n)]
         if chains:

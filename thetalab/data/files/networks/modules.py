@@ -12,7 +12,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from thetalab.data.files.networks.candidates import UNKNOWN, Candidate, Scale, Step
-from thetalab.data.files.networks.layer_search import Chain, Layer, complete
+from thetalab.data.files.networks.layer_search import MAX_MATRICES, Chain, Layer, chains_of, complete
 from thetalab.data.files.networks.refusals import convolutional, damaged, unsupported
 from thetalab.data.files.notes import Note
 from thetalab.data.files.variables import Variable, listing, natural
@@ -107,7 +107,7 @@ def placings(scales: Sequence[Scale], sizes: Sequence[int], taken: tuple[int, ..
         yield taken
         return
     size = np.size(scales[len(taken)].factor)
-    free = [j for j, units in enumerate(sizes) if units == size or (j, size) == (0, 1)]
+    free = [j for j, units in enumerate(sizes) if units == size]
     free = [j for j in free if j > max((k for k in taken if k in free), default=-1)]
     later = sum(np.size(scale.factor) == size for scale in scales[len(taken) + 1 :])
     for j in free[: max(len(free) - later, 0)]:
@@ -117,15 +117,16 @@ def placings(scales: Sequence[Scale], sizes: Sequence[int], taken: tuple[int, ..
 def arrangements(chain: Chain, scales: Sequence[Scale]) -> Iterator[tuple[Step, ...]]:
     """The normalisations among the layers, each before its activation or after it. First come those that are alike."""
     sizes = [chain[0].inputs, *(layer.units for layer in chain)]
-    needed, free = Counter(np.size(scale.factor) for scale in scales), Counter([1, *sizes])
-    if not needed <= free:
+    overall = [scale for scale in scales if np.size(scale.factor) == 1]  # One mean for all pixels.
+    scales = [scale for scale in scales if scale not in overall]
+    if not Counter(np.size(scale.factor) for scale in scales) <= Counter(sizes):
         return
     for places in placings(scales, sizes):
         at = {j: [scale] for j, scale in zip(places, scales, strict=True)}
         hidden = [j for j in at if 0 < j < len(chain)]
         mixed = (some for count in range(1, len(hidden)) for some in combinations(hidden, count))
         for after in dict.fromkeys([(), tuple(hidden), *islice(mixed, MAX_MIXED)]):
-            steps: list[Step] = [*at.get(0, [])]
+            steps: list[Step] = [*overall, *at.get(0, [])]
             for j, layer in enumerate(chain, 1):
                 scale = at.get(j, [])
                 steps += [layer, UNKNOWN, *scale] if j in after else [layer, *scale, UNKNOWN]
@@ -141,7 +142,9 @@ def orders(modules: Sequence[Module]) -> Iterator[Candidate]:
     """The ways to line up one model's layers: first those that use all of them, in the order of the file."""
     steps = [module.named().step() for module in modules]
     layers, scales = [s for s in steps if isinstance(s, Layer)], [s for s in steps if isinstance(s, Scale)]
-    chains = complete(layers) or [c for x in layers for c in complete(layers, x.units) if len(c) == len(layers)][:1]
+    grown = chains_of(layers[:MAX_MATRICES])
+    # A chain with other outputs than ten is kept only so that it is refused for that reason.
+    chains = complete(grown) or [chain for chain in grown if len(chain) == len(layers)][:1]
     for chain in sorted(chains, key=len, reverse=True)[:MAX_ORDERS]:
         unused = ", ".join(layer.matrix.title for layer in layers if layer not in chain)
         sentence = N_("This reading has no place for {layers}, so the model may not be a plain row of layers.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from thetalab.data.errors import InputError
 from thetalab.data.files.images import looks_like_digits
 from thetalab.data.files.limits import MAX_UNITS
-from thetalab.data.files.networks.layer_search import INPUTS, complete, possible_layers
+from thetalab.data.files.networks.layer_search import INPUTS, chains_of, complete, possible_layers
 from thetalab.data.files.variables import Variable, listing, refusal
 from thetalab.locale import N_, _, ngettext
 
@@ -57,7 +57,7 @@ def no_network(variables: Sequence[Variable]) -> InputError:
     if any(map(is_kernel, variables)):
         return convolutional(variables)
     matrices = [variable for variable in variables if not variable.is_vector]
-    if any(len(chain) > len(matrices) for chain in complete(possible_layers(variables), 1)):
+    if any(len(chain) > len(matrices) for chain in complete(chains_of(possible_layers(variables)), 1)):
         return wrong_outputs(variables, 1)
     sizes = {size for variable in variables for size in variable.values.shape}
     if any(n in sizes and n + 1 not in sizes for n in INPUTS) and len(matrices) == len(variables):
