@@ -15,7 +15,7 @@ from thetalab.data.files.images import Labelled, find_images, looks_like_digits
 from thetalab.data.files.limits import MAX_IMAGES, dataset_budget
 from thetalab.data.files.networks.layer_search import find_networks
 from thetalab.data.files.notes import Note, sentences
-from thetalab.data.files.pixels import extremes, pixel_range, survey, without_paper
+from thetalab.data.files.pixels import check_bounds, pixel_range, survey, without_paper
 from thetalab.data.files.variables import Variable, enough_memory, listing, notes_on, refusal
 from thetalab.data.handwriting.framing import frame_images
 from thetalab.data.models import load_model
@@ -161,7 +161,7 @@ def check_labels(labels: Array, files: Sequence[Variable]) -> None:
 
 def source_of(stored: Labelled, files: Sequence[Variable]) -> tuple[Source, bool]:
     """A reading with its pixel range and paper worked out, and whether its ink is dark."""
-    low, high = pixel_range(stored.images, files)
+    low, high = pixel_range(stored, files)
     inverted, on_paper = survey((stored.images[sample_of(stored)].astype(float) - low) / (high - low))
     return Source(stored, low, high, clean=partial(without_paper, inverted=inverted) if on_paper else None), inverted
 
@@ -211,7 +211,7 @@ def dataset_in(variables: Sequence[Variable], max_images: int) -> Dataset:
     surveyed = [(Source(readings[0], 0, 1), False)] if exported else [source_of(r, used) for r in readings]
     sources = [source for source, _inverted in surveyed]
     (source, inverted), (score, by_columns, shift) = max(((s, examine(*s)) for s in surveyed), key=lambda e: e[1][0])
-    extremes(source.stored.images, 2 * source.low - source.high, 2 * source.high - source.low, used)
+    check_bounds(source.stored, 2 * source.low - source.high, 2 * source.high - source.low, used)
     side = source.stored.images.shape[1]
     notes = [Note(RESIZED.get(side, FRAMED), arrays=listing(used), side=side, low=source.low, high=source.high)]
     if source.clean:

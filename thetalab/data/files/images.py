@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import isqrt
 
 import numpy as np
@@ -28,6 +29,11 @@ class Labelled:
     labels: Array
     notes: tuple[Note, ...] = ()
     label_first: bool | None = None  # None if the labels are an array of their own.
+
+    @cached_property
+    def extremes(self) -> tuple[Array, Array]:
+        """Each image's smallest and largest pixel."""
+        return self.images.min(axis=(1, 2)).astype(float), self.images.max(axis=(1, 2)).astype(float)
 
 
 def are_labels(values: Array) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nncore import Array
+from thetalab.data.files.images import Labelled
 from thetalab.data.files.limits import HUGE
 from thetalab.data.files.variables import Variable, refusal
 from thetalab.locale import N_, _
@@ -14,21 +15,20 @@ OVERSHOOT = 0.25  # The exercise's resize leaves pixels a little outside their r
 GRAIN = 0.1  # On paper, what is fainter than this share of the ink is not ink.
 
 
-def extremes(images: Array, least: float, most: float, files: Sequence[Variable]) -> tuple[Array, Array]:
-    """Each image's smallest and largest pixel, which must lie within these bounds."""
-    lows, highs = images.min(axis=(1, 2)).astype(float), images.max(axis=(1, 2)).astype(float)
+def check_bounds(stored: Labelled, least: float, most: float, files: Sequence[Variable]) -> None:
+    lows, highs = stored.extremes
     if (stray := (lows < least) | (highs > most)).any():
         reason = N_(
             "image {k} has pixels from {low:g} to {high:g}, far beyond most others. "
             "Correct it, and put all images on one scale, such as 0 to 1 or 0 to 255."
         )
         raise refusal(files, _(reason, k=stray.argmax() + 1, low=lows[stray][0], high=highs[stray][0]))
-    return lows, highs
 
 
-def pixel_range(images: Array, files: Sequence[Variable]) -> tuple[float, float]:
+def pixel_range(stored: Labelled, files: Sequence[Variable]) -> tuple[float, float]:
     """The values that become 0 and 1. The typical image decides, so that no stray pixel changes the other images."""
-    lows, highs = extremes(images, -HUGE, HUGE, files)
+    check_bounds(stored, -HUGE, HUGE, files)
+    images, (lows, highs) = stored.images, stored.extremes
     if lows.min() < 0 and np.abs(images.mean(axis=0)).max() < -1e-3 * lows.min():
         reason = _(
             "each pixel has had its mean subtracted, as StandardScaler and featureNormalize do, so these are no "

@@ -33,7 +33,7 @@ AnyPath = str | os.PathLike[str]
 
 HDF5 = re.compile(rb"(.{512})?\x89HDF\r\n\x1a\n", re.DOTALL)
 ZIP_TAIL, ZIP_ENTRY = 66_000, 300  # Bytes: the last record with its comment, and an entry with a long name.
-KERAS_JSON = re.compile(rb'\s*\{\s*"(module|class_name|keras_version|backend)"')
+KERAS_JSON = re.compile(rb'(?s)\s*\{.*"(class_name|keras_version)"')
 HDF5_COST = 50  # Each takes a process of its own, and so counts as this many files.
 # What the standard library and numpy raise for bytes that are not what their header promised.
 DAMAGE = (
