@@ -251,7 +251,7 @@ def test_scikit_learn_with_the_courses_labels_as_text(digits):
 
 def test_standardised_784_pixels_survive_the_fold(digits):
     X, y = load_originals()[0].reshape(-1, 784) / 255, digits.y
-    model = make_pipeline(StandardScaler(), LogisticRegression(C=0.01, max_iter=20)).fit(X, y)
+    model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=10)).fit(X, y)
     blank = model[0].var_ == 0
     # Keras's Normalization divides such pixels by 10⁻⁷, and training leaves their weights as they started.
     model[1].coef_[:, blank] = np.random.default_rng(0).normal(0, 1e6, (10, blank.sum()))

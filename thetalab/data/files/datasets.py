@@ -24,7 +24,7 @@ from thetalab.locale import N_, _, ngettext
 
 HELD_OUT = 0.2
 SAMPLE = 300
-BATCH = 400_000  # Pixels converted at a time.
+BATCH = 100_000  # Pixels converted at a time: few enough that their memory is used again, not asked for anew.
 SHIFTS = {
     0: N_("The label 10 is the digit 0."),
     -1: N_("Each label is one more than its digit."),

@@ -56,6 +56,7 @@ def upright_pixels(side: int) -> Pixels:
     return Pixels(*(part.reshape(*part.shape[:-1], side, side) for part in (X[SAMPLE].copy(), mean, deviation)))
 
 
+@once
 def pixels(inputs: int, by_columns: bool) -> Pixels:
     """Flattened as a model with so many inputs takes them."""
     parts = (part.mT if by_columns else part for part in upright_pixels(isqrt(inputs)))

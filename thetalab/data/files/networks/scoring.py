@@ -10,7 +10,7 @@ from nncore import ACTIVATIONS, Array, sigmoid, softmax
 from nncore.network import weighted_sum
 from thetalab.data.digits import CLASSES, built_in_digits
 from thetalab.data.files.course import FITS
-from thetalab.data.files.networks.candidates import Candidate
+from thetalab.data.files.networks.candidates import Candidate, on_scaled_input
 from thetalab.data.files.networks.readings import SAMPLE, SCALINGS, Reading, pixels, scaling_of
 
 FEW = slice(None, None, 10)
@@ -67,8 +67,8 @@ def judge(candidate: Candidate, reading: Reading, z: Array, y: Array) -> Iterato
 def first_sums(candidate: Candidate, by_columns: bool, scalings: Sequence[str], rows: slice) -> Array:
     """z⁽²⁾ for these digits of the sample, under one scaling after another."""
     digits = pixels(candidate.sizes[0], by_columns)
-    scaled = [digits.sample[rows] * factor + shift for factor, shift in (scaling_of(s, digits) for s in scalings)]
-    return weighted_sum(candidate.thetas[0], np.vstack(scaled))
+    X, scales = digits.sample[rows], (scaling_of(name, digits) for name in scalings)
+    return np.vstack([weighted_sum(on_scaled_input(candidate.thetas[0], *scale), X) for scale in scales])
 
 
 def last_sums(candidate: Candidate, activations: Sequence[str], z: Array) -> Array:
@@ -101,7 +101,7 @@ def best_foreign(candidate: Candidate, reading: Reading) -> Score:
     tries = [(reading._replace(activation=", ".join(kind), scaling=s), kind) for kind in kinds for s in scalings]
     with np.errstate(all="ignore"):
         tries.sort(key=lambda pair: score_of(candidate, pair[0], pair[1], FEW), reverse=True)
-        return max(score_of(candidate, *attempt) for attempt in tries[:3])
+        return max(score_of(candidate, *attempt) for attempt in tries[: len(candidate.thetas)])
 
 
 def best_reading(candidates: Sequence[Candidate]) -> tuple[Score, list[float]]:
