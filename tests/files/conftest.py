@@ -2,7 +2,6 @@ import gzip
 import io
 import struct
 
-import h5py
 import numpy as np
 import pytest
 from scipy.io import savemat
@@ -30,7 +29,7 @@ class Saver:
 
     def mat73(self, arrays):
         path = self.folder / "file73.mat"
-        with h5py.File(path, "w", userblock_size=512) as file:
+        with pytest.importorskip("h5py").File(path, "w", userblock_size=512) as file:
             for name, values in arrays.items():
                 file.create_dataset(name, data=values.T, compression="gzip").attrs["MATLAB_class"] = np.bytes_("double")
         with path.open("r+b") as file:

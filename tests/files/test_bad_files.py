@@ -7,7 +7,6 @@ import zipfile
 import zlib
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pytest
 
@@ -63,7 +62,7 @@ def test_nothing_is_unpickled(save, tmp_path):
 
 def test_hdf5_does_not_reach_into_other_files(save, tmp_path):
     other = save.raw("other.bin", np.ones(4010).tobytes())
-    with h5py.File(tmp_path / "a.h5", "w") as file:
+    with pytest.importorskip("h5py").File(tmp_path / "a.h5", "w") as file:
         file.create_dataset("all_theta", (10, 401), "f8", external=str(other))
     with pytest.raises(InputError, match="no array"):
         read_weights(tmp_path / "a.h5")
@@ -72,7 +71,7 @@ def test_hdf5_does_not_reach_into_other_files(save, tmp_path):
 def test_oversized_files_are_refused_before_memory_is_spent(save, tmp_path):
     npy = io.BytesIO()
     np.lib.format.write_array_header_1_0(npy, {"descr": "<f8", "fortran_order": False, "shape": (60_000, 784)})
-    with h5py.File(tmp_path / "a.h5", "w") as file:
+    with pytest.importorskip("h5py").File(tmp_path / "a.h5", "w") as file:
         file.create_dataset("X", (10**6, 784), "f8", chunks=(10, 784))
     matrix = struct.pack("<10I", 14, 47_040_056, 6, 8, 9, 0, 5, 8, 60_000, 784) + b"\1\0\1\0X\0\0\0"
     packed = zlib.compress(matrix + struct.pack("<2I", 2, 47_040_000) + bytes(20_000_000), 1)
@@ -145,6 +144,8 @@ def test_damage_gives_the_right_result_or_an_input_error(save, course, few, kind
 )
 def test_a_damaged_model_gives_a_result_or_an_input_error(save, name, member):
     """A member of a zip is damaged before it is packed, or its checksum would stop every case."""
+    if "keras" in name:
+        pytest.importorskip("h5py")
     source, rng = Path(__file__).parent / "saved" / name, np.random.default_rng(0)
     tracemalloc.start()
     for _ in range(4 if "keras" in name else 50):

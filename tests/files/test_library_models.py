@@ -37,6 +37,8 @@ def assert_as_library(weights, digits, library="torch"):
 
 @pytest.mark.parametrize("name", [*KERAS, "torch.pt", "torch-old.pt", "torch.safetensors"])
 def test_the_outputs_are_the_librarys_own(digits, name):
+    if name in KERAS:
+        pytest.importorskip("h5py")
     weights = read_weights(SAVED / name)
     assert_as_library(weights, digits, name.split(".")[0].removesuffix("-old"))
     assert weights.sure and weights.options["activation"].assumed == ("torch" in name or "weights" in name)

@@ -61,7 +61,7 @@ def orientations(values: Array) -> list[Array]:
 def looks_like_digits(variable: Variable) -> bool:
     """Whether an array is images rather than weights: one background value, with ink on one side of it."""
     for view in orientations(variable.values):
-        sample = np.nan_to_num(view[:50].ravel().astype(float)).clip(-1e30, 1e30)
+        sample = np.nan_to_num(view[:50].ravel()).astype(float).clip(-1e30, 1e30)
         if side_of(view[0].size) in (SIDE, MNIST_SIDE) or view.ndim == 3:
             commonest = np.unique(sample, return_counts=True)[1].max() / len(sample)
             return bool(0.4 < commonest < 0.97 and np.median(sample) - sample.min() < 0.15 * np.ptp(sample))

@@ -25,7 +25,8 @@ def blocks(text: IO[str], budget: Budget) -> Iterator[list[Line]]:
         if len(rest) == MAX_LINE_LENGTH:
             raise InputError(_("it has a line of more than {n:,} characters. Save it as .mat or .npy.", n=len(rest)))
         budget.charge_bytes(len(block) + len(rest))
-        lines = io.StringIO(block + rest).readlines()
+        *ended, last = (block + rest).split("\n")
+        lines = [line + "\n" for line in ended] + ([last] if last else [])
         if count + len(lines) > MAX_LINES:
             raise InputError(_("it has more than the limit of {n:,} lines. Save it as .mat or .npy.", n=MAX_LINES))
         yield [(number, line) for number, line in enumerate(lines, count + 1) if not line.isspace()]

@@ -59,7 +59,7 @@ def upright_pixels(side: int) -> Pixels:
 @once
 def pixels(inputs: int, by_columns: bool) -> Pixels:
     """Flattened as a model with so many inputs takes them."""
-    parts = (part.mT if by_columns else part for part in upright_pixels(isqrt(inputs)))
+    parts = (part.swapaxes(-1, -2) if by_columns else part for part in upright_pixels(isqrt(inputs)))
     return Pixels(*(part.reshape(*part.shape[:-2], inputs) for part in parts))
 
 
