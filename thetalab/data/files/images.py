@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import isqrt
 
 import numpy as np
@@ -28,6 +29,11 @@ class Labelled:
     labels: Array
     notes: tuple[Note, ...] = ()
     label_first: bool | None = None  # None if the labels are an array of their own.
+
+    @cached_property
+    def extremes(self) -> tuple[Array, Array]:
+        """Each image's smallest and largest pixel."""
+        return self.images.min(axis=(1, 2)).astype(float), self.images.max(axis=(1, 2)).astype(float)
 
 
 def are_labels(values: Array) -> bool:
@@ -55,7 +61,7 @@ def orientations(values: Array) -> list[Array]:
 def looks_like_digits(variable: Variable) -> bool:
     """Whether an array is images rather than weights: one background value, with ink on one side of it."""
     for view in orientations(variable.values):
-        sample = np.nan_to_num(view[:50].ravel().astype(float)).clip(-1e30, 1e30)
+        sample = np.nan_to_num(view[:50].ravel()).astype(float).clip(-1e30, 1e30)
         if side_of(view[0].size) in (SIDE, MNIST_SIDE) or view.ndim == 3:
             commonest = np.unique(sample, return_counts=True)[1].max() / len(sample)
             return bool(0.4 < commonest < 0.97 and np.median(sample) - sample.min() < 0.15 * np.ptp(sample))
