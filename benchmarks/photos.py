@@ -1,6 +1,6 @@
 """Made-up photographs of digits, with the troubles that real ones have. Tests and the benchmark share them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
@@ -107,17 +107,22 @@ TROUBLES = ("plain", *UNDER, *OVER, "tiny", "cropped")
 
 def photograph(strokes: list[list[list[int]]], medium: str, troubles: list[str], rng: Rng) -> Image.Image:
     """A blurred, noisy photograph of written strokes in one of MEDIA, with any of TROUBLES."""
-    surface, pen, width, grain = MEDIA[medium]
     size = (1200, 900) if "tiny" in troubles else (480, 640)
     height = rng.uniform(50, 90) if "tiny" in troubles else rng.uniform(140, 300)
-    marks = pen_marks(strokes, size, height, width * height, np.array(size) * rng.uniform(0.42, 0.58, 2))
+    marks = pen_marks(strokes, size, height, MEDIA[medium][2] * height, np.array(size) * rng.uniform(0.42, 0.58, 2))
+    image = expose(marks, medium, troubles, rng)
+    return image.crop(Image.fromarray(marks > 0).getbbox()) if "cropped" in troubles else image
+
+
+def expose(marks: Array, medium: str, troubles: Sequence[str], rng: Rng, extras: Sequence[Trouble] = ()) -> Image.Image:
+    """A photograph of ink (h, w), with the troubles that lie under and over it. `extras` are painted under it too."""
+    surface, pen, _, grain = MEDIA[medium]
     scene = np.array(surface) * (1 + 0.015 * blotches(marks.shape, 4, rng))[..., None]
-    for name in (name for name in UNDER if name in troubles):
-        scene = UNDER[name](scene, rng)
+    for trouble in [*(UNDER[name] for name in UNDER if name in troubles), *extras]:
+        scene = trouble(scene, rng)
     scene = paint(scene, marks * (1 - grain * (0.4 + 0.5 * blotches(marks.shape, 3, rng)).clip(0)), pen)
     for name in (name for name in OVER if name in troubles):
         scene = OVER[name](scene, rng)
     image = Image.fromarray(scene.clip(0, 255).astype(np.uint8)).filter(ImageFilter.GaussianBlur(0.7))
     noise = 2.5 * rng.standard_normal(scene.shape, np.float32)
-    image = Image.fromarray((np.asarray(image) + noise).clip(0, 255).astype(np.uint8))
-    return image.crop(Image.fromarray(marks > 0).getbbox()) if "cropped" in troubles else image
+    return Image.fromarray((np.asarray(image) + noise).clip(0, 255).astype(np.uint8))

@@ -1,125 +1,142 @@
-"""Telling a digit's ink from the paper, its shadows, its rulings and whatever else is in a picture.
+"""Finding the digits in a picture: first one of them, and then everything that was written like it."""
 
-The paper is what is left when everything narrower than some window is wiped away, and marks are what was wiped.
-Neither the pen's width nor whether it is darker than the paper is known. So each of a few windows is tried, on the
-picture and on its negative, and the marks that are most like handwriting win.
-"""
-
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 
 from nncore import Array
-from thetalab.data.handwriting.framing import stroke_width
-from thetalab.data.handwriting.margins import inside_frame, with_margin
-from thetalab.data.handwriting.marks import pick_digit
-from thetalab.data.handwriting.morphology import close
-from thetalab.data.handwriting.plausibility import box_of, gaps_of, plausibility, size_of, widen
-from thetalab.data.handwriting.rulings import find_rulings
+from thetalab.data.handwriting.judge import Digit, judge
+from thetalab.data.handwriting.layout import MOST_MARKS, TooManyMarks, arrange
+from thetalab.data.handwriting.margins import canvas_of, inside_frame, with_margin
+from thetalab.data.handwriting.marks import as_ink, level_of
+from thetalab.data.handwriting.objects import SCENE, is_object, stands_clear, without_boxes
+from thetalab.data.handwriting.paper import FAINTEST, View, pixels_of
+from thetalab.data.handwriting.pieces import Piece, piece_of, pieces_of, usual_height
+from thetalab.data.handwriting.plausibility import gaps_of, widen
+from thetalab.data.handwriting.rulings import long_lines
+from thetalab.data.handwriting.search import WINDOWS, Guess, count_marks, search
+from thetalab.data.handwriting.strays import could_be_writing, look_of, without_strays
+from thetalab.data.handwriting.writing import WHOLE, Box, Page, within
 
-SEARCH = 320  # The longer side at which a picture is searched.
 SNIP = 120  # In a picture this small, strokes that reach across it are no rulings.
-WINDOWS = (11, 25, 61)  # Wider than a ballpoint, a felt pen and a marker. Half the picture is tried as well.
-FAINTEST = 0.012  # The least contrast that counts as a mark: three or four grey levels.
 # Plain handwriting has a plausibility of about 90, and faint pencil among rulings about 10.
 BLANK = 2.0  # Less than this is no digit.
-BLANK_AT_RIM = 8.0  # Scraps of rulings and shadows touch the rim, so more is asked of ink that does.
-CONVINCING = 70.0  # With more than this, the negative is not tried.
+DOUBTFUL = 8.0  # More is asked of ink that touches the rim, as scraps of rulings and shadows do.
+HEIGHT = 56  # The picture is read at the scale that makes its digits this tall,
+AREA = 2_000_000  # or that gives it this many pixels.
 
 
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """One guess at a picture's ink, and how like a written digit it is."""
-
-    ink: Array
-    score: float
-
-
-def find_ink(picture: Image.Image) -> tuple[Array, Array] | None:
-    """The ink in the whole of an RGB picture, and a sharp view of the digit. None if nothing stands out."""
-    whole = _search(picture)
-    nothing = whole is None or whole.score < BLANK_AT_RIM
-    if nothing and max(picture.size) < SNIP and (roomy := with_margin(picture)):
-        picture, whole = roomy, _search(roomy)
-    if whole is not None and (inside := inside_frame(whole.ink)) is not None:
-        picture = picture.crop(tuple((inside * picture.width / whole.ink.shape[1]).tolist()))
-        whole = _search(picture)
-    if whole is None:
-        return None
-    best, size = whole, size_of(whole.ink)
-    if size < SEARCH / 6 and max(picture.size) > SEARCH:  # A small digit deserves a closer look.
-        around = widen(box_of(whole.ink), max(1.5 * size, 20)) * max(picture.size) / SEARCH
-        closer = _search(picture.crop(tuple(around.clip(0, picture.size * 2).tolist())))
-        # Ink that now fills the view is the rulings, which from so close look like strokes.
-        if closer and closer.score > whole.score and size_of(closer.ink) < 0.8 * max(closer.ink.shape):
-            best = closer
-    clear = gaps_of(whole.ink).min() > WINDOWS[0] // 2
-    return (whole.ink, best.ink) if best.score >= (BLANK if clear else BLANK_AT_RIM) else None
-
-
-def _search(picture: Image.Image) -> Reading | None:
-    scale = min(SEARCH / max(picture.size), 2)
-    width, height = (max(round(side * scale), 4) for side in picture.size)
-    pixels = np.asarray(picture.resize((width, height), Image.Resampling.BILINEAR)).transpose(2, 0, 1).copy()
-    if pixels.mean() > _quantile(pixels, 0.5).mean():  # Ink is usually the long tail of a picture's brightness.
-        pixels = 255 - pixels
-    best, rival = None, 0.0
-    for side, odds in ((pixels, 1), (255 - pixels, 0.6)):
-        for ink, paper, rim in _guesses(side):
-            if (score := odds * plausibility(ink, side, paper, rim, rival / odds)) > rival:
-                best, rival = Reading(ink, score), score
-        if rival > CONVINCING:
+def find_digits(picture: Image.Image) -> Page | None:
+    """The digits in an RGB picture, or None if it has none. Raises TooManyMarks."""
+    picture, area, guess = _close_in(picture)
+    ignored = np.empty((0, 4))
+    page = None
+    for attempt in range(3):  # What stands out most may be no writing. Then it is passed over.
+        if not guess or guess.score < (BLANK if gaps_of(guess.ink).min() > WINDOWS[0] // 2 else DOUBTFUL):
             break
-    return best
+        page, boxes = _read(picture, guess)
+        if page and np.mean([digit.firm for digit in page.digits]) > 0.6:
+            return replace(page, area=area)
+        if page and attempt:
+            page = None
+        if page or guess.score < DOUBTFUL or attempt == 2:
+            break
+        ignored = np.vstack([ignored, boxes])
+        guess = search(picture, list(ignored))
+    if not (page and any(digit.firm for digit in page.digits)) and count_marks(picture) > MOST_MARKS:
+        raise TooManyMarks
+    return page and replace(page, area=area)
 
 
-def _guesses(pixels: Array) -> Iterator[tuple[Array, Array, int]]:
-    """For each window, the dark ink in pixels (3, h, w), the paper, and how much of the rim hides ink from it."""
-    widest = max(pixels.shape) // 2 | 1
-    rulings = None
-    for window in [*(window for window in WINDOWS if window < widest), widest]:
-        # Darkness along the rim is taken to go on outside, as a table does. The widest window alone takes it to
-        # end there, as the strokes of a closely cropped digit do.
-        cropped = window == widest
-        paper = _paper(pixels, window, "symmetric" if cropped else "edge")
-        darkness = (paper - pixels) / (paper + np.float32(32))  # A shadow dims ink and paper alike.
-        darkness = np.maximum(darkness - _quantile(darkness, 0.25), 0)
-        contrast = np.sqrt(np.einsum("chw,chw->hw", darkness, darkness) / 3)
-        if rulings is None:
-            noise = _quantile(contrast, 0.6).item()
-            rulings = find_rulings(darkness, max(FAINTEST, 2.5 * noise))
-        # Ink on a ruling must be clearly darker than it. A wider window sees more of a blurred ruling's darkness.
-        ruled = rulings[0 if cropped else 1] * (1.3 if window == WINDOWS[0] else 1.55)
-        if ruled.any():  # Closing mends the strokes where a ruling crossed them.
-            contrast = np.minimum(contrast, close(contrast * (darkness > ruled).any(axis=0), 3))
-        if (ink := pick_digit(contrast, max(FAINTEST, 5 * noise))) is not None:
-            rim = 0 if cropped else window // 2
-            yield ink, paper, rim
-            # Ink that is broad or fills the picture may take in a finger's shadow or a few rulings. If much of it
-            # is pale, its darkest part alone is a guess too.
-            if stroke_width(ink[None])[0] > WINDOWS[0] or (cropped and size_of(ink) == max(ink.shape)):
-                typical, darkest = np.quantile(contrast[ink > 0], [0.35, 0.97])
-                if typical < 0.6 * darkest and (ink := pick_digit(contrast, 0.65 * darkest)) is not None:
-                    yield ink, paper, rim
+def _close_in(picture: Image.Image) -> tuple[Image.Image, Box, Guess | None]:
+    """The part of the picture that is inside any frames, where it lies, and the best guess at a digit in it."""
+    area = WHOLE
+    if (canvas := canvas_of(picture)) is not None:
+        picture, area = _cropped(picture, canvas), within(area, canvas)
+    guess = search(picture)
+    if (not guess or guess.score < DOUBTFUL) and max(picture.size) < SNIP and (roomy := with_margin(picture)):
+        margin = (np.divide(roomy.size, picture.size) - 1) / 2
+        picture, area, guess = roomy, within(area, np.r_[-margin, 1 + margin]), search(roomy)
+    for _ in range(2):
+        if guess and (inside := inside_frame(guess.ink)) is not None:
+            picture, area = _cropped(picture, inside), within(area, inside)
+            guess = search(picture)
+    return picture, area, guess
 
 
-def _quantile(images: Array, share: float) -> Array:
-    """A quantile of each image, from a sample of its pixels: (…, h, w) → (…, 1, 1)."""
-    sample = np.sort(images[..., ::4, ::4].reshape(*images.shape[:-2], -1))
-    return sample[..., int(share * sample.shape[-1]), None, None]
+def _cropped(picture: Image.Image, shares: Array) -> Image.Image:
+    return picture.crop(tuple((shares * (picture.size * 2)).tolist()))
 
 
-def _paper(pixels: Array, window: int, beyond: Literal["edge", "symmetric"]) -> Array:
-    """The picture with everything dark that is narrower than `window` wiped away: a grey-level closing."""
-    paper = np.pad(pixels, ((0, 0), (window - 1, window - 1), (window - 1, window - 1)), beyond)
-    for extreme in (np.maximum, np.minimum):
-        covered = 1
-        while covered < window:  # Each round doubles the square that a pixel speaks for.
-            step = min(covered, window - covered)
-            paper = extreme(paper[:, step:], paper[:, :-step])
-            paper = extreme(paper[:, :, step:], paper[:, :, :-step])
-            covered += step
-    return paper
+def _read(picture: Image.Image, guess: Guess) -> tuple[Page | None, Array]:
+    """The writing that the guess is part of, and boxes around what it led to, in shares of the picture."""
+    lead, parts = piece_of(guess.ink), _counted(pieces_of(guess.ink), 0)
+    seen = [digit.piece for line in arrange(parts, cutting=False) for digit in line] if len(parts) > 1 else parts
+    view, zoom = _closer(picture, guess, usual_height(seen or parts), lead.pen)
+    height, shape = zoom * usual_height(seen or parts), view.contrast.shape
+    known = np.asarray(Image.fromarray(guess.ink).resize(shape[::-1])) > 0.3
+    page, marks = _written_like(known, view, height)
+    boxes = widen(np.array([np.multiply(lead.box, zoom), *marks]), 0.2 * height + 2) / (shape[::-1] * 2)
+    digits = page.digits
+    if len(digits) < 2 and guess.peers * len(seen) < 4:
+        # For a digit by itself, the search has tried more windows. It gives way only to a sharper or fuller view.
+        fuller = digits and digits[0].firm and digits[0].piece.height > 1.15 * zoom * lead.height
+        if not digits or (zoom == 1 and not fuller):
+            page, view = Page([judge([lead])], guess.ink.shape), guess.view
+            page.lines[0][0] = replace(page.digits[0], unsure=lead.width > 1.5 * lead.height or any(d.unsure for d in digits))
+    return (page if page.lines and _is_writing(page.digits, view, guess.score) else None), boxes
+
+
+def _closer(picture: Image.Image, guess: Guess, height: float, pen: float) -> tuple[View, float]:
+    """The view that suits digits of this height and pen, and how much larger it is than the guess's."""
+    scale = guess.ink.shape[1] / picture.width
+    zoom, pixels = min(HEIGHT / height, 1.5 / scale, np.sqrt(AREA / guess.ink.size)), guess.view.pixels
+    if zoom > 1.15:
+        pixels = pixels_of(picture, scale * zoom)
+        pixels = 255 - pixels if guess.negative else pixels
+    else:
+        zoom = 1
+    return View(pixels, int(max(3 * pen * zoom + 3, 0.25 * min(zoom * height, 100))) | 1), zoom
+
+
+def _written_like(known: Array, view: View, height: float) -> tuple[Page, list[Box]]:
+    """The digits that are like the ink under the mask `known`, and the boxes of all marks in line with that ink."""
+    level = level_of(view.contrast[known])
+    rulings = long_lines(view.darkness, height, view.faint)
+    contrast = view.without(1.3 * rulings + np.float32(0.12 * level) * rulings.any(axis=0))
+    floor = max(FAINTEST, 0.22 * level, min(4 * view.noise, 0.4 * level))
+    ink = as_ink(contrast, level) * (contrast > floor)
+    if not ink[known].any():
+        return Page([], ink.shape), []
+    hand = replace(look_of(piece_of(ink * known), view), height=height)
+    pieces = _counted([piece for piece in pieces_of(ink) if could_be_writing(piece, view, hand)], 0.25 * height)
+    pieces = pieces and without_boxes(pieces, ruled=(view.contrast > floor) & (contrast <= floor))
+    found = arrange(pieces, cutting=True) if pieces else []
+    beside = (line for line in found if any(known[digit.piece.y, digit.piece.x].any() for digit in line))
+    lines = [kept for line in found if (kept := without_strays(line, view, hand))]
+    return Page(lines, ink.shape), [digit.piece.box for line in beside for digit in line]
+
+
+def _counted(pieces: list[Piece], speck: float) -> list[Piece]:
+    """The pieces, without the specks if those make them too many. Raises TooManyMarks."""
+    if len(pieces) > MOST_MARKS:
+        pieces = [piece for piece in pieces if piece.size > speck]
+    if len(pieces) > MOST_MARKS:
+        raise TooManyMarks
+    return pieces
+
+
+def _is_writing(digits: list[Digit], view: View, score: float) -> bool:
+    """Firm digits speak for themselves. Anything else, and so a plain 1, must not be a thing or a scrap of one."""
+    side, firm = max(view.contrast.shape), any(digit.firm for digit in digits)
+    piece = max((digit.piece for digit in digits), key=lambda piece: piece.size)
+    if side < SCENE or (firm and len(digits) > 2):
+        return True
+    if piece.height < (0.045 * side if view.drawn else 0):  # A letter or an icon on a screen.
+        return False
+    if firm:
+        return score > DOUBTFUL or stands_clear(piece, view)
+    stroke = score > 1.5 * DOUBTFUL and piece.height > 2.2 * piece.pen
+    fine = piece.height > max(12 * piece.pen, 0.1 * side)  # That is no scrap, and a shadow may well cross it.
+    return stroke and not is_object(piece, view) and (fine or stands_clear(piece, view))

@@ -2,9 +2,12 @@
 
 import numpy as np
 from PIL import Image, ImageOps
+from scipy import ndimage
 
 from nncore import Array
-from thetalab.data.handwriting.plausibility import box_of, rim_of
+from thetalab.data.handwriting.plausibility import box_of, gaps_of, rim_of, widen
+
+GRID = 256  # A canvas is looked for among this many rows and columns.
 
 
 def with_margin(picture: Image.Image) -> Image.Image | None:
@@ -17,7 +20,7 @@ def with_margin(picture: Image.Image) -> Image.Image | None:
 
 
 def inside_frame(ink: Array) -> Array | None:
-    """If the ink is an upright box or plate, too wide for a square 0: what lies inside, as left, top, right, bottom."""
+    """If the ink is an upright box or plate, too wide for a square 0: what lies inside, in shares of the picture."""
     inked, box = ink > 0.3, box_of(ink)
     lengths = inked.sum(axis=0), inked.sum(axis=1)
     columns, rows = (np.flatnonzero(along >= 0.9 * along.max()) for along in lengths)  # The longest straight lines.
@@ -28,4 +31,30 @@ def inside_frame(ink: Array) -> Array | None:
     if rim_of(inked[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]).mean() < 0.98:
         return None
     inset = min(np.sum(rows < rows[0] + height / 2), height // 25) + 2
-    return np.r_[first + inset, last + 1 - inset]
+    return np.r_[first + inset, last + 1 - inset] / (ink.shape[::-1] * 2)
+
+
+def canvas_of(picture: Image.Image) -> Array | None:
+    """In a screenshot, the one large rectangle of flat colour: left, top, right, bottom, in shares of the picture."""
+    if min(picture.size) < 150:
+        return None
+    grey = np.asarray(picture.resize((GRID, GRID), Image.Resampling.NEAREST).convert("L")).astype(np.int16)
+    flat = np.ones(grey.shape, bool)
+    flat[1:] &= np.abs(np.diff(grey, axis=0)) < 4
+    flat[:, 1:] &= np.abs(np.diff(grey, axis=1)) < 4
+    regions, _ = ndimage.label(flat)
+    areas = np.bincount(regions.ravel())[1:]
+    found = []
+    for region in np.argsort(-areas)[: min(np.count_nonzero(areas > 0.04 * GRID**2), 4)]:
+        inside = regions == region + 1
+        left, top, right, bottom = box = box_of(inside)
+        closed = rim_of(inside[top + 2 : bottom - 2, left + 2 : right - 2]) if min(right - left, bottom - top) > 8 else [0]
+        if np.mean(closed) > 0.9 and inside[top:bottom, left:right].mean() > 0.7 and grey[inside].std() < 1.5:
+            found.append((areas[region], box, np.count_nonzero(gaps_of(inside) == 0)))
+    # What surrounds a window is no canvas, and nor is one of several boxes or the strip between two rulings.
+    found = [(area, box, edges) for area, box, edges in found if edges < 3]
+    if not found or found[0][0] < 0.15 * GRID**2 or (len(found) > 1 and found[1][0] > 0.5 * found[0][0]):
+        return None
+    box = found[0][1]
+    width, height = (box[2:] - box[:2]) / GRID * picture.size
+    return widen(box, -1) / GRID if width > 0.7 * height and height > 100 else None

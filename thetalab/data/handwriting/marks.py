@@ -20,19 +20,48 @@ class Marks:
     stops: Array  # and at which it stops.
 
 
-def pick_digit(contrast: Array, floor: float) -> Array | None:
-    """The digit's ink, from 0 to 1. None if no likely mark has more contrast than `floor`."""
-    edges = np.square(np.gradient(contrast)).sum(axis=0)
+def find_marks(contrast: Array, floor: float, light: Array) -> Marks | None:
+    """The marks of the most telling pen. None if no likely mark has more contrast than `floor`."""
+    edges = np.square(np.gradient(contrast)).sum(axis=0) * light**2  # The grain of a dark desk counts for little.
     # The first look learns how dark the pen is, so that the second can leave out what is much fainter.
     if (marks := _find_marks(contrast, edges, floor)) is None:
         return None
-    level = marks.levels[marks.weights.argmax()]
-    if 0.27 * level > floor and (marks := _find_marks(contrast, edges, 0.27 * level)) is None:
-        return None
-    contrast = contrast * dilate(np.r_[False, _gather(marks)][marks.labels], 1)
-    # Ink is measured against the darkest nearby, so a stroke stays whole where the pen or the light was weak.
-    ink = (1.8 * contrast / dilate(contrast, 5).clip(0.5 * level, level) - 0.55).clip(0, 1)
-    return ink.astype(np.float32) if ink.any() else None
+    least = 0.27 * marks.levels[marks.weights.argmax()]
+    return _find_marks(contrast, edges, least) if least > floor else marks
+
+
+def lone_digit(marks: Marks, contrast: Array) -> Array:
+    """The ink of the heaviest mark and its company."""
+    return _ink(marks, _gather(marks), contrast)
+
+
+def one_of_many(marks: Marks, contrast: Array) -> tuple[Array, int]:
+    """The ink of a mark that has peers of its height and darkness beside it, and how many they are with it."""
+    best = np.argsort(-marks.weights)[:100]
+    (heights, widths), weights = (marks.stops - marks.starts)[best].T, marks.weights[best]
+    y, x = (marks.starts + marks.stops)[best].T / 2
+    peers = np.abs(y - y[:, None]) < 0.6 * np.abs(x - x[:, None]) + 1e-3
+    for measure, ratio in [(heights, 1.5), (marks.levels[best], 1.7), (weights + 1e-9, 5)]:
+        peers &= (measure < ratio * measure[:, None]) & (measure[:, None] < ratio * measure)
+    counts = peers.sum(axis=1)
+    votes = (peers @ weights + 2 * weights) * (counts > 1) * (heights > 5) / np.maximum(widths / heights, 1) ** 2
+    chosen = np.arange(len(marks.weights)) == best[votes.argmax()]
+    return _ink(marks, chosen, contrast), counts[votes.argmax()] if votes.any() else 1
+
+
+def level_of(contrasts: Array) -> float:
+    """The typical contrast of a mark: that of its middle, and not of its edges. It is never quite 0."""
+    return float((contrasts**3).sum() / ((contrasts**2).sum() + 1e-12)) + 1e-6
+
+
+def as_ink(contrast: Array, level: float) -> Array:
+    """Ink from 0 to 1. It is measured against the darkest nearby, so a stroke stays whole where the pen was weak."""
+    return (1.8 * contrast / dilate(contrast, 5).clip(0.5 * level, level) - 0.55).clip(0, 1).astype(np.float32)
+
+
+def _ink(marks: Marks, chosen: Array, contrast: Array) -> Array:
+    level = marks.levels[(marks.weights * chosen).argmax()]
+    return as_ink(contrast * dilate(np.r_[False, chosen][marks.labels], 1), level)
 
 
 def _find_marks(contrast: Array, edges: Array, threshold: float) -> Marks | None:

@@ -1,4 +1,4 @@
-"""The drawing pad: strokes in, ink out."""
+"""The drawing pad: strokes in, digits out."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -9,13 +9,40 @@ from PIL import Image, ImageDraw
 from nncore import Array
 from thetalab.data.digits import SIDE
 from thetalab.data.handwriting.framing import Ink, resize
+from thetalab.data.handwriting.layout import arrange
 from thetalab.data.handwriting.morphology import dilate
+from thetalab.data.handwriting.pieces import pieces_of
+from thetalab.data.handwriting.writing import Found, Page, Writing
 
 SIZE = 256
 PEN = 15  # Odd, so that a stroke is centred on its points.
 SMALL = 100  # The pen clogs the loops of a drawing smaller than this.
+ALONE = 3.0  # The log odds for one digit: strokes that are close may be a digit that is not finished yet.
+MOST_PIECES = 30  # More than this is a doodle, and no number.
 
 Stroke = Sequence[Sequence[int]]
+
+
+def read(strokes: Sequence[Stroke], base: Array | None = None) -> Writing | None:
+    """The digits that the strokes make. Over a copied sample they make one. None for an empty pad."""
+    if base is None and len(strokes) > 1 and (page := _number(strokes)):
+        return page.writing(255 * trace(strokes, SIZE, PEN // 2))
+    if (ink := draw(strokes, base)) is None:
+        return None
+    box = Image.fromarray(ink.picture > 63).getbbox() or (0, 0, SIZE, SIZE)
+    left, top, right, bottom = (side / SIZE for side in box)
+    crowded = len(strokes) > 1 and 1.3 * (bottom - top) < right - left and bottom - top > 0.2
+    return Writing(ink.picture, [[Found((left, top, right, bottom), ink, unsure=crowded)]])
+
+
+def _number(strokes: Sequence[Stroke]) -> Page | None:
+    """The strokes as several digits, if they are. A fine pen keeps apart what the broad one runs together."""
+    fine = trace([(_points(stroke) // 2).tolist() for stroke in strokes], SIZE // 2, 1)
+    pieces = pieces_of(fine.astype(np.float32))
+    if not 1 < len(pieces) <= MOST_PIECES:
+        return None
+    page = Page(arrange(pieces, cutting=False, alone=ALONE), fine.shape)
+    return page if len(page.digits) > 1 else None
 
 
 def draw(strokes: Sequence[Stroke], base: Array | None = None) -> Ink | None:
@@ -51,5 +78,8 @@ def _legible(strokes: Sequence[Stroke], pen: Array) -> Array:
     if size >= SMALL:
         return pen
     corner, scale = np.array([columns[0], rows[0]]), SMALL / max(size, PEN)
-    paths = (np.fromiter(chain.from_iterable(stroke), float).reshape(-1, 2) for stroke in strokes)
-    return trace([np.rint((path - corner) * scale + PEN).tolist() for path in paths], SIZE, PEN // 2)
+    return trace([np.rint((_points(stroke) - corner) * scale + PEN).tolist() for stroke in strokes], SIZE, PEN // 2)
+
+
+def _points(stroke: Stroke) -> Array:
+    return np.fromiter(chain.from_iterable(stroke), float).reshape(-1, 2)

@@ -9,14 +9,16 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from nncore import Array
 from thetalab.data.errors import InputError
 from thetalab.data.handwriting.framing import Ink, prepare
+from thetalab.data.handwriting.layout import MOST_MARKS, TooManyMarks
+from thetalab.data.handwriting.writing import Writing
 from thetalab.data.upload import name_of
-from thetalab.locale import N_, _
+from thetalab.locale import N_, _, ngettext
 
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP")
 HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"hevm", b"hevs", b"mif1", b"msf1")
 MAX_PIXELS = 52_000_000  # Cameras sold as "50 megapixels" have a few more.
 DETAIL = 900  # A large picture is reduced by a whole factor, to a longer side of between this and twice this.
-SHOWN = 256
+SHOWN, SHOWN_LINES = 256, 640  # The longer side at which one digit is shown, and several.
 
 UNOPENED = N_("{name} cannot be opened: {cause}. Check the file's name and place.")
 FOREIGN = N_("{name} is not a PNG, JPEG, WebP, BMP or HEIC picture, or it is damaged. Save it again as PNG or JPEG.")
@@ -24,29 +26,51 @@ NO_HEIF = N_("{name} is a HEIC picture, which needs a plug-in. Run “pip instal
 DAMAGED = N_("{name} is damaged or cut short. Copy it again, or save it again as PNG or JPEG.")
 TOO_LARGE = N_("{name} is too large: the limit is 50 megapixels. Crop it or save a smaller copy.")
 NO_MEMORY = N_("{name} needs more memory than is free. Crop it or save a smaller copy.")
-BLANK = N_("{name} looks blank: no digit stands out. Write one digit in a dark pen and move closer.")
+TOO_FULL = N_("{name} has too many marks: the limit is {limit}. Crop it to the digits, or move closer.")
+BLANK = N_("{name} looks blank: no digit was found. Write with a dark pen and move closer.")
 
 
 def read_picture(path: str | PathLike[str]) -> Array:
-    """The digit in a picture file, as the 400 numbers that a model takes."""
+    """The digit in a picture file, as the 400 numbers that a model takes. Raises InputError if it has several."""
     return prepare(open_picture(path)).x
 
 
+def read_lines(path: str | PathLike[str]) -> list[Array]:
+    """The digits in a picture file: an array (n, 400) for each line from the top, with its digits from the left."""
+    return [np.array([prepare(found.ink).x for found in line]) for line in open_writing(path).lines]
+
+
 def open_picture(source: str | PathLike[str]) -> Ink:
-    """A picture file's ink. Raises InputError if it is missing, foreign, damaged, too large or blank."""
-    from thetalab.data.handwriting.ink import find_ink  # It needs scipy, which is slow to import.
+    """The ink of a picture file's only digit."""
+    digits = [found for line in open_writing(source).lines for found in line]
+    if len(digits) > 1:
+        message = ngettext(
+            "{name} has {n} digit. Read it with thetalab.read_lines, or crop it to one digit.",
+            "{name} has {n} digits. Read it with thetalab.read_lines, or crop it to one digit.",
+            len(digits),
+            name=name_of(source),
+        )
+        raise InputError(message)
+    return digits[0].ink
+
+
+def open_writing(source: str | PathLike[str]) -> Writing:
+    """A picture file's digits. Raises InputError if it is missing, foreign, damaged, too large, too full or blank."""
+    from thetalab.data.handwriting.ink import find_digits  # It needs scipy, which is slow to import.
 
     name = name_of(source)
     try:
         with _open(source, name) as file:
             picture = _decode(file, name)
-        found = find_ink(picture)
+        page = find_digits(picture)
     except MemoryError as error:
         raise InputError(_(NO_MEMORY, name=name)) from error
-    if found is None:
+    except TooManyMarks as error:
+        raise InputError(_(TOO_FULL, name=name, limit=MOST_MARKS)) from error
+    if page is None:
         raise InputError(_(BLANK, name=name))
-    picture.thumbnail((SHOWN, SHOWN))
-    return Ink(np.asarray(picture), *found)
+    picture.thumbnail((SHOWN if len(page.digits) == 1 else SHOWN_LINES,) * 2)
+    return page.writing(np.asarray(picture))
 
 
 def _open(source: str | PathLike[str], name: str) -> BufferedReader:

@@ -56,3 +56,47 @@ def _strengths(grey: Array, gaps: list[float]) -> Array:
     inside = np.isfinite(lines).sum(axis=2, keepdims=True)
     strengths = np.take_along_axis(lines, (inside * gaps).astype(int), axis=2)
     return np.where(inside >= PROBES / 2, strengths, 0).transpose(2, 0, 1)
+
+
+def long_lines(darkness: Array, height: float, faintest: float) -> Array:
+    """How dark the lines are that are too long for digits of this height, on and just beside them, shaped as `darkness`.
+
+    Once the digits' size is known, anything straight and much longer is no digit: a ruling, however it bends further
+    on, an underline, the side of a box or the edge of the sheet.
+    """
+    levels = (255 * darkness).astype(np.uint8)
+    levels = np.pad(levels, [(0, 0), (0, levels.shape[1] % 2), (0, levels.shape[2] % 2)])
+    levels = np.maximum(levels[:, ::2], levels[:, 1::2])  # Half the size is enough.
+    levels = np.maximum(levels[:, :, ::2], levels[:, :, 1::2])
+    lines = np.maximum(_level_lines(levels, height / 2, faintest), _level_lines(levels.mT, height / 2, faintest).mT)
+    return lines.repeat(2, axis=1).repeat(2, axis=2)[:, : darkness.shape[1], : darkness.shape[2]] / np.float32(255)
+
+
+def _level_lines(levels: Array, height: float, faintest: float) -> Array:
+    """The lines within 45° of level."""
+    length = int(max(np.clip(0.75 * levels.shape[2], 1.4 * height, 2.2 * height), 20))
+    if length > levels.shape[2]:
+        return np.zeros_like(levels)
+    levels = np.pad(np.ascontiguousarray(levels), [(0, 0), (length + 2,) * 2, (0, length)])
+    levels[:, 1:-1] = np.maximum(np.maximum(levels[:, :-2], levels[:, 2:]), levels[:, 1:-1])
+    # Where a line is paler for a few pixels, it counts as dark as beside them. A gap stays a gap.
+    levels = np.minimum(_along(_along(levels, 0, 4, np.maximum), 0, 4, np.minimum), 2 * levels.clip(0, 127))
+    grey, lines = levels.max(axis=0), np.zeros_like(levels)
+    slopes = np.linspace(-1, 1, length | 1)
+    found = np.array([np.count_nonzero(_along(grey, slope, length, np.minimum) > 255 * faintest) for slope in slopes])
+    for i in np.argsort(-found)[:12]:
+        if found[i]:
+            np.maximum(lines, _along(_along(levels, slopes[i], length, np.minimum), slopes[i], length, np.maximum), out=lines)
+    return lines[:, length + 2 : -length - 2, :-length]
+
+
+def _along(images: Array, slope: float, length: int, extreme: np.ufunc) -> Array:
+    """The least of the `length` pixels ahead of each on a slope, or the largest of those behind it."""
+    flat, covered = images.flatten(), 1
+    while covered < length:
+        step = min(covered, length - covered)
+        shift = (step + round(slope * step) * images.shape[-1]) * (1 if extreme is np.minimum else -1)
+        near, far = (np.s_[:-shift], np.s_[shift:]) if shift > 0 else (np.s_[-shift:], np.s_[:shift])
+        flat[near] = extreme(flat[near], flat[far])
+        covered += step
+    return flat.reshape(images.shape)
