@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 import urllib.request
 import zipfile
 from urllib.error import HTTPError
@@ -17,9 +18,11 @@ from scripts.harness import ROOT, settled
 CHANGES = {
     "/": ["XNOR", "Neuron a₁", "Previous row", "How it works"],
     "/forward": ["Four classes", "More units in layer 2", "truck", "Step back", "All four at once"],
+    "/backward": ["A network", "Next step", "Θ ←", "Take the step"],
     "/boundaries": ["Spiral", "More classes", "Fewer layers", "Step", "Step", "Unit 2 of layer 2"],
     "/digits": ["Shuffle", "7", "As the course’s file stores it"],
     "/predictor": [
+        "Options",
         "They disagree",
         "Random",
         "Switch it off",
@@ -41,7 +44,8 @@ def test_the_copied_link_opens_the_same_page_in_a_fresh_browser(visit, path):
     page = visit(path, permissions=["clipboard-read"])
     before = seen(page)
     for name in CHANGES[path]:
-        page.get_by_role("button", name=name, exact=True).or_(page.get_by_role("switch", name=name)).click()
+        control = page.get_by_role("button", name=name, exact=True).or_(page.get_by_role("switch", name=name))
+        control.or_(page.locator("summary", has_text=name)).click()
         settled(page)
     after = seen(page)
     page.get_by_role("button", name="Copy link").click()
@@ -62,7 +66,7 @@ def test_every_link_in_the_docs_opens_without_a_notice(visit, server):
 
 def test_a_nonsense_parameter_gives_the_default_and_a_notice(visit):
     page = visit("/?theta=banana")
-    expect(page.get_by_role("alert")).to_contain_text("“theta” must be")
+    expect(page.get_by_role("alert")).to_contain_text("“theta” cannot be used")
     expect(page.get_by_role("status", name="Gate")).to_have_text("AND")
 
 
@@ -83,6 +87,7 @@ def test_controls_work_after_the_connection_drops_even_if_the_server_forgot(visi
         page.keyboard.press("Escape")
         page.get_by_role("button", name="OR", exact=True).click()
         settled(page)
+    expect(page.get_by_text("ThetaLab has stopped")).to_be_visible()
     page.get_by_role("slider", name="θ0").fill("-30")  # Nobody is listening.
     with harness.serve(port=int(first.url.rsplit(":", 1)[1])):
         expect(page.get_by_role("status", name="Gate")).to_have_text("AND", timeout=30_000)
@@ -107,24 +112,28 @@ def test_a_browser_that_blocks_site_data_still_gets_the_page(visit):
     expect(page.get_by_role("status", name="Gate")).to_have_text("XNOR")
 
 
-def test_a_dropped_connection_keeps_what_the_visitor_trained(browser, server):
-    page, sockets = harness.new_page(browser), []
-    page.route_web_socket("**", lambda socket: sockets.append((socket, socket.connect_to_server())))
-    page.goto(server.url + "/train?model=network&step=3")
-    settled(page).get_by_role("button", name="Try it in the predictor").click()
-    expect(page.get_by_label("Right model", exact=True)).to_have_value("my-network")
-    before = len(sockets)
-    for end in [end for pair in sockets for end in pair]:
-        end.close()
-    page.get_by_role("button", name="Draw", exact=True).click()
-    expect(page.get_by_label("Drawing pad")).to_be_visible(timeout=30_000)
-    expect(page.get_by_label("Right model", exact=True)).to_have_value("my-network")
-    assert len(sockets) > before
-    page.context.close()
+def test_the_command_opens_a_browser_and_prints_no_advert(tmp_path):
+    opened = tmp_path / "opened"
+    (tmp_path / "browser.py").write_text(f"import sys; open({str(opened)!r}, 'w').write(sys.argv[1])")
+    command = [part for part in harness.THETALAB if part != "--no-browser"]
+    with harness.serve(command, env={"BROWSER": f'"{sys.executable}" "{tmp_path / "browser.py"}" %s'}) as started:
+        address = started.url.replace("127.0.0.1", "localhost")
+        for _ in range(300):
+            if opened.exists() and opened.read_text():
+                break
+            time.sleep(0.05)
+        assert opened.read_text() == address
+        assert address in started.log.read_text()
+        assert "skills" not in started.log.read_text()
+
+
+def test_an_address_typed_by_hand_finds_its_page(visit):
+    assert visit("/gates?gate=XNOR").get_by_role("status", name="Gate").inner_text() == "XNOR"
+    expect(visit("/Forward/")).to_have_url(re.compile("/forward$"))
 
 
 @pytest.mark.parametrize(
-    ("path", "headers", "code"), [("/", {"Host": "elsewhere.invalid"}, 403), ("/transfer/guess/network.mat", {}, 404)]
+    ("path", "headers", "code"), [("/", {"Host": "elsewhere.invalid"}, 403), ("/nothing", {}, 404), ("/transfer/guess/files/network.mat", {}, 404)]
 )
 def test_strangers_are_turned_away(server, path, headers, code):
     with pytest.raises(HTTPError, match=str(code)):

@@ -1,76 +1,89 @@
-"""Every page fits its screen, reads from the back row, and passes axe-core in both themes."""
+"""Every page fits every screen, reads from the back row, and passes axe-core in both themes."""
+
+import re
+from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from scripts.harness import settled
+from scripts.harness import ROOT, settled
 
+PROJECTORS = [(1366, 768), (1280, 720), (1093, 614), (1024, 768)]
+PHONE = (390, 664)
+FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
 DRAWING = "ink=~MjLIMshGeNw"
+
+# A link, its main control, and that control's result.
 VIEWS = [
-    "/?open=code",
-    "/?gate=XNOR&open=why",
-    "/?target=1001",
-    "/?target=1001&learn=network&step=200",
-    "/forward",
-    "/forward?layers=8,8,8,8,8,8&batch=1&step=5",
-    "/forward?preset=vehicles&batch=1&step=7",
-    "/boundaries?step=100",
-    "/boundaries?data=vehicles&hidden=8,8,8,8&unit=3,1&degree=8",
-    "/digits",
-    "/predictor?cell=0,3,5",
-    f"/predictor?input=draw&{DRAWING}&left=wide&open=mistakes&mistakes=bias",
-    "/predictor?input=picture&exercise=1",
-    "/train?digit=8",
-    "/train?model=one-vs-all&examples=100&lam=0&open=optimisers",
-    "/train?model=network&step=4",
-    "/files",
+    ("/?open=code", ".card.weights", ".truth"),
+    ("/?gate=XNOR&open=why", ".card.weights", ".truth"),
+    ("/?target=1001", ".card.weights", ".truth"),
+    ("/?target=1001&learn=network&step=200", ".card.weights", ".truth"),
+    ("/?theta=-19.96,20.125,-100.5&zoom=plane", ".card.weights", ".plane .figure"),
+    ("/forward", "[data-send=move]", ".product"),
+    ("/forward?layers=8,8,1&batch=1&step=2", "[data-send=move]", ".steps"),
+    ("/forward?preset=vehicles&batch=1&step=5", "[data-send=move]", ".product"),
+    ("/forward?preset=vehicles&batch=1&step=7&output=softmax", "[data-send=move]", ".steps"),
+    ("/forward?wb=1&activation=relu&step=2", "[data-send=move]", ".product"),
+    ("/backward", "[data-send=pace]", ".outcome"),
+    ("/backward?view=network&step=3", "[data-send=move]", ".product"),
+    ("/backward?view=network&step=5&taken=2", "[data-send=take]", ".cost"),
+    ("/backward?view=check&bugs=slope", ".bugs .advice", ".check"),
+    ("/backward?view=twins&step=90", ".transport", ".twin .elastic"),
+    ("/boundaries?step=100", ".transport, .patterns", ".stacked"),
+    ("/boundaries?data=vehicles&hidden=8,8,8,8&unit=3,1&degree=8&activation=relu", ".transport", ".stacked"),
+    ("/digits", ".sprite", ".big-label"),
+    ("/predictor?cell=0,3,5", ".transport", ".answer"),
+    (f"/predictor?input=draw&{DRAWING}&left=wide&open=mistakes&mistakes=bias", ".pad", ".answer"),
+    ("/predictor?input=picture&exercise=1", ".drop", ".answer"),
+    ("/train?digit=8", ".filter", ".rival"),
+    ("/train?model=one-vs-all&examples=100&lam=0&open=optimisers", ".settings", ".scores .stats"),
+    ("/train?model=network&step=4", ".transport", ".scores .stats"),
+    ("/files", ".weights .drop", ".weights h2"),
 ]
 
-FAULTS = """(projector) => {
-  const faults = [], main = document.querySelector("[data-testid=stMain]");
-  if (main.scrollWidth > main.clientWidth) faults.push("scrolls sideways");
-  if (!projector) return faults;
-  const screen = document.querySelector(".screen");
-  if (screen.getBoundingClientRect().bottom > innerHeight + 1) faults.push("needs scrolling");
-  const texts = document.createTreeWalker(screen, NodeFilter.SHOW_TEXT);
-  const range = new Range();
-  while (texts.nextNode()) {
-    const node = texts.currentNode, element = node.parentElement;
-    range.selectNode(node);
-    const box = range.getBoundingClientRect(), card = element.closest(".card")?.getBoundingClientRect();
-    if (!node.data.trim() || !box.width) continue;
-    const size = parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM?.().a || 1);
-    if (size < 13.95 && !element.closest("g[transform]")) faults.push(`${size.toFixed(1)} px: ${node.data}`);
-    if (card && (box.bottom > card.bottom + 1 || box.right > card.right + 1 || box.left < card.left - 1)) {
-      faults.push(`sticks out: ${node.data}`);
-    }
-  }
-  return faults;
-}"""
+
+def faults_at(page, size, together=""):
+    if tuple(page.viewport_size.values()) != size:
+        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    for _ in range(2):  # Figures are drawn again for their room.
+        settled(page).evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return [(size, fault) for fault in settled(page).evaluate(FAULTS, together)]
 
 
-@pytest.mark.parametrize("link", VIEWS)
-def test_it_fits_and_is_accessible(visit, link):
+@pytest.mark.parametrize(("link", "control", "result"), VIEWS, ids=[view[0] for view in VIEWS])
+def test_it_fits_and_is_accessible(visit, link, control, result):
     page, faults = visit(link), []
     for theme in ("light", "dark"):
         page.emulate_media(color_scheme=theme)
-        page.wait_for_function(
-            "(theme) => getComputedStyle(document.querySelector('.lab')).colorScheme === theme", arg=theme
-        )
+        page.wait_for_selector(f"html[data-theme={theme}]")
         found = Axe().run(page, context=".lab").response["violations"]
-        faults += [
-            (theme, v["id"], v["nodes"][0]["html"][:150]) for v in found if v["impact"] in ("serious", "critical")
-        ]
-    faults += page.evaluate(FAULTS, True)
-    for width, height in ((390, 844), (1920, 1080)):
-        page.set_viewport_size({"width": width, "height": height})
-        page.wait_for_timeout(100)
-        faults += [(width, fault) for fault in page.evaluate(FAULTS, width > 1000)]
-    page.set_viewport_size({"width": 1366, "height": 768})
-    page.keyboard.press("p")
-    faults += [("presenting", fault) for fault in settled(page).evaluate(FAULTS, True)]
-    while (covers := page.get_by_role("button", name="Reveal", exact=True)).count():
-        covers.last.click()
-        settled(page)
-    faults += [("revealed", fault) for fault in page.evaluate(FAULTS, True)]
+        faults += [(theme, v["id"], v["nodes"][0]["html"][:150]) for v in found if v["impact"] in ("serious", "critical")]
+    for size in [(1920, 1080), *PROJECTORS, PHONE]:
+        faults += faults_at(page, size, f"{control}, {result}")
     assert not faults
+
+
+def presenting_links():
+    text = "".join(path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    return sorted(set(re.findall(r"http://localhost:8501(/[^\s)>`]*present=1[^\s)>`]*)", text)))
+
+
+@pytest.mark.parametrize("link", presenting_links())
+def test_the_clicker_alone_reveals_every_answer_inside_the_window(visit, server, link):
+    page, faults = visit(link), []
+    for size in PROJECTORS:
+        if size != PROJECTORS[0]:
+            page.goto(server.url + link)
+        start, states = settled(page).locator("h1").text_content(), set()
+        for key in ["PageDown"] * 7 + ["PageUp"] * 7:
+            faults += faults_at(page, size, ".cover, .screen [role=status]")
+            states.add(page.locator(".screen").text_content())
+            page.keyboard.press(key)
+            page.wait_for_timeout(40)
+            if page.get_by_role("button", name="Pause").count():
+                page.keyboard.press("PageDown")
+            if key == "PageUp" and settled(page).locator("h1").text_content() != start:
+                break
+        assert len(states) > 2
+    assert not set(faults)

@@ -51,7 +51,7 @@ def test_a_target_is_built_and_learned(visit):
 
 
 def test_forward_links_a_matrix_entry_with_its_line(visit):
-    page = visit("/forward")
+    page = visit("/forward?step=2")
     entry = page.get_by_role("textbox", name="Θ⁽¹⁾₂₃")
     entry.hover()
     expect(page.locator(".lab-tip")).to_have_text("Θ⁽¹⁾₂₃ = 1")
@@ -90,7 +90,7 @@ def test_a_sample_is_clicked_inspected_and_taken_through_the_predictor(visit, di
     page.mouse.move(*spot(page.locator(".sample .area"), 9.5 / 20, 7.5 / 20))
     expect(page.locator(".card.sample")).to_contain_text(f"x₁₅₀ = {digits.X[sample, 149]:z.2f}".replace("-", "−"))
     page.get_by_role("button", name="Ask the models").click()
-    expect(page).to_have_url(re.compile(rf"/predictor\?sample={sample}$"))
+    expect(page).to_have_url(re.compile(rf"/predictor\?open=&sample={sample}$"))
     later = np.flatnonzero(digits.held_out & (np.arange(5000) > sample))
     for i, step in zip(later, [lambda: press(page, "Next"), lambda: page.keyboard.press("ArrowRight")], strict=False):
         step()
@@ -248,3 +248,75 @@ def test_a_clicker_and_a_decimal_comma_do_what_a_teacher_expects(visit):
 
     go(page, "Predictor").get_by_role("button", name="Reports").click()
     expect(page.locator(".confusion").first).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(("typed", "weight"), [("1/2", "0.5"), ("2500", "20"), ("1,000", "20"), ("-", "20"), ("−10", "-10")])
+def test_a_typed_weight_counts_whole_or_not_at_all(visit, typed, weight):
+    page = visit("/")
+    box = page.get_by_label("Value of weight 1")
+    box.select_text()
+    page.keyboard.type(typed, delay=40)
+    page.keyboard.press("Tab")
+    expect(box).to_have_value(weight)
+    assert bool(settled(page).get_by_role("alert").inner_text()) == (weight == "20")
+
+
+def test_a_box_that_was_typed_in_does_not_become_another(visit):
+    page = visit("/forward?step=0&present=1")
+    page.get_by_label("x1 of example 1").fill("7")
+    for _ in range(3):
+        settled(page).keyboard.press("PageDown")
+    assert [box.input_value() for box in settled(page).locator(".brackets input").all()[:4]] == ["−1", "3", "−1", "0.5"]
+
+
+def test_the_worksheet_is_that_of_the_seed_just_typed(visit):
+    page = visit("/files")
+    with page.expect_download() as download:
+        page.evaluate("""() => {
+          const box = document.querySelector("[aria-label=Seed]");
+          box.value = 42;
+          box.dispatchEvent(new Event("input", { bubbles: true }));
+          document.querySelector("[aria-label='Worksheet as PDF']").click();
+        }""")
+    assert download.value.suggested_filename == "worksheet-42.pdf"
+    assert b"worksheet 42" in download.value.path().read_bytes()
+
+
+def test_the_first_click_on_an_output_moves_no_output(visit):
+    page = visit("/")
+    outputs = page.get_by_role("button", name=re.compile("^Output for"))
+    before = [spot(output, 0.5) for output in outputs.all()]
+    outputs.nth(1).click()
+    np.testing.assert_allclose([spot(output, 0.5) for output in settled(page) and outputs.all()], before, atol=4)
+
+
+def test_an_enlarged_panel_is_live_and_a_cyrillic_keyboard_presents(visit):
+    page = visit("/")
+    small = page.locator(".plane .figure").bounding_box()["height"]
+    page.locator(".card.plane").get_by_role("button", name="Enlarge").click()
+    before = settled(page).locator(".boundary").get_attribute("d")
+    assert page.locator(".plane .figure").bounding_box()["height"] > 1.5 * small
+    page.get_by_role("slider", name="θ0").fill("-10")
+    expect(page.locator(".boundary")).not_to_have_attribute("d", before)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("table", name="Truth table")).to_be_visible()
+    page.locator("body").dispatch_event("keydown", {"key": "з", "code": "KeyP"})
+    page.get_by_role("button", name="Full screen").click()
+    page.wait_for_function("document.fullscreenElement")
+
+
+def test_a_link_that_cannot_be_copied_is_shown(visit):
+    page, offered = visit("/?gate=OR"), []
+    page.evaluate("document.execCommand = () => false; Object.defineProperty(navigator, 'clipboard', {}); 0")
+    page.on("dialog", lambda dialog: (offered.append(dialog.default_value), dialog.dismiss()))
+    page.get_by_role("button", name="Copy link").click()
+    assert offered == [page.url]
+
+
+def test_the_start_of_descent_follows_a_drag(visit):
+    page = visit("/backward")
+    area = page.locator(".landscape .area")
+    page.mouse.move(*spot(area, 0.5, 0.5))
+    page.mouse.down()
+    page.mouse.move(*spot(area, 0.25, 0.75), steps=4)
+    expect(page).to_have_url(re.compile("start=-3,-4,-4$"))

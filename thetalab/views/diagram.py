@@ -31,7 +31,7 @@ class Unit:
 def shades(a: Array, kind: str) -> Array:
     """A layer's activations on the colour scale, where 0 is orange, ½ is clear and 1 is blue.
 
-    Where they can be negative or unbounded, 0 is clear, and full colour is 1 or the largest in its column if that is more.
+    Where they can be negative or unbounded, 0 is clear. Full colour is then 1, or the largest in the column.
     """
     return a if kind in OUTPUTS else 0.5 + a / (2 * np.maximum(np.abs(a).max(axis=0), 1))
 

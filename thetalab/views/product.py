@@ -8,10 +8,9 @@ from markupsafe import Markup
 
 from nncore import Array
 from thetalab.views import tables
-from thetalab.views.markup import Child, box, tag
+from thetalab.views.markup import box, tag
 from thetalab.views.tables import Cell, Shown
 from thetalab.views.text import checks, value_of
-
 
 Operand = Markup | Sequence[Markup]  # What stays together when the line wraps.
 
@@ -56,12 +55,15 @@ class Product:
         return self.sign("=" if exact else "≈")
 
     def extent(self, operands: Sequence[Operand]) -> tuple[float, float]:
-        sizes = [self.sizes[piece] for operand in operands for piece in ([operand] if isinstance(operand, str) else operand)]
+        sizes = [
+            self.sizes[piece] for operand in operands for piece in ([operand] if isinstance(operand, str) else operand)
+        ]
         return sum(width for width, height in sizes), max((height for width, height in sizes), default=0)
 
     def draw(self, *operands: Operand) -> Markup:
         """On one line, or with the result on a second, if that makes it much larger."""
         (wide, tall), first, last = self.extent(operands), self.extent(operands[:-1]), self.extent(operands[-1:])
-        style = f"--wide:{wide:.1f};--tall:{tall:.1f};--wide-2:{max(first[0], last[0]):.1f};--tall-2:{first[1] + last[1]:.1f}"
+        sizes = {"wide": wide, "tall": tall, "wide-2": max(first[0], last[0]), "tall-2": first[1] + last[1]}
+        style = ";".join(f"--{name}:{size:.1f}" for name, size in sizes.items())
         product = tag("div", [box("operand", operand) for operand in operands], css="product")
         return tag("div", product, css=("fitted", tall > 12 and wide > 30 and "dense"), style=style)

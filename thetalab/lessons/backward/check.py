@@ -1,6 +1,5 @@
 """Gradient checking: backpropagation beside the slope measured with two nearby costs."""
 
-import numpy as np
 from markupsafe import Markup
 
 import nncore

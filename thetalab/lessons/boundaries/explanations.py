@@ -44,6 +44,11 @@ def explanations() -> dict[str, Fold]:
     return {
         "why": folds.why(sections),
         "code": folds.code(
-            nncore.polynomial_features, nncore.learning.cost_of, nncore.learning.deltas, nncore.learning.backpropagate, nncore.descent.Moments, nncore.adam
+            nncore.polynomial_features,
+            nncore.learning.cost_of,
+            nncore.learning.deltas,
+            nncore.learning.backpropagate,
+            nncore.descent.Moments,
+            nncore.adam,
         ),
     }

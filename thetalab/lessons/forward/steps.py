@@ -11,7 +11,6 @@ from thetalab.engine import controls as c
 from thetalab.lessons.forward.state import BIAS, SUM, ForwardState
 from thetalab.lessons.small_networks import BATCH
 from thetalab.locale import N_, _
-from thetalab.views.markup import Child
 from thetalab.views.product import Operand, Product, Step, read
 from thetalab.views.tables import Cell, Shown, entry, printed
 from thetalab.views.text import fixed, places_apart, score, sign, sup, total, typed, value_of, weight_name

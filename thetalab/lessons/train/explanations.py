@@ -45,7 +45,8 @@ def explanations() -> dict[str, Fold]:
         "code": folds.code(
             nncore.learning.log_loss,
             nncore.learning.cost_of,
-            nncore.learning.deltas, nncore.learning.backpropagate,
+            nncore.learning.deltas,
+            nncore.learning.backpropagate,
             nncore.one_vs_all_steps,
             nncore.network_steps,
         ),

@@ -1,0 +1,105 @@
+"""Every page and its main interaction in Firefox, in WebKit, and in a Chromium that lacks what Safari 17 lacks."""
+
+import glob
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+from selenium import webdriver
+from selenium.webdriver.support.wait import WebDriverWait
+
+from scripts import harness
+from thetalab.lessons import PAGES
+
+# What to click on each page, and words that then appear.
+MOVES = {
+    "gates": ("[data-send=gate][data-value=XNOR]", "a₂: NOR"),
+    "forward": ("[data-send=move][data-value='1']", "Add the bias unit to layer 1"),
+    "backward": ("[data-send=move][data-value='1']", "Step 2"),
+    "boundaries": ("[data-send=advance]", "Step 1"),
+    "digits": ("[data-send=digit][data-value='7']", "The mean 7"),
+    "predictor": ("[data-send=move][data-value='1']", "No. 539"),
+    "train": ("[data-send=digit][data-value='3']", "Is it a 3?"),
+    "files": ("[data-send=open]", "Two conventions"),
+}
+
+
+def need(*programs):
+    if not all(programs):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("This browser or its driver is not installed")
+
+
+@contextmanager
+def firefox():
+    binary, driver = shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
+    need(binary, driver)
+    options = webdriver.FirefoxOptions()
+    options.binary_location = binary
+    options.add_argument("--headless")
+    for name in ("app.update.enabled", "toolkit.telemetry.enabled", "datareporting.policy.dataSubmissionEnabled", "network.captive-portal-service.enabled", "network.connectivity-service.enabled"):
+        options.set_preference(name, False)
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as started:
+        yield started
+
+
+@contextmanager
+def webkit():
+    binary, driver = next(iter(glob.glob("/usr/lib/*/webkit2gtk-*/MiniBrowser")), None), shutil.which("WebKitWebDriver")
+    need(binary, driver, shutil.which("Xvfb"))
+    options = webdriver.WebKitGTKOptions()
+    options.binary_location = binary
+    options.add_argument("--automation")
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x900x24"], stdout=subprocess.PIPE) as screen:
+        try:
+            service = webdriver.WebKitGTKService(driver, env=os.environ | {"DISPLAY": f":{int(screen.stdout.readline())}"})
+            with webdriver.WebKitGTK(options, service) as started:
+                yield started
+        finally:
+            screen.terminate()
+
+
+@pytest.mark.parametrize("start", [firefox, webkit])
+def test_every_page_works(server, monkeypatch, start):
+    monkeypatch.setenv("SE_OFFLINE", "true")
+    monkeypatch.setenv("SE_AVOID_STATS", "true")
+    with start() as driver:
+        driver.set_window_size(1366, 860)
+
+        def until(script):
+            return WebDriverWait(driver, 60, 0.05).until(lambda _: driver.execute_script(f"return {script}"), script)
+
+        driver.get(server.url)
+        for name, page in PAGES.items():
+            until(f"document.querySelector('.lab') && [...document.querySelectorAll('a')].find((a) => a.textContent === '{page.title}')").click()
+            selector, words = MOVES[name]
+            until(f"document.querySelector(`.lab[data-idle=true] .on-{name} {selector}`)").click()
+            until(f"document.querySelector('.lab').textContent.includes('{words}')")
+        driver.get(server.url + "/predictor?input=draw")
+        stroke = webdriver.ActionChains(driver).move_to_element_with_offset(until("document.querySelector('canvas')"), 0, -90)
+        stroke.click_and_hold().move_by_offset(0, 90).move_by_offset(-4, 90).release().perform()
+        until("document.querySelector(`[aria-label='Network answer']`).textContent === '1'")
+        # A saved figure, which must have its colours.
+        driver.execute_script("URL.createObjectURL = (blob) => (window.saved = blob, '#'); HTMLAnchorElement.prototype.click = () => {}")
+        until("document.querySelector('.card.right .saver')").click()
+        assert until("window.saved?.size") > 40_000
+
+
+def test_every_page_works_without_iterator_helpers(browser, server):
+    page = harness.new_page(browser)
+    page.add_init_script("delete Iterator.prototype.toArray")
+    for name, entry in PAGES.items():
+        page.goto(server.url + entry.address)
+        harness.settled(page).locator(MOVES[name][0]).first.click()
+        expect(page.locator(".lab")).to_contain_text(MOVES[name][1])
+    page.context.close()
+
+
+def test_a_browser_that_is_too_old_is_told_what_it_needs(browser, server):
+    page = harness.new_page(browser)
+    page.add_init_script("delete HTMLElement.prototype.showPopover")
+    page.goto(server.url)
+    expect(page.locator("body")).to_have_text("ThetaLab needs a newer browser: Safari 17 (iOS 17), Chrome 114 or Firefox 128, or later.")
+    page.context.close()
