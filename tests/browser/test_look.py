@@ -56,12 +56,12 @@ def test_it_fits_and_is_accessible(visit, link, control, result):
     page, faults = visit(link), []
     for theme in ("light", "dark"):
         page.emulate_media(color_scheme=theme)
-        page.wait_for_selector(f"html[data-theme={theme}]")
+        page.wait_for_selector(f"html[data-theme={theme}]", state="attached")
         found = Axe().run(page, context=".lab").response["violations"]
         faults += [(theme, v["id"], v["nodes"][0]["html"][:150]) for v in found if v["impact"] in ("serious", "critical")]
     for size in [(1920, 1080), *PROJECTORS, PHONE]:
         faults += faults_at(page, size, f"{control}, {result}")
-    assert not faults
+    assert not faults, "\n".join(map(str, faults))
 
 
 def presenting_links():
@@ -86,4 +86,4 @@ def test_the_clicker_alone_reveals_every_answer_inside_the_window(visit, server,
             if key == "PageUp" and settled(page).locator("h1").text_content() != start:
                 break
         assert len(states) > 2
-    assert not set(faults)
+    assert not faults, "\n".join(map(str, set(faults)))
