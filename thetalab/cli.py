@@ -6,6 +6,9 @@ import socket
 import sys
 from collections.abc import Sequence
 
+from thetalab.data.errors import InputError
+from thetalab.data.upload import name_of
+from thetalab.data.workspace import STARTING
 from thetalab.engine import room
 from thetalab.host import network
 from thetalab.locale import _
@@ -39,15 +42,29 @@ def _open_to_class(port: int) -> None:
     sys.stdout.flush()
 
 
+def _load(paths: Sequence[str]) -> None:
+    from thetalab.data.files import read_weights
+
+    try:
+        weights = read_weights(*paths)
+    except InputError as error:
+        sys.exit(str(error))
+    STARTING.use_weights(weights, ", ".join(map(name_of, paths)))
+    sys.stdout.buffer.write("\n".join([*weights.notes, ""]).encode(sys.stdout.encoding, "replace"))
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="thetalab", description="Neural logic gates and handwritten digits.")
     parser.add_argument("--port", type=int, help=f"default: the first free one from {FIRST_PORT}")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--classroom", action="store_true", help="serve the local network, and show the address")
+    parser.add_argument("--weights", nargs="+", metavar="FILE", help="start with this model, from one file or several")
     options = parser.parse_args(arguments)
     if options.port is not None and not 0 < options.port < 2**16:
         parser.error("the port must be from 1 to 65535")
 
+    if options.weights:
+        _load(options.weights)
     port = options.port or _free_port()
     flags = [f"--server.port={port}"]
     if options.no_browser or "BROWSER" in os.environ:  # Otherwise it opens one if there is a screen.

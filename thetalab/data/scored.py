@@ -12,7 +12,7 @@ from thetalab.data.models import load_model, read_asset
 from thetalab.data.once import once
 from thetalab.locale import N_, _
 
-TRAINING, HELD_OUT, EVERY = "training", "held-out", "every"
+TRAINING, HELD_OUT, EVERY, GUESSED = "training", "held-out", "every", "guessed"
 
 
 @dataclass(eq=False)
@@ -21,6 +21,7 @@ class Model:
     net: Network
     about: str = ""
     seen: "WeakKeyDictionary[Digits, Array]" = field(default_factory=WeakKeyDictionary)  # A mask over that set.
+    guessed: bool = False  # Its file may have been misread, so its score is not the model's own.
     _answers: "WeakKeyDictionary[Digits, Array]" = field(default_factory=WeakKeyDictionary, init=False)
 
     def answers(self, digits: Digits) -> Array:
@@ -31,7 +32,7 @@ class Model:
     def groups(self, digits: Digits) -> dict[str, Array]:
         """The masks that it is scored on, ending with the fairest. Only unseen digits are held out."""
         if (seen := self.seen.get(digits)) is None:
-            return {EVERY: np.ones(len(digits.y), bool)}
+            return {GUESSED if self.guessed else EVERY: np.ones(len(digits.y), bool)}
         return {name: mask for name, mask in ((TRAINING, seen), (HELD_OUT, digits.held_out & ~seen)) if mask.any()}
 
     def fairest(self, digits: Digits) -> tuple[str, Array]:
@@ -44,6 +45,8 @@ class Model:
 
 def group_name(group: str, digits: Digits) -> str:
     """What follows a percentage."""
+    if group == GUESSED:
+        return _("in this guess at the file")
     if group == EVERY:
         return _("on the {count} digits", count=len(digits.y)) if digits is built_in_digits() else _("on your data")
     return _("training") if group == TRAINING else _("held out")
@@ -70,6 +73,14 @@ _SHIPPED = {
 def shipped(name: str) -> Model:
     title, about = _SHIPPED[name]
     return trained(title, load_model(name), built_in_digits(), ~built_in_digits().held_out, about)
+
+
+@once
+def templates() -> Model:
+    """One-vs-all with so large a λ that its weights look like digits."""
+    digits = built_in_digits()
+    net = nncore.train_one_vs_all(digits.X[~digits.held_out], digits.y[~digits.held_out], 100)
+    return trained(N_("One-vs-all, λ = 100"), net, digits, ~digits.held_out, N_("Ten logistic regressions with λ = 100."))
 
 
 @once

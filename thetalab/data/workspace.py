@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 from thetalab.data.digits import Digits, built_in_digits
 from thetalab.data.models import MODELS
-from thetalab.data.scored import Model, shipped
+from thetalab.data.scored import Model, shipped, templates
+from thetalab.locale import N_
 
 if TYPE_CHECKING:
     from thetalab.data.files import Weights
-    from thetalab.data.handwriting.framing import Ink
+    from thetalab.data.handwriting.writing import Writing
 
-MODEL_NAMES = (*MODELS, "my-one-vs-all", "my-network", "loaded")
+MODEL_NAMES = (*MODELS, "templates", "my-one-vs-all", "my-network", "loaded")
 
 
 @dataclass
@@ -20,12 +21,17 @@ class Workspace:
     own_digits: Digits | None = None
     edition: int = 0  # Counts the changes of digits, so that pages know what to forget.
     weights: "Weights | None" = None
-    picture: "Ink | None" = None
+    picture: "Writing | None" = None
     weight_files: str = ""
     digit_files: str = ""
 
     def copy(self) -> "Workspace":
         return replace(self, own_models=dict(self.own_models))
+
+    def use_weights(self, weights: "Weights", files: str) -> None:
+        about = N_("We cannot know which digits these weights were trained on, so none count as held out.")
+        self.weights, self.weight_files = weights, files
+        self.own_models["loaded"] = Model(N_("Loaded"), weights.network, about, guessed=not weights.sure)
 
     @property
     def digits(self) -> Digits:
@@ -33,7 +39,12 @@ class Workspace:
 
     @property
     def names(self) -> list[str]:
-        return [*MODELS, *self.own_models]
+        return [*MODELS, "templates", *self.own_models]
 
     def model(self, name: str) -> Model:
+        if name == "templates":
+            return templates()
         return shipped(name) if name in MODELS else self.own_models[name]
+
+
+STARTING = Workspace()  # What every new tab starts with: the weights of `thetalab --weights`.

@@ -196,6 +196,11 @@ def file_input(text: str, what: str, *, accept: str | None = None, multiple: boo
     return tag("label", icon("open"), span(text), field, css="drop")
 
 
+def paste_target(what: str) -> Markup:
+    """A file that is pasted anywhere on the page is uploaded as `what`."""
+    return span(tag("span", data_paste=True, data_upload=f"upload:{what}", data_limit=room.upload_limit()), css="unseen")
+
+
 def download(text: str, name: str, label: str | None = None) -> Markup:
     """A link to the file that the lesson's `download(name)` makes."""
     return tag("button", icon("save"), text, data_download=name, aria_label=label)

@@ -123,8 +123,12 @@ class Lesson:
             key="Escape" if enlarged else None,
             css="quiet zoomer",
         )
-        classes = (css, enlarged and "enlarged", name == self.panels.get(self.zoom) and "driver")
+        classes = (css, enlarged and "enlarged", name == self.driver() and "driver")
         return self.part(name, controls.card(name, title, *body, css=classes, tools=tools, save=save, last=zoom))
+
+    def driver(self) -> str:
+        """The panel that stays beside the enlarged one."""
+        return self.panels.get(self.zoom, "")
 
     def elastic(self, name: str, usual: Size, draw: Callable[[Size], Markup]) -> Markup:
         """A figure that is drawn to the shape of its place, once the browser has said what that is."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, TypeVarTuple
 
 from thetalab.data.digits import Digits
-from thetalab.data.workspace import Workspace
+from thetalab.data.workspace import STARTING, Workspace
 from thetalab.engine.inbox import Inbox
 
 T = TypeVar("T")
@@ -14,7 +14,7 @@ Arguments = TypeVarTuple("Arguments")
 
 @dataclass
 class Visitor:
-    workspace: Workspace = field(default_factory=Workspace)
+    workspace: Workspace = field(default_factory=STARTING.copy)
     inbox: Inbox = field(default_factory=Inbox)
     presenting: bool = False
     notices: list[str] = field(default_factory=list)

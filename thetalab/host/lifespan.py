@@ -16,6 +16,7 @@ import nncore
 from thetalab.data import scored
 from thetalab.data.digits import built_in_digits
 from thetalab.data.models import MODELS
+from thetalab.data.workspace import STARTING
 from thetalab.engine import folds, tab
 from thetalab.lessons import PAGES
 from thetalab.locale import _
@@ -39,6 +40,7 @@ def warm_up() -> None:
             scored.shipped(name).answers(built_in_digits())
         for name in ("one-vs-all", "network"):
             scored.as_in_the_exercise(name).answers(built_in_digits())
+        scored.templates()
         folds.listing(nncore.sigmoid)
 
     timer = Timer(1.2, load)
@@ -51,7 +53,7 @@ def _open_browser() -> None:
     address = f"http://localhost:{st.get_option('server.port')}"
     print("\n" + _("ThetaLab is at {address}\nPress Ctrl+C to stop it.", address=address) + "\n", flush=True)
     if not st.get_option("server.headless"):
-        webbrowser.open(address)
+        webbrowser.open(address + ("/files?model=loaded" if STARTING.weights else ""))
 
 
 async def _keep_house() -> None:

@@ -22,14 +22,22 @@ INK = np.linspace([*_rgb(palette.SLATE), 255], [*_rgb(palette.CHALK), 255], 2 * 
 TINTS = np.vstack([np.linspace([*_rgb(c), 0], [*_rgb(c), 255], LEVELS) for c in palette.CLASS_COLOURS]).astype(np.uint8)
 
 
-def photo(pixels: Array, colours: Array | None = None) -> str:
-    """A uint8 picture: grey, RGB, or indices into the RGBA rows of `colours`."""
-    image = Image.fromarray(pixels)
-    if colours is not None:
-        image.putpalette(colours.tobytes(), "RGBA")
+def _address(image: Image.Image, kind: str, **options: int) -> str:
     file = BytesIO()
-    image.save(file, "PNG", compress_level=1)
-    return "data:image/png;base64," + b64encode(file.getvalue()).decode()
+    image.save(file, kind, **options)
+    return f"data:image/{kind};base64," + b64encode(file.getvalue()).decode()
+
+
+def _indexed(indices: Array, colours: Array) -> str:
+    """uint8 indices into the RGBA rows of `colours`."""
+    image = Image.fromarray(indices)
+    image.putpalette(colours.tobytes(), "RGBA")
+    return _address(image, "png", compress_level=1)
+
+
+def photograph(pixels: Array) -> str:
+    """A user's picture, uint8 grey or RGB."""
+    return _address(Image.fromarray(pixels), "jpeg", quality=85)
 
 
 def square(values: Array) -> Array:
@@ -39,13 +47,13 @@ def square(values: Array) -> Array:
 
 def ink(values: Array) -> str:
     """A digit: 0 is the slate and 1 is chalk."""
-    return photo((square(values).clip(0, 1) * (len(INK) - 1) + 0.5).astype(np.uint8), INK)
+    return _indexed((square(values).clip(0, 1) * (len(INK) - 1) + 0.5).astype(np.uint8), INK)
 
 
 def tinted(classes: Array, strength: Array) -> str:
     """Each pixel in its class's colour, as opaque as its strength from 0 to 1."""
     indices = classes * LEVELS + strength.clip(0, 1) * (LEVELS - 1) + 0.5
-    return photo(indices.astype(np.uint8), TINTS[: LEVELS * (int(classes.max()) + 1)])
+    return _indexed(indices.astype(np.uint8), TINTS[: LEVELS * (int(classes.max()) + 1)])
 
 
 def signed(values: Array, scale: float | None = None) -> str:

@@ -65,6 +65,10 @@ export function listen(root, link) {
     box.draft = 0;
   });
   on("change", "input[type=file]", (input) => upload(input, [...input.files], link));
+  document.addEventListener("paste", ({ clipboardData }) => {
+    const target = root.querySelector("[data-paste]");
+    if (target) upload(target, [...clipboardData.files].slice(0, 1), link);
+  });
   on("dragover", ".card:has([type=file])", (_, event) => event.preventDefault());
   on("drop", ".card:has([type=file])", (card, event) => {
     event.preventDefault();

@@ -33,20 +33,13 @@ class FileState(DigitLesson):
         with self.visitor.inbox.read(upload) as sources:
             names = ", ".join(source.name for source in sources)
             if what == "weights":
-                self.use_weights(files.read_weights(*sources))
-                self.workspace.weight_files, self.model = names, "loaded"
+                self.workspace.use_weights(files.read_weights(*sources), names)
+                self.model = "loaded"
             else:
                 self.use_digits(
                     files.read_dataset(*sources, max_images=room.MAX_IMAGES if room.ADDRESSES else files.MAX_IMAGES)
                 )
                 self.workspace.digit_files = names
-
-    def use_weights(self, weights: files.Weights) -> None:
-        about = N_("We cannot know which digits these weights were trained on, so none count as held out.")
-        self.workspace.weights, self.workspace.own_models["loaded"] = (
-            weights,
-            Model(N_("Loaded"), weights.network, about),
-        )
 
     def use_digits(self, digits: Digits) -> None:
         self.visitor.use_digits(digits)
@@ -54,8 +47,9 @@ class FileState(DigitLesson):
             self.workspace.model(name).answers(digits)
 
     def on_convention(self, name: str, text: str) -> None:
-        if weights := self.workspace.weights:
-            self.use_weights(weights.reread(**{name: text == "1"}))
+        if (weights := self.workspace.weights) and (option := weights.options.get(name)):
+            value = list(option.choices)[fields.read_whole(text, 0, len(option.choices) - 1)]
+            self.workspace.use_weights(weights.reread(**{name: value}), self.workspace.weight_files)
 
     def on_reading(self, name: str, text: str) -> None:
         if dataset := self.dataset:

@@ -38,6 +38,13 @@ def sections() -> list[tuple[str, str]]:
             ),
         ),
         (_("The wide network"), _(shipped("wide").about)),
+        (
+            _("Fooling it"),
+            _(
+                "Backpropagation also says how each pixel changes the answer. A small step on all 400 pixels at once "
+                "adds up to a large change in z, while we see only a little noise."
+            ),
+        ),
     ]
 
 
@@ -47,7 +54,7 @@ def explanations() -> dict[str, Fold]:
         "code": folds.code(
             nncore.network.propagate,
             nncore.explain.contributions,
-            nncore.explain.votes,
+            nncore.explain.votes, nncore.explain.evidence, nncore.explain.fool,
             nncore.confusion_matrix,
             nncore.report,
         ),

@@ -8,6 +8,7 @@ from nncore.explain import votes
 from thetalab.data.digits import CLASSES
 from thetalab.data.scored import group_name
 from thetalab.engine import controls as c
+from thetalab.lessons.predictor import closer
 from thetalab.lessons.predictor.state import SIDES, Panel, PredictorState
 from thetalab.locale import _, ngettext
 from thetalab.views import charts, digit_figures, model_figures
@@ -48,19 +49,24 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
             else model_figures.ten_classifiers(net),
         ]
     else:
-        forward = panel.altered.net.forward(panel.altered.prepare(x))
-        ranking = np.argsort(-panel.model.net.forward(x).z[-1][0], kind="stable").tolist()
+        seen = closer.seen_by(page, net, x)
+        forward = panel.altered.net.forward(panel.altered.prepare(seen))
+        ranking = np.argsort(-panel.model.net.forward(seen).z[-1][0], kind="stable").tolist()
         h, winner = forward.output[0], ranking[0]
         verdict = label is not None and [" ", span(_("✓ right")) if winner == label else span(_("✗ wrong"), css="neg")]
         remarks = [c.note(bold(doubt(h))), c.note(_remark(page, panel, x, winner))]
+        if page.closer:
+            reasons = closer.reasons(page, panel, x, seen, ranking)
+        elif deep:
+            reasons = _network(page, panel, forward, winner)
+        else:
+            reasons = model_figures.classifiers(net, forward.a[0][0], ranking)
         body = [
             box("answer", c.status(spoken, bold(winner), verdict), box("remarks", remarks)),
             charts.score_bars(h, winner, BARS, scores),
-            _network(page, panel, forward, winner)
-            if deep
-            else model_figures.classifiers(net, forward.a[0][0], ranking),
+            reasons,
         ]
-    return page.card(panel.side, choice, body, css="panel", tools=_accuracy(page, panel, name))
+    return page.card(panel.side, choice, body, css="panel close-up" if page.closer else "panel", tools=_accuracy(page, panel, name))
 
 
 def _accuracy(page: PredictorState, panel: Panel, name: str) -> Markup:
@@ -89,7 +95,7 @@ def _remark(page: PredictorState, panel: Panel, x: Array, winner: int) -> str:
     seen = panel.model.seen.get(page.digits)
     if page.input == "samples" and seen is not None and seen[page.chosen]:
         return _("It was trained on this sample")
-    if (units := panel.chosen.net.sizes[1]) > model_figures.MOST_SHOWN:
+    if not page.closer and (units := panel.chosen.net.sizes[1]) > model_figures.MOST_SHOWN:
         return _("{shown} of its {count} units are shown", shown=model_figures.MOST_SHOWN, count=units)
     return ""
 

@@ -15,7 +15,8 @@ from thetalab.data.scored import Model
 from thetalab.data.workspace import MODEL_NAMES
 from thetalab.engine import fields
 from thetalab.engine.fields import Field
-from thetalab.lessons.predictor.drawing import Drawing
+from thetalab.lessons.predictor.drawing import Drawing, Strokes
+from thetalab.data.handwriting.writing import Writing
 from thetalab.lessons.predictor.mistakes import MISTAKES, Altered, altered
 from thetalab.locale import N_, _
 
@@ -58,6 +59,11 @@ def _first_sample(digits: Digits, left: Model, right: Model, show: str, whole_po
     return int(missed[scores[np.arange(len(missed)), digits.y[missed]].argmax()])
 
 
+def _read_pad(ink: Strokes, copy: int | None, digits: Digits) -> Writing | None:
+    strokes = [list(zip(stroke[::2], stroke[1::2], strict=True)) for stroke in ink]
+    return pad.read(strokes, None if copy is None else digits.X[copy])
+
+
 class PredictorState(Drawing):
     path = "predictor"
     keys = {
@@ -84,6 +90,17 @@ class PredictorState(Drawing):
     mistakes = Field[tuple[str, ...]]((), _read_mistakes, ",".join)
     cell = fields.wholes((), 0, CLASSES - 1, (0, 3))  # Side, label and answer in a confusion matrix.
     chart = fields.flag()
+    place = fields.whole(0, 0, 9999)  # Which of several digits, in the order of reading.
+    closer = fields.choice("", "meant", "fool", "shift", "templates")
+    meant = fields.optional(fields.whole(0, 0, CLASSES - 1))
+    say = fields.whole(3, 0, CLASSES - 1)
+    size = fields.real(0.1, 0, 0.3)
+    shift = fields.real(0, -5, 5)
+    turn = fields.real(0, -90, 90)
+    noise = fields.real(0, 0, 1)
+
+    def driver(self) -> str:
+        return "closer" if self.closer and self.zoom in SIDES else super().driver()
 
     def settle(self) -> None:
         super().settle()
@@ -93,6 +110,8 @@ class PredictorState(Drawing):
             )
         self.photo = self.input == "picture" and self.workspace.picture is not None
         self.exercise = self.exercise and not self.own
+        if self.mistakes or self.left_off or self.right_off:
+            self.closer = ""
         for side in SIDES:
             if getattr(self, side) not in self.workspace.names:
                 self.visitor.notify(
@@ -113,6 +132,8 @@ class PredictorState(Drawing):
         super().handle(event, text)
         if self.sample is None and self.edition == edition and self.chosen != sample:
             self.sample = sample
+        if self.input == "samples" and self.chosen != sample:
+            self.meant = None
 
     # Models.
 
@@ -188,13 +209,21 @@ class PredictorState(Drawing):
 
     # Drawings and pictures.
 
-    def prepared(self) -> framing.Prepared | None:
-        """What the pad or the picture becomes, or None if there is nothing."""
-        ink = self.workspace.picture
+    @property
+    def writing(self) -> Writing | None:
+        """The digits on the pad or in the picture, or None if there are none."""
         if self.input == "draw":
-            strokes = [list(zip(stroke[::2], stroke[1::2], strict=True)) for stroke in self.ink]
-            ink = pad.draw(strokes, None if self.copy is None else self.digits.X[self.copy])
-        return framing.prepare(ink, self.frame) if ink else None
+            return self.visitor.kept(_read_pad, self.ink, self.copy, self.digits)
+        return self.workspace.picture if self.input == "picture" else None
+
+    def put(self, ink: Strokes, copy: int | None) -> None:
+        super().put(ink, copy)
+        self.place = 0
+
+    def on_closer(self, text: str) -> None:
+        """It looks at the models as they are."""
+        self.set("closer", text)
+        self.mistakes = self.left_off = self.right_off = ()
 
     def on_alter(self, text: str) -> None:
         self.put((), self.chosen)
@@ -202,8 +231,8 @@ class PredictorState(Drawing):
 
     def on_upload(self, what: str, upload: str) -> None:
         with self.visitor.inbox.read(upload) as files:
-            self.workspace.picture = pictures.open_picture(files[0])
-        self.input = "picture"
+            self.workspace.picture = pictures.open_writing(files[0])
+        self.input, self.place = "picture", 0
 
     # Presenting.
 

@@ -9,7 +9,8 @@ from thetalab.data.handwriting import pad
 from thetalab.data.handwriting.framing import Prepared
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
-from thetalab.lessons.predictor import reports
+from thetalab.lessons.predictor import closer, reports
+from thetalab.lessons.predictor.inputs import Input
 from thetalab.lessons.predictor.explanations import explanations
 from thetalab.lessons.predictor.mistakes import MISTAKES
 from thetalab.lessons.predictor.panel import doubt, panel_card
@@ -34,6 +35,8 @@ class Predictor(PredictorState):
             c.chips(_("Input"), "input", inputs, self.input, "presets"),
             self.input == "samples" and stepping,
             self.menu(),
+            c.button(_("Look closer"), "closer", "" if self.closer else "meant", pressed=bool(self.closer), css="toggle"),
+            c.paste_target("picture"),
             self.own_digits_badge(),
         ]
 
@@ -64,6 +67,13 @@ class Predictor(PredictorState):
                 "Made on purpose: {mistakes}.", mistakes=", ".join(_(MISTAKES[name].title) for name in self.mistakes)
             )
             return [bold(words, css="neg"), " ", c.button(_("Correct it"), "mistakes", css="inline")]
+        if self.closer:
+            return {
+                "meant": _("Say which digit you meant, and see which pixels counted for the answer instead."),
+                "fool": _("Each pixel moves a little, the way that the gradient says. Can you see what the model sees?"),
+                "shift": _("Shift it by two pixels. Then choose the wide network, which was trained on shifted digits too."),
+                "templates": _("Each classifier has one weight for each pixel. Blue counts for its digit, and orange against."),
+            }[self.closer]
         if self.exercise:
             return _(
                 "Trained and scored on all 5000, so nothing is held out. The course’s own weights get {share}; our "
@@ -76,26 +86,23 @@ class Predictor(PredictorState):
                 "fail."
             )
         if self.input == "picture":
-            return _("Photograph one digit, and see the 400 numbers that the models make of it.")
+            return _("Photograph a digit or a few lines of them. Choose any digit to see why the models read it so.")
         return _(
             "Two models read the same digit. Step through the samples, and choose a hidden unit to see what it looks "
             "for."
         )
 
     def stage(self) -> Child:
-        x: Array | None
-        label = None
-        if self.input == "samples":
-            x, card = self.digits.X[self.chosen], self.sample_card(self.chosen)
-            label = None if self.covered(LABEL) else int(self.digits.y[self.chosen])
-        else:
-            prepared = self.prepared()
-            x, card = (
-                prepared.x if prepared else None,
-                self.pad_card(prepared) if self.input == "draw" else self.picture_card(prepared),
-            )
+        source = Input(self)
+        x, card = source.x, source.card()
+        label = int(self.digits.y[self.chosen]) if self.input == "samples" and not self.covered(LABEL) else None
+        controls = self.closer and closer.controls(self, label if self.meant is None else self.meant)
+        if self.closer == "templates":
+            return [card, controls, closer.template_cards(self)]
         panels = [panel_card(self, panel, x, label) for panel in self.sides]
-        return [card, panels, self.part("footnote", self.footnote(x))]
+        if self.closer == "meant" and x is not None and not self.covered(1):
+            return [card, controls, panels, self.part("footnote", closer.neighbours(self, x))]
+        return [card, controls, panels, not self.closer and self.part("footnote", self.footnote(x))]
 
     def folds(self) -> dict[str, Fold]:
         return {
@@ -103,72 +110,6 @@ class Predictor(PredictorState):
             "mistakes": Fold(_("Common mistakes"), lambda: reports.mistakes(self)),
             **explanations(),
         }
-
-    def place_in_pool(self, sample: int) -> str:
-        pool = self.matching
-        size, place = f"{len(pool):,}", int(np.searchsorted(pool, sample))
-        kind = {
-            ("all", True): _("{count} digits", count=size),
-            ("all", False): _("{count} held-out digits", count=size),
-            ("disagree", True): _("{count} digits where they disagree", count=size),
-            ("disagree", False): _("{count} held-out digits where they disagree", count=size),
-            ("wrong", True): _("{count} digits that both get wrong", count=size),
-            ("wrong", False): _("{count} held-out digits that both get wrong", count=size),
-        }[self.show, self.whole_pool]
-        if sample in pool[place : place + 1]:
-            return _("No. {place} of the {digits}", place=f"{place + 1:,}", digits=kind)
-        return _("Not among the {digits}", digits=kind)
-
-    def sample_card(self, sample: int) -> Markup:
-        title = _("Sample {sample}", sample=sample)
-        label = c.cover(LABEL) if self.covered(LABEL) else int(self.digits.y[sample])
-        return self.card(
-            "input",
-            title,
-            digit_figures.picture(raster.ink(self.panel("left").altered.prepare(self.digits.X[sample])), title),
-            c.status(_("Label"), muted(_("labelled")), " ", label, css="big-label"),
-            c.note(self.place_in_pool(sample), css="muted centred"),
-            c.button(_("Copy to the pad and alter it"), "alter", css="last"),
-            css="of-sample",
-        )
-
-    def framing(self, prepared: Prepared | None) -> Child:
-        stages = (
-            [digit_figures.captioned(raster.ink(image), _(caption)) for caption, image in prepared.stages]
-            if prepared
-            else []
-        )
-        summary = tag("summary", c.icon("next"), _("How it becomes 400 numbers"))
-        return tag("details", summary, box("stages", stages), css="framing")
-
-    def picture_card(self, prepared: Prepared | None) -> Markup:
-        chooser = c.file_input(_("Choose or take a picture"), "picture", accept="image/*,.heic,.heif")
-        if not self.workspace.picture:
-            words = _(
-                "One digit, in any pen, on plain or lined paper. PNG, JPEG, WebP, BMP or HEIC, up to 50 megapixels."
-            )
-            return self.card("input", _("Picture"), chooser, c.note(words), css="empty", save=False)
-        photo = digit_figures.picture(raster.photo(self.workspace.picture.picture), _("Your picture"), "")
-        return self.card("input", _("Picture"), box("original", photo), chooser, self.framing(prepared))
-
-    def pad_card(self, prepared: Prepared | None) -> Markup:
-        size = pad.SIZE
-        drawing = svg.figure(
-            size,
-            size,
-            _("What is drawn"),
-            svg.rect(0, 0, size, size, "slate"),
-            self.copy is not None and svg.image(0, 0, size, size, raster.ink(self.digits.X[self.copy])),
-            not prepared and svg.text(size / 2, size / 2, _("Draw a digit here"), "prompt"),
-            svg.path(
-                "".join(f"M{' '.join(map(str, stroke))}h0" for stroke in self.ink), "stroke-ink", stroke_width=pad.PEN
-            ),
-        )
-        canvas = tag("canvas", role="img", aria_label=_("Drawing pad"), width=512, height=512, data_pad=pad.PEN)
-        tools = [c.button(_("Undo"), "undo", key="u"), c.button(_("Clear"), "clear", key="c")]
-        return self.card(
-            "input", _("Draw"), box("pad", drawing, canvas), self.framing(prepared), tools=tools, save=False
-        )
 
     def footnote(self, x: Array | None) -> Markup:
         outputs = {panel.chosen.net.output for panel in self.sides}

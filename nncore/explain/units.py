@@ -3,7 +3,6 @@
 import numpy as np
 
 from nncore.checks import Array
-from nncore.learning import checked, deltas
 from nncore.network import Network, propagate
 
 
@@ -39,9 +38,3 @@ def switch_off(net: Network, units: list[int]) -> Network:
     silenced = net.with_thetas(net.thetas)
     silenced.thetas[1][:, units] = 0
     return silenced
-
-
-def input_gradient(net: Network, x: Array, k: int) -> Array:
-    """∂J/∂x = δ⁽²⁾ Θ⁽¹⁾ for one example, (n,), if its class were k. Moving x against it brings the answer towards k."""
-    X, Y = checked(net, x, [k])
-    return deltas(net, propagate(net, X), Y)[0][0] @ net.thetas[0][:, 1:]

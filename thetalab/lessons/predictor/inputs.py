@@ -1,0 +1,152 @@
+"""The Predictor's input: a sample, the pad or a picture, and the digits that were found there."""
+
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from nncore import Array
+from thetalab.data import scored
+from thetalab.data.handwriting import framing, pad
+from thetalab.data.handwriting.writing import Writing
+from thetalab.engine import controls as c
+from thetalab.lessons.predictor.state import LABEL, PredictorState
+from thetalab.locale import _
+from thetalab.views import digit_figures, raster, svg, tables
+from thetalab.views.markup import Child, box, muted, tag
+
+
+class Written(NamedTuple):
+    """Writing, with each of its digits ready for a model, in the order of reading."""
+
+    writing: Writing
+    prepared: list[framing.Prepared]
+
+    @property
+    def X(self) -> Array:
+        return np.array([digit.x for digit in self.prepared])
+
+
+def _prepare(writing: Writing, frame: bool) -> Written:
+    return Written(writing, [framing.prepare(found.ink, frame) for line in writing.lines for found in line])
+
+
+def _photo(writing: Writing) -> str:
+    return raster.photograph(writing.picture)
+
+
+class Input:
+    def __init__(self, page: PredictorState) -> None:
+        self.page, writing = page, page.writing
+        self.written = writing and page.visitor.kept(_prepare, writing, page.frame)
+        self.place = min(page.place, len(self.written.prepared) - 1) if self.written else 0
+        self.prepared = self.written.prepared[self.place] if self.written else None
+
+    @property
+    def x(self) -> Array | None:
+        if self.page.input == "samples":
+            return self.page.digits.X[self.page.chosen]
+        return self.prepared.x if self.prepared else None
+
+    def card(self) -> Markup:
+        return {"samples": self.sample_card, "draw": self.pad_card, "picture": self.picture_card}[self.page.input]()
+
+    def place_in_pool(self, sample: int) -> str:
+        pool = self.page.matching
+        size, place = f"{len(pool):,}", int(np.searchsorted(pool, sample))
+        kind = {
+            ("all", True): _("{count} digits", count=size),
+            ("all", False): _("{count} held-out digits", count=size),
+            ("disagree", True): _("{count} digits where they disagree", count=size),
+            ("disagree", False): _("{count} held-out digits where they disagree", count=size),
+            ("wrong", True): _("{count} digits that both get wrong", count=size),
+            ("wrong", False): _("{count} held-out digits that both get wrong", count=size),
+        }[self.page.show, self.page.whole_pool]
+        if sample in pool[place : place + 1]:
+            return _("No. {place} of the {digits}", place=f"{place + 1:,}", digits=kind)
+        return _("Not among the {digits}", digits=kind)
+
+    def sample_card(self) -> Markup:
+        page, sample = self.page, self.page.chosen
+        title = _("Sample {sample}", sample=sample)
+        label = c.cover(LABEL) if page.covered(LABEL) else int(page.digits.y[sample])
+        return page.card(
+            "input",
+            title,
+            digit_figures.picture(raster.ink(page.panel("left").altered.prepare(page.digits.X[sample])), title),
+            c.status(_("Label"), muted(_("labelled")), " ", label, css="big-label"),
+            c.note(self.place_in_pool(sample), css="muted centred"),
+            c.button(_("Copy to the pad and alter it"), "alter", css="last"),
+            css="of-sample",
+            save=False,
+        )
+
+    def framing(self) -> Markup:
+        stages = self.prepared.stages if self.prepared else []
+        images = [digit_figures.captioned(raster.ink(image), caption) for caption, image in stages]
+        return tag("details", tag("summary", c.icon("next"), _("How it becomes 400 numbers")), box("stages", images), css="framing")
+
+    def boxes(self, width: float, height: float) -> Child:
+        """Around each of several digits, with what the wide model reads there."""
+        if not self.written or len(self.written.prepared) == 1:
+            return None
+        answers, boxes = scored.shipped("wide").net.predict(self.written.X).tolist(), []
+        for n, found in enumerate(found for line in self.written.writing.lines for found in line):
+            left, top, right, bottom = np.multiply(found.box, [width, height] * 2).tolist()
+            answer = "" if self.page.covered(1) else f"{answers[n]}?" if found.unsure else answers[n]
+            body = [
+                svg.rect(left - 3, top - 3, right - left + 6, bottom - top + 6, ("found-box", found.unsure and "unsure"), rx=3),
+                svg.text((left + right) / 2, top - 3, answer, "found-answer halo strong"),
+            ]
+            boxes.append(svg.pressable("place", n, _("Digit {place} of {count}", place=n + 1, count=len(answers)), body, n == self.place))
+        return boxes
+
+    def readings(self) -> Child:
+        """Each line as each model reads it. A digit there can be chosen too, since a tap on the pad would draw."""
+        if not self.written or len(self.written.prepared) == 1:
+            return None
+        page, lines = self.page, self.written.writing.lines
+        models = {panel.chosen: (panel.model, i) for i, panel in enumerate(page.sides)}
+        models.setdefault(scored.shipped("wide"), (scored.shipped("wide"), 1))
+        unsure, ends = [found.unsure for line in lines for found in line], np.cumsum([len(line) for line in lines]).tolist()
+        rows = []
+        for chosen, (model, answer) in reversed(models.items()):
+            digits = [
+                c.button("?" if page.covered(answer) else k, "place", n, pressed=n == self.place, css=("digit", unsure[n] and "unsure"))
+                for n, k in enumerate(model.net.predict(self.written.X).tolist())
+            ]
+            spelt = [box("line", digits[end - len(line) : end]) for line, end in zip(lines, ends, strict=True)]
+            rows.append([_(chosen.title), c.status(_("{model} reads", model=_(chosen.title)), spelt)])
+        doubt = any(unsure) and c.note(_("A dashed digit may be two that touch, or part of one."), css="muted small")
+        return tag("div", tables.table(_("The lines"), [_("Model"), _("reads")], rows), doubt, css="readings", tabindex=0)
+
+    def picture_card(self) -> Markup:
+        page, chooser = self.page, c.file_input(_("Choose or take a picture"), "picture", accept="image/*,.heic,.heif")
+        if not self.written:
+            words = _("A digit or lines of digits, in any pen, on plain or lined paper. PNG, JPEG, WebP, BMP or HEIC, up to 50 megapixels. You can also paste one.")
+            return page.card("input", _("Picture"), chooser, c.note(words), css="empty", save=False)
+        height, width = self.written.writing.picture.shape[:2]
+        photo = svg.image(0, 0, width, height, page.visitor.kept(_photo, self.written.writing), "")
+        sheet = [
+            page.part("photo", svg.figure(width, height, _("Your picture"), photo)),
+            page.part("boxes", svg.figure(width, height, _("The digits that were found"), self.boxes(width, height), css="overlay", interactive=True)),
+        ]
+        original = tag("div", sheet, css="original stacked", style=f"--shape:{width}/{height}")
+        return page.card("input", _("Picture"), original, self.readings(), chooser, self.framing(), save=False)
+
+    def pad_card(self) -> Markup:
+        page, size = self.page, pad.SIZE
+        drawing = svg.figure(
+            size,
+            size,
+            _("What is drawn"),
+            svg.rect(0, 0, size, size, "slate"),
+            page.copy is not None and svg.image(0, 0, size, size, raster.ink(page.digits.X[page.copy])),
+            not self.written and svg.text(size / 2, size / 2, _("Draw a digit or a short number"), "prompt"),
+            svg.path("".join(f"M{' '.join(map(str, stroke))}h0" for stroke in page.ink), "stroke-ink", stroke_width=pad.PEN),
+            self.boxes(size, size),
+            interactive=True,
+        )
+        canvas = tag("canvas", role="img", aria_label=_("Drawing pad"), width=512, height=512, data_pad=pad.PEN)
+        tools = [c.button(_("Undo"), "undo", key="u"), c.button(_("Clear"), "clear", key="c")]
+        return page.card("input", _("Draw"), box("pad", drawing, canvas), self.readings(), self.framing(), tools=tools, save=False)
