@@ -4,4 +4,16 @@ from nncore.explain.distortions import distort
 from nncore.explain.inputs import evidence, fool, input_gradient, lead_gradient, nearest, nudge, uphill
 from nncore.explain.units import contributions, switch_off, votes
 
-__all__ = ["contributions", "distort", "evidence", "fool", "input_gradient", "lead_gradient", "nearest", "nudge", "switch_off", "uphill", "votes"]
+__all__ = [
+    "contributions",
+    "distort",
+    "evidence",
+    "fool",
+    "input_gradient",
+    "lead_gradient",
+    "nearest",
+    "nudge",
+    "switch_off",
+    "uphill",
+    "votes",
+]

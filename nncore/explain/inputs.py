@@ -45,7 +45,9 @@ def uphill(net: Network, X: Array, y: Array) -> Array:
     One step along it is the fast gradient sign method (Goodfellow, Shlens and Szegedy, 2015).
     """
     X, Y = checked(net, X, y)
-    return np.sign(lead_gradient(net, X, np.where(Y, -np.inf, propagate(net, X).z[-1]).argmax(axis=1), Y.argmax(axis=1)))
+    return np.sign(
+        lead_gradient(net, X, np.where(Y, -np.inf, propagate(net, X).z[-1]).argmax(axis=1), Y.argmax(axis=1))
+    )
 
 
 def fool(net: Network, x: Array, k: int, size: float, steps: int = 10) -> Array:

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import TreeBuilder
 import pytest
 
 from thetalab.engine import frames
-from thetalab.engine.tab import Event, Tab
-from thetalab.lessons import PAGES
+from thetalab.engine.tab import Event
+from thetalab.lessons import new_tab
 
 INLINE = {"b", "span", "sup", "s", "code"}
 
@@ -48,7 +48,7 @@ class Page:
     words = staticmethod(words)
 
     def __init__(self, link):
-        self.tab = Tab(PAGES)
+        self.tab = new_tab()
         self.visitor = self.tab.visitor
         self.open(link)
 

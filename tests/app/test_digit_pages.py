@@ -270,7 +270,7 @@ def test_undo_brings_back_the_drawing_that_a_copied_sample_replaced(tab):
 
 
 def test_a_dot_on_a_copied_sample_changes_a_few_pixels(tab, digits):
-    x = tab("/predictor?input=draw&copy=1234").send("stroke", "20,20").lesson.prepared().x
+    x = tab("/predictor?input=draw&copy=1234").send("stroke", "20,20").lesson.writing.lines[0][0].ink.sample
     assert 0 < np.sum(abs(x - digits.X[1234]) > 0.01) < 17
 
 

@@ -10,7 +10,7 @@ import pytest
 import thetalab
 from thetalab.engine import tab as tabs
 from thetalab.engine.frames import Conversation
-from thetalab.lessons import PAGES
+from thetalab.lessons import new_tab
 from thetalab.lessons.gates.view import Gates
 
 
@@ -49,11 +49,11 @@ def test_the_address_decides_also_on_the_same_page(tab):
 
 def test_a_new_document_inherits_a_copy_of_the_tabs_work(tab, weights):
     tabs.TABS["first"] = first = tab("/files").upload("weights", weights).tab
-    second = tabs.join("second", PAGES, "/predictor?right=loaded", ["never arrived", "first"])
+    second = tabs.join("second", new_tab, "/predictor?right=loaded", ["never arrived", "first"])
     assert (second.address, second.visitor.notices) == ("/predictor?right=loaded", [])
     second.visitor.workspace.own_models.clear()
     assert "loaded" in first.visitor.workspace.names
-    assert tabs.join("stranger", PAGES, "/predictor?right=loaded", []).visitor.notices
+    assert tabs.join("stranger", new_tab, "/predictor?right=loaded", []).visitor.notices
 
 
 def test_an_upload_arrives_where_it_was_chosen_whatever_happened_meanwhile(tab, weights, tmp_path, digits):

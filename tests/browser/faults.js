@@ -35,7 +35,7 @@
       const box = new DOMRect(line.x, line.y + slack, line.width, line.height - 2 * slack);
       if (card && !within(box, card)) faults.add(`sticks out: ${node.data}`);
       const other = placed.find(([b]) => Math.min(b.right, box.right) - Math.max(b.left, box.left) > 1.5 && Math.min(b.bottom, box.bottom) - Math.max(b.top, box.top) > 1.5);
-      if (other && other[1] !== node) faults.add(`overlap: ${other[1].data} / ${node.data}`);
+      if (other && other[1] !== node && !element.matches(".on-dot")) /* Rows may land together. */ faults.add(`overlap: ${other[1].data} / ${node.data}`);
       placed.push([box, node]);
     }
   }

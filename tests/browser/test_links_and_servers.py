@@ -133,7 +133,8 @@ def test_an_address_typed_by_hand_finds_its_page(visit):
 
 
 @pytest.mark.parametrize(
-    ("path", "headers", "code"), [("/", {"Host": "elsewhere.invalid"}, 403), ("/nothing", {}, 404), ("/transfer/guess/files/network.mat", {}, 404)]
+    ("path", "headers", "code"),
+    [("/", {"Host": "elsewhere.invalid"}, 403), ("/nothing", {}, 404), ("/transfer/guess/files/network.mat", {}, 404)],
 )
 def test_strangers_are_turned_away(server, path, headers, code):
     with pytest.raises(HTTPError, match=str(code)):

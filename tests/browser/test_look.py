@@ -58,7 +58,9 @@ def test_it_fits_and_is_accessible(visit, link, control, result):
         page.emulate_media(color_scheme=theme)
         page.wait_for_selector(f"html[data-theme={theme}]", state="attached")
         found = Axe().run(page, context=".lab").response["violations"]
-        faults += [(theme, v["id"], v["nodes"][0]["html"][:150]) for v in found if v["impact"] in ("serious", "critical")]
+        faults += [
+            (theme, v["id"], v["nodes"][0]["html"][:150]) for v in found if v["impact"] in ("serious", "critical")
+        ]
     for size in [(1920, 1080), *PROJECTORS, PHONE]:
         faults += faults_at(page, size, f"{control}, {result}")
     assert not faults, "\n".join(map(str, faults))

@@ -39,7 +39,13 @@ def firefox():
     options = webdriver.FirefoxOptions()
     options.binary_location = binary
     options.add_argument("--headless")
-    for name in ("app.update.enabled", "toolkit.telemetry.enabled", "datareporting.policy.dataSubmissionEnabled", "network.captive-portal-service.enabled", "network.connectivity-service.enabled"):
+    for name in (
+        "app.update.enabled",
+        "toolkit.telemetry.enabled",
+        "datareporting.policy.dataSubmissionEnabled",
+        "network.captive-portal-service.enabled",
+        "network.connectivity-service.enabled",
+    ):
         options.set_preference(name, False)
     with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as started:
         yield started
@@ -52,9 +58,13 @@ def webkit():
     options = webdriver.WebKitGTKOptions()
     options.binary_location = binary
     options.add_argument("--automation")
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x900x24"], stdout=subprocess.PIPE) as screen:
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x900x24"], stdout=subprocess.PIPE
+    ) as screen:
         try:
-            service = webdriver.WebKitGTKService(driver, env=os.environ | {"DISPLAY": f":{int(screen.stdout.readline())}"})
+            service = webdriver.WebKitGTKService(
+                driver, env=os.environ | {"DISPLAY": f":{int(screen.stdout.readline())}"}
+            )
             with webdriver.WebKitGTK(options, service) as started:
                 yield started
         finally:
@@ -73,16 +83,23 @@ def test_every_page_works(server, monkeypatch, start):
 
         driver.get(server.url)
         for name, page in PAGES.items():
-            until(f"document.querySelector('.lab') && [...document.querySelectorAll('a')].find((a) => a.textContent === '{page.title}')").click()
+            until(
+                f"document.querySelector('.lab') && [...document.querySelectorAll('a')].find((a) => a.textContent === "
+                f"'{page.title}')"
+            ).click()
             selector, words = MOVES[name]
             until(f"document.querySelector(`.lab[data-idle=true] .on-{name} {selector}`)").click()
             until(f"document.querySelector('.lab').textContent.includes('{words}')")
         driver.get(server.url + "/predictor?input=draw")
-        stroke = webdriver.ActionChains(driver).move_to_element_with_offset(until("document.querySelector('canvas')"), 0, -90)
+        stroke = webdriver.ActionChains(driver).move_to_element_with_offset(
+            until("document.querySelector('canvas')"), 0, -90
+        )
         stroke.click_and_hold().move_by_offset(0, 90).move_by_offset(-4, 90).release().perform()
         until("document.querySelector(`[aria-label='Network answer']`).textContent === '1'")
         # A saved figure, which must have its colours.
-        driver.execute_script("URL.createObjectURL = (blob) => (window.saved = blob, '#'); HTMLAnchorElement.prototype.click = () => {}")
+        driver.execute_script(
+            "URL.createObjectURL = (blob) => (window.saved = blob, '#'); HTMLAnchorElement.prototype.click = () => {}"
+        )
         until("document.querySelector('.card.right .saver')").click()
         assert until("window.saved?.size") > 40_000
 
@@ -101,5 +118,7 @@ def test_a_browser_that_is_too_old_is_told_what_it_needs(browser, server):
     page = harness.new_page(browser)
     page.add_init_script("delete HTMLElement.prototype.showPopover")
     page.goto(server.url)
-    expect(page.locator("body")).to_have_text("ThetaLab needs a newer browser: Safari 17 (iOS 17), Chrome 114 or Firefox 128, or later.")
+    expect(page.locator("body")).to_have_text(
+        "ThetaLab needs a newer browser: Safari 17 (iOS 17), Chrome 114 or Firefox 128, or later."
+    )
     page.context.close()

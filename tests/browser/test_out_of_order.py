@@ -58,7 +58,16 @@ def seen(page):
     return settled(page).evaluate(script)
 
 
-LINKS = ["/?gate=XNOR", "/forward?preset=xnor", "/backward?view=network&step=2", "/boundaries?data=xor&step=40", "/digits?digit=3", "/predictor?sample=12", "/train?model=network&step=4", "/files?seed=3"]
+LINKS = [
+    "/?gate=XNOR",
+    "/forward?preset=xnor",
+    "/backward?view=network&step=2",
+    "/boundaries?data=xor&step=40",
+    "/digits?digit=3",
+    "/predictor?sample=12",
+    "/train?model=network&step=4",
+    "/files?seed=3",
+]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -68,7 +77,10 @@ def test_any_mix_of_moves_keeps_both_rules(visit, server, files, seed):
     network = Network(page)
 
     def edit():
-        controls = page.locator(".screen button[data-send]:not([aria-disabled], [data-send=play], [data-send=builtin], [data-send=learn]):visible")
+        controls = page.locator(
+            ".screen button[data-send]:not([aria-disabled], [data-send=play], [data-send=builtin], "
+            "[data-send=learn]):visible"
+        )
         for _ in range(2):
             if count := settled(page) and controls.count():
                 controls.nth(rng.randrange(count)).click()

@@ -250,7 +250,9 @@ def test_a_clicker_and_a_decimal_comma_do_what_a_teacher_expects(visit):
     expect(page.locator(".confusion").first).to_be_in_viewport()
 
 
-@pytest.mark.parametrize(("typed", "weight"), [("1/2", "0.5"), ("2500", "20"), ("1,000", "20"), ("-", "20"), ("−10", "-10")])
+@pytest.mark.parametrize(
+    ("typed", "weight"), [("1/2", "0.5"), ("2500", "20"), ("1,000", "20"), ("-", "20"), ("−10", "-10")]
+)
 def test_a_typed_weight_counts_whole_or_not_at_all(visit, typed, weight):
     page = visit("/")
     box = page.get_by_label("Value of weight 1")

@@ -80,7 +80,9 @@ def templates() -> Model:
     """One-vs-all with so large a λ that its weights look like digits."""
     digits = built_in_digits()
     net = nncore.train_one_vs_all(digits.X[~digits.held_out], digits.y[~digits.held_out], 100)
-    return trained(N_("One-vs-all, λ = 100"), net, digits, ~digits.held_out, N_("Ten logistic regressions with λ = 100."))
+    return trained(
+        N_("One-vs-all, λ = 100"), net, digits, ~digits.held_out, N_("Ten logistic regressions with λ = 100.")
+    )
 
 
 @once

@@ -198,7 +198,9 @@ def file_input(text: str, what: str, *, accept: str | None = None, multiple: boo
 
 def paste_target(what: str) -> Markup:
     """A file that is pasted anywhere on the page is uploaded as `what`."""
-    return span(tag("span", data_paste=True, data_upload=f"upload:{what}", data_limit=room.upload_limit()), css="unseen")
+    return span(
+        tag("span", data_paste=True, data_upload=f"upload:{what}", data_limit=room.upload_limit()), css="unseen"
+    )
 
 
 def download(text: str, name: str, label: str | None = None) -> Markup:

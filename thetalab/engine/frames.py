@@ -10,10 +10,12 @@ from thetalab.engine.tab import Event, Tab
 
 def draw(tab: Tab) -> dict[str, Any]:
     """The whole frame: every part by name, with the page that holds them under "layout"."""
+    for companion in tab.companions.values():
+        companion.work()
     lesson = tab.lesson
     lesson.work()
     lesson.parts = {}
-    parts = {"layout": layout.page(lesson, tab.pages), **lesson.parts}
+    parts = {"layout": layout.page(lesson, tab.pages, tab.companions), **lesson.parts}
     frame = {"page": tab.page, "address": tab.address, "parts": parts, "busy": lesson.busy(), "pace": lesson.pace()}
     tab.drawn = lesson.snapshot()
     return frame | {"handled": tab.handled}

@@ -6,6 +6,7 @@ from functools import cache
 from markupsafe import Markup
 
 from thetalab.engine import room
+from thetalab.engine.companion import Companion
 from thetalab.engine.controls import button, icon, note
 from thetalab.engine.lesson import Lesson, Page
 from thetalab.locale import N_, _
@@ -23,11 +24,12 @@ KEYS = {
 }
 
 
-def page(lesson: Lesson, pages: Mapping[str, Page]) -> Markup:
+def page(lesson: Lesson, pages: Mapping[str, Page], companions: Mapping[str, Companion]) -> Markup:
     presenting = lesson.visitor.presenting
     hint = (not presenting or lesson.hint_stays()) and lesson.part("hint", note(lesson.hint(), css="hint"))
     tabs, fold = (None, None) if presenting else _folds(lesson)
     titles = tuple((name, entry.title, entry.address) for name, entry in pages.items())
+    lesson.part("companions", [companion.tools() for companion in companions.values()])  # Its place is in the header.
     return box(
         ("page", f"on-{lesson.path}", presenting and "presenting"),
         lesson.part(
@@ -37,6 +39,7 @@ def page(lesson: Lesson, pages: Mapping[str, Page]) -> Markup:
         tag("div", lesson.part("notices", _notices(lesson.visitor.notices)), role="alert"),
         box(
             "screen",
+            [lesson.part(f"{name}-strip", companion.strip()) for name, companion in companions.items()],
             lesson.part("toolbar", box("toolbar", lesson.toolbar())),
             hint,
             box(("stage", lesson.zoom in lesson.panels and "zoomed"), lesson.stage()),
@@ -93,7 +96,7 @@ def _header(
     return join(
         tag("div", pages, css="chips phone pages", role="group", aria_label=_("Pages")),
         box("brand", LOGO, span("ThetaLab")),
-        box("tools", tools),
+        box("tools", tag("div", data_part="companions"), tools),
         tag("div", table(_("Keys"), [_("Key"), _("What it does")], rows), popover=True, id="keys"),
         bool(addresses) and tag("div", _invitation(addresses), popover=True, id="join"),
         note(lost, css="lost"),

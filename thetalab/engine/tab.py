@@ -7,21 +7,22 @@ And what a link cannot carry belongs to the tab: each document that the tab load
 import copy
 import logging
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from threading import Lock
 from typing import Any, NamedTuple
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 from thetalab.data.errors import InputError
 from thetalab.engine import inbox, room
+from thetalab.engine.companion import Companion
 from thetalab.engine.fields import BadValue
 from thetalab.engine.lesson import Lesson, Page
 from thetalab.engine.visitor import Visitor
 from thetalab.locale import _
 
 LOG = logging.getLogger("thetalab")
-UNASKED = ("tick", "pixel", "room")  # These events come without the visitor's doing anything.
+UNASKED = ("tick", "pixel", "room", "guide:recall")  # These events come without the visitor's doing anything.
 
 
 class Event(NamedTuple):
@@ -37,7 +38,7 @@ def read_link(link: str) -> dict[str, str]:
 
 
 class Tab:
-    def __init__(self, pages: Mapping[str, Page]) -> None:
+    def __init__(self, pages: Mapping[str, Page], companions: Iterable[type[Companion]] = ()) -> None:
         self.lock = Lock()  # Held while its state is read or changed.
         self.pages, self.visitor = pages, Visitor()
         self.lessons: dict[str, Lesson] = {}
@@ -46,14 +47,24 @@ class Tab:
         self.draft: tuple[int, dict[str, Any]] = (0, {})  # And the lesson as it was before the draft.
         self.drawn: dict[str, Any] | None = None  # The lesson as it was last drawn.
         self.connections, self.last_seen = 0, time.monotonic()
+        self.companions = {kind.name: kind(self) for kind in companions}
 
     @property
     def lesson(self) -> Lesson:
         return self.lessons[self.page]
 
     @property
-    def address(self) -> str:
+    def page_address(self) -> str:
         return "?".join(filter(None, [self.pages[self.page].address, self.lesson.link()]))
+
+    @property
+    def address(self) -> str:
+        more = urlencode([pair for companion in self.companions.values() for pair in companion.query().items()])
+        own = self.page_address
+        return own + ("&" if "?" in own else "?") + more if more else own
+
+    def wake(self) -> None:
+        """Have a frame sent although the browser has not asked for one. Any thread may call it."""
 
     def inherit(self, earlier: "Tab") -> None:
         """It is a copy, because a duplicated tab inherits too, and the two then go their own ways."""
@@ -64,12 +75,21 @@ class Tab:
             self.lessons = {path: copy.copy(lesson) for path, lesson in earlier.lessons.items()}
         for lesson in self.lessons.values():
             lesson.visitor = self.visitor
+        for name, companion in self.companions.items():
+            companion.inherit(earlier.companions[name])
 
     def open(self, address: str) -> None:
-        """Show what the address says. A lesson that says the same already is kept, with what Undo would bring back."""
+        self.show(address)
+        query = read_link(address.partition("?")[2])
+        for companion in self.companions.values():
+            companion.follow(query)
+
+    def show(self, address: str) -> None:
+        """Show the page that the address says. A lesson that says the same already is kept, and can still undo."""
         path, _mark, link = address.partition("?")
         name = next((name for name, page in self.pages.items() if page.address == path), next(iter(self.pages)))
-        query = read_link(link)
+        others = [name for companion in self.companions.values() for name in companion.parameters]
+        query = {name: text for name, text in read_link(link).items() if name not in others}
         self.visitor.presenting = query.get("present") == "1"
         if name not in self.lessons or read_link(self.lessons[name].link()) != query:
             self.lessons[name] = self.pages[name].load()(self.visitor)
@@ -148,7 +168,8 @@ class Tab:
         """Handle one event. Whatever goes wrong becomes a notice, and the page stays as it was."""
         before = lesson.snapshot()
         try:
-            lesson.handle(name, text)
+            if not any(companion.takes(name, text) for companion in self.companions.values()):
+                lesson.handle(name, text)
         except (InputError, BadValue) as error:
             lesson.restore(before)
             self.visitor.notify(str(error))
@@ -160,10 +181,10 @@ class Tab:
 TABS: dict[str, Tab] = {}  # By the secret token of each document.
 
 
-def join(token: str, pages: Mapping[str, Page], address: str, earlier: Iterable[str]) -> Tab:
+def join(token: str, new_tab: Callable[[], Tab], address: str, earlier: Iterable[str]) -> Tab:
     """The tab that has this token. If there is none, a new one at this address, heir to the tab's earlier tokens."""
     if token not in TABS:
-        tab = Tab(pages)
+        tab = new_tab()
         with suppress(StopIteration):
             tab.inherit(next(filter(None, map(TABS.get, earlier))))
         tab.open(address)
@@ -176,5 +197,8 @@ def forget_absent(patience: float = room.PATIENCE) -> int:
     now = time.monotonic()
     gone = [token for token, tab in list(TABS.items()) if not tab.connections and now - tab.last_seen >= patience]
     for token in gone:
-        TABS.pop(token).visitor.inbox.empty()
+        tab = TABS.pop(token)
+        tab.visitor.inbox.empty()
+        for companion in tab.companions.values():
+            companion.leave()
     return len(gone)

@@ -14,7 +14,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from thetalab.engine import tab as tabs
 from thetalab.engine.frames import Conversation
 from thetalab.host.lifespan import warm_up
-from thetalab.lessons import PAGES
+from thetalab.lessons import new_tab
 
 
 async def converse(socket: WebSocket) -> None:
@@ -22,7 +22,7 @@ async def converse(socket: WebSocket) -> None:
     with suppress(WebSocketDisconnect):
         request = await socket.receive_json()
         token = socket.path_params["token"]
-        tab = await run_in_threadpool(tabs.join, token, PAGES, request["address"], request["earlier"])
+        tab = await run_in_threadpool(tabs.join, token, new_tab, request["address"], request["earlier"])
         conversation = Conversation(tab)
         tab.connections += 1
         try:

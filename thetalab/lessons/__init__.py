@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from thetalab.engine.lesson import Page
+from thetalab.engine.tab import Tab
 from thetalab.locale import N_
 
 
@@ -24,3 +25,7 @@ PAGES = dict(
         _page("files", "Files", N_("Files")),
     ]
 )
+
+
+def new_tab() -> Tab:
+    return Tab(PAGES)

@@ -2,11 +2,10 @@
 
 from thetalab.data import files
 from thetalab.data.digits import Digits
-from thetalab.data.scored import Model
 from thetalab.data.workspace import MODEL_NAMES
 from thetalab.engine import fields, room
 from thetalab.lessons.digit_pages import DigitLesson
-from thetalab.locale import N_, _
+from thetalab.locale import _
 
 
 class FileState(DigitLesson):

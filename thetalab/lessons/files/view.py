@@ -22,7 +22,12 @@ def _found(label: str, names: str, notes: list[str]) -> Markup:
 
 
 def _option(name: str, option: files.Option) -> Markup:
-    return c.select(option.label, f"convention:{name}", dict(enumerate(option.choices.values())), list(option.choices).index(option.chosen))
+    return c.select(
+        option.label,
+        f"convention:{name}",
+        dict(enumerate(option.choices.values())),
+        list(option.choices).index(option.chosen),
+    )
 
 
 def _orders() -> dict[int, str]:
@@ -61,8 +66,9 @@ class Files(FileState):
         chooser = c.file_input(_("Choose or drop weights"), "weights", multiple=True)
         if not (weights := self.workspace.weights):
             words = _(
-                "Keras (.keras, .h5), PyTorch (.pt, .pth, .safetensors), MATLAB or Octave (.mat), NumPy, CSV or text, for 400 or 784 pixels. "
-"What the file does not say is worked out for you."
+                "Keras (.keras, .h5), PyTorch (.pt, .pth, .safetensors), MATLAB or Octave (.mat), NumPy, CSV or text,"
+                " for 400 or 784 pixels. "
+                "What the file does not say is worked out for you."
             )
             return self.card("weights", _("Your weights"), chooser, c.note(words), css="upload empty", save=False)
         net = weights.network
@@ -74,7 +80,9 @@ class Files(FileState):
             "weights",
             c.aside(_("Your weights"), shape(net.sizes, "-")),
             chooser,
-            self.stats(self.workspace.model("loaded").accuracies(self.digits), _("Accuracy of your weights")) if weights.sure else c.note(_("We are not sure how to read this file. Check the choices below."), css="warning"),
+            self.stats(self.workspace.model("loaded").accuracies(self.digits), _("Accuracy of your weights"))
+            if weights.sure
+            else c.note(_("We are not sure how to read this file. Check the choices below."), css="warning"),
             box("strip", images),
             _found(_("How the weights were read"), self.workspace.weight_files, weights.notes),
             box("options", [_option(name, option) for name, option in weights.options.items()]),
@@ -128,7 +136,8 @@ class Files(FileState):
             "out",
             _("Take away"),
             c.select(_("Model"), "model", {key: _(workspace.model(key).title) for key in workspace.names}, name),
-            ".mat" in files.weight_formats(workspace.model(name).net) and c.download(_(".mat, for the exercise’s code"), f"{name}.mat"),
+            ".mat" in files.weight_formats(workspace.model(name).net)
+            and c.download(_(".mat, for the exercise’s code"), f"{name}.mat"),
             c.download(_(".npz, for Python"), f"{name}.npz"),
             c.download(_("Report ({group}), CSV", group=group), f"{name}-report.csv"),
             c.download(_("Predictions, CSV"), f"{name}-predictions.csv"),

@@ -37,7 +37,11 @@ class Trial(NamedTuple):
 def _trial(model: Model, digits: Digits) -> Trial:
     rows = np.flatnonzero(model.fairest(digits)[1])
     rows = rows[:: -(-len(rows) // MOST_SCORED)]
-    return Trial(digits.X[rows].astype(np.float32), digits.y[rows], model.net.sharing([theta.astype(np.float32) for theta in model.net.thetas]))
+    return Trial(
+        digits.X[rows].astype(np.float32),
+        digits.y[rows],
+        model.net.sharing([theta.astype(np.float32) for theta in model.net.thetas]),
+    )
 
 
 def _uphill(model: Model, digits: Digits) -> Array:
@@ -64,16 +68,24 @@ def _accuracy(page: PredictorState, panel: Panel) -> Markup:
     X, y, net = page.visitor.kept(_trial, panel.chosen, page.digits, slot=panel.side)
     group = group_name(panel.chosen.fairest(page.digits)[0], page.digits)
     if page.closer == "fool":
-        changed = explain.nudge(X, np.float32(page.size) * page.visitor.kept(_uphill, panel.chosen, page.digits, slot=panel.side))
+        changed = explain.nudge(
+            X, np.float32(page.size) * page.visitor.kept(_uphill, panel.chosen, page.digits, slot=panel.side)
+        )
         words = _("{group}, if each digit is changed this much to fool it", group=group)
     else:
         changed, words = disturbed(page, X), _("{group}, if each digit is disturbed in this way", group=group)
     share = percent(float(np.mean(net.predict(changed) == y)))
-    return c.status(_("{model}: accuracy after the change", model=_(panel.chosen.title)), c.note(bold(share), " ", words, css="stat"), css="after")
+    return c.status(
+        _("{model}: accuracy after the change", model=_(panel.chosen.title)),
+        c.note(bold(share), " ", words, css="stat"),
+        css="after",
+    )
 
 
 def _images(*images: tuple[str, str]) -> Markup:
-    return box("fill images", [digit_figures.captioned(address, caption, "crisp framed") for address, caption in images])
+    return box(
+        "fill images", [digit_figures.captioned(address, caption, "crisp framed") for address, caption in images]
+    )
 
 
 def rival(page: PredictorState, ranking: list[int]) -> int:
@@ -113,8 +125,17 @@ def _why_not(page: PredictorState, net: Network, x: Array, ranking: list[int]) -
         words = _("It does read {digit}. The next best is {other}.", digit=meant, other=other)
     else:
         words = advice(net, x, answer, meant)
-    lead = _("Its z for {answer} is {lead} above its z for {other}.", answer=answer, other=other, lead=fixed(z[answer] - z[other]))
-    return [_images((raster.ink(x), _("what it sees")), (counted, caption)), c.note(lead), c.note(bold(words), css="advice-line")]
+    lead = _(
+        "Its z for {answer} is {lead} above its z for {other}.",
+        answer=answer,
+        other=other,
+        lead=fixed(z[answer] - z[other]),
+    )
+    return [
+        _images((raster.ink(x), _("what it sees")), (counted, caption)),
+        c.note(lead),
+        c.note(bold(words), css="advice-line"),
+    ]
 
 
 def reasons(page: PredictorState, panel: Panel, x: Array, seen: Array, ranking: list[int]) -> Child:
@@ -124,7 +145,11 @@ def reasons(page: PredictorState, panel: Panel, x: Array, seen: Array, ranking: 
     if page.closer == "shift":
         return [_images((raster.ink(x), _("original")), (raster.ink(seen), _("disturbed"))), _accuracy(page, panel)]
     change = _("change, ±{size}", size=significant(page.size))
-    images = _images((raster.ink(x), _("original")), (raster.signed(seen - x, max(2 * page.size, 0.01)), change), (raster.ink(seen), _("result")))
+    images = _images(
+        (raster.ink(x), _("original")),
+        (raster.signed(seen - x, max(2 * page.size, 0.01)), change),
+        (raster.ink(seen), _("result")),
+    )
     return [images, _accuracy(page, panel)]
 
 
@@ -140,7 +165,12 @@ def _training_rows(digits: Digits) -> tuple[Array, Array]:
 def neighbours(page: PredictorState, x: Array) -> Markup:
     X, y = page.visitor.kept(_training_rows, _training_digits(page))
     images = [digit_figures.captioned(raster.ink(X[i]), bold(int(y[i]))) for i in explain.nearest(X, x, NEIGHBOURS)]
-    return c.status(_("Nearest training digits"), c.note(_("The training digits that look most like it, with their labels")), images, css="neighbours")
+    return c.status(
+        _("Nearest training digits"),
+        c.note(_("The training digits that look most like it, with their labels")),
+        images,
+        css="neighbours",
+    )
 
 
 def template_cards(page: PredictorState) -> Child:
@@ -150,7 +180,11 @@ def template_cards(page: PredictorState) -> Child:
         ("right", "templates", 100, _("A large λ keeps only what most examples share, so each looks like its digit.")),
     ):
         model = page.workspace.model(name)
-        body = [page.stats(model.accuracies(page.digits), _("Accuracy with λ = {lam}", lam=lam)), model_figures.ten_classifiers(model.net), c.note(words)]
+        body = [
+            page.stats(model.accuracies(page.digits), _("Accuracy with λ = {lam}", lam=lam)),
+            model_figures.ten_classifiers(model.net),
+            c.note(words),
+        ]
         cards.append(page.card(side, _("One-vs-all with λ = {lam}", lam=lam), body, css="templates"))
     return cards
 
@@ -169,4 +203,6 @@ def controls(page: PredictorState, meant: int | None) -> Markup:
             c.setting(_("Noise"), "noise", page.noise, (0, 1, 0.01), significant(page.noise)),
         ],
     }
-    return page.card("closer", None, c.row(c.chips(_("Closer look"), "closer", ways, page.closer), settings.get(page.closer)))
+    return page.card(
+        "closer", None, c.row(c.chips(_("Closer look"), "closer", ways, page.closer), settings.get(page.closer))
+    )

@@ -54,7 +54,9 @@ def explanations() -> dict[str, Fold]:
         "code": folds.code(
             nncore.network.propagate,
             nncore.explain.contributions,
-            nncore.explain.votes, nncore.explain.evidence, nncore.explain.fool,
+            nncore.explain.votes,
+            nncore.explain.evidence,
+            nncore.explain.fool,
             nncore.confusion_matrix,
             nncore.report,
         ),

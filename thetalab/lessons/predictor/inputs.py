@@ -84,7 +84,12 @@ class Input:
     def framing(self) -> Markup:
         stages = self.prepared.stages if self.prepared else []
         images = [digit_figures.captioned(raster.ink(image), caption) for caption, image in stages]
-        return tag("details", tag("summary", c.icon("next"), _("How it becomes 400 numbers")), box("stages", images), css="framing")
+        return tag(
+            "details",
+            tag("summary", c.icon("next"), _("How it becomes 400 numbers")),
+            box("stages", images),
+            css="framing",
+        )
 
     def boxes(self, width: float, height: float) -> Child:
         """Around each of several digits, with what the wide model reads there."""
@@ -95,10 +100,21 @@ class Input:
             left, top, right, bottom = np.multiply(found.box, [width, height] * 2).tolist()
             answer = "" if self.page.covered(1) else f"{answers[n]}?" if found.unsure else answers[n]
             body = [
-                svg.rect(left - 3, top - 3, right - left + 6, bottom - top + 6, ("found-box", found.unsure and "unsure"), rx=3),
+                svg.rect(
+                    left - 3,
+                    top - 3,
+                    right - left + 6,
+                    bottom - top + 6,
+                    ("found-box", found.unsure and "unsure"),
+                    rx=3,
+                ),
                 svg.text((left + right) / 2, top - 3, answer, "found-answer halo strong"),
             ]
-            boxes.append(svg.pressable("place", n, _("Digit {place} of {count}", place=n + 1, count=len(answers)), body, n == self.place))
+            boxes.append(
+                svg.pressable(
+                    "place", n, _("Digit {place} of {count}", place=n + 1, count=len(answers)), body, n == self.place
+                )
+            )
         return boxes
 
     def readings(self) -> Child:
@@ -108,28 +124,52 @@ class Input:
         page, lines = self.page, self.written.writing.lines
         models = {panel.chosen: (panel.model, i) for i, panel in enumerate(page.sides)}
         models.setdefault(scored.shipped("wide"), (scored.shipped("wide"), 1))
-        unsure, ends = [found.unsure for line in lines for found in line], np.cumsum([len(line) for line in lines]).tolist()
+        unsure, ends = (
+            [found.unsure for line in lines for found in line],
+            np.cumsum([len(line) for line in lines]).tolist(),
+        )
         rows = []
         for chosen, (model, answer) in reversed(models.items()):
             digits = [
-                c.button("?" if page.covered(answer) else k, "place", n, pressed=n == self.place, css=("digit", unsure[n] and "unsure"))
+                c.button(
+                    "?" if page.covered(answer) else k,
+                    "place",
+                    n,
+                    pressed=n == self.place,
+                    css=("digit", unsure[n] and "unsure"),
+                )
                 for n, k in enumerate(model.net.predict(self.written.X).tolist())
             ]
             spelt = [box("line", digits[end - len(line) : end]) for line, end in zip(lines, ends, strict=True)]
             rows.append([_(chosen.title), c.status(_("{model} reads", model=_(chosen.title)), spelt)])
         doubt = any(unsure) and c.note(_("A dashed digit may be two that touch, or part of one."), css="muted small")
-        return tag("div", tables.table(_("The lines"), [_("Model"), _("reads")], rows), doubt, css="readings", tabindex=0)
+        return tag(
+            "div", tables.table(_("The lines"), [_("Model"), _("reads")], rows), doubt, css="readings", tabindex=0
+        )
 
     def picture_card(self) -> Markup:
         page, chooser = self.page, c.file_input(_("Choose or take a picture"), "picture", accept="image/*,.heic,.heif")
         if not self.written:
-            words = _("A digit or lines of digits, in any pen, on plain or lined paper. PNG, JPEG, WebP, BMP or HEIC, up to 50 megapixels. You can also paste one.")
+            words = _(
+                "A digit or lines of digits, in any pen, on plain or lined paper. PNG, JPEG, WebP, BMP or HEIC, up to"
+                " 50 megapixels. You can also paste one."
+            )
             return page.card("input", _("Picture"), chooser, c.note(words), css="empty", save=False)
         height, width = self.written.writing.picture.shape[:2]
         photo = svg.image(0, 0, width, height, page.visitor.kept(_photo, self.written.writing), "")
         sheet = [
             page.part("photo", svg.figure(width, height, _("Your picture"), photo)),
-            page.part("boxes", svg.figure(width, height, _("The digits that were found"), self.boxes(width, height), css="overlay", interactive=True)),
+            page.part(
+                "boxes",
+                svg.figure(
+                    width,
+                    height,
+                    _("The digits that were found"),
+                    self.boxes(width, height),
+                    css="overlay",
+                    interactive=True,
+                ),
+            ),
         ]
         original = tag("div", sheet, css="original stacked", style=f"--shape:{width}/{height}")
         return page.card("input", _("Picture"), original, self.readings(), chooser, self.framing(), save=False)
@@ -143,10 +183,14 @@ class Input:
             svg.rect(0, 0, size, size, "slate"),
             page.copy is not None and svg.image(0, 0, size, size, raster.ink(page.digits.X[page.copy])),
             not self.written and svg.text(size / 2, size / 2, _("Draw a digit or a short number"), "prompt"),
-            svg.path("".join(f"M{' '.join(map(str, stroke))}h0" for stroke in page.ink), "stroke-ink", stroke_width=pad.PEN),
+            svg.path(
+                "".join(f"M{' '.join(map(str, stroke))}h0" for stroke in page.ink), "stroke-ink", stroke_width=pad.PEN
+            ),
             self.boxes(size, size),
             interactive=True,
         )
         canvas = tag("canvas", role="img", aria_label=_("Drawing pad"), width=512, height=512, data_pad=pad.PEN)
         tools = [c.button(_("Undo"), "undo", key="u"), c.button(_("Clear"), "clear", key="c")]
-        return page.card("input", _("Draw"), box("pad", drawing, canvas), self.readings(), self.framing(), tools=tools, save=False)
+        return page.card(
+            "input", _("Draw"), box("pad", drawing, canvas), self.readings(), self.framing(), tools=tools, save=False
+        )

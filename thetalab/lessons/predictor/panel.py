@@ -66,7 +66,9 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
             charts.score_bars(h, winner, BARS, scores),
             reasons,
         ]
-    return page.card(panel.side, choice, body, css="panel close-up" if page.closer else "panel", tools=_accuracy(page, panel, name))
+    return page.card(
+        panel.side, choice, body, css="panel close-up" if page.closer else "panel", tools=_accuracy(page, panel, name)
+    )
 
 
 def _accuracy(page: PredictorState, panel: Panel, name: str) -> Markup:

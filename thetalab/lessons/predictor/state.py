@@ -10,13 +10,13 @@ import numpy as np
 from nncore import Array
 from thetalab.data import scored
 from thetalab.data.digits import CLASSES, Digits
-from thetalab.data.handwriting import framing, pad, pictures
+from thetalab.data.handwriting import pad, pictures
+from thetalab.data.handwriting.writing import Writing
 from thetalab.data.scored import Model
 from thetalab.data.workspace import MODEL_NAMES
 from thetalab.engine import fields
 from thetalab.engine.fields import Field
 from thetalab.lessons.predictor.drawing import Drawing, Strokes
-from thetalab.data.handwriting.writing import Writing
 from thetalab.lessons.predictor.mistakes import MISTAKES, Altered, altered
 from thetalab.locale import N_, _
 

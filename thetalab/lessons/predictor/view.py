@@ -1,23 +1,19 @@
 """The Predictor page: the input, and a panel for each model."""
 
-import numpy as np
 from markupsafe import Markup
 
 from nncore import Array
 from thetalab.data import scored
-from thetalab.data.handwriting import pad
-from thetalab.data.handwriting.framing import Prepared
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
 from thetalab.lessons.predictor import closer, reports
-from thetalab.lessons.predictor.inputs import Input
 from thetalab.lessons.predictor.explanations import explanations
+from thetalab.lessons.predictor.inputs import Input
 from thetalab.lessons.predictor.mistakes import MISTAKES
 from thetalab.lessons.predictor.panel import doubt, panel_card
 from thetalab.lessons.predictor.state import LABEL, PredictorState
 from thetalab.locale import _
-from thetalab.views import digit_figures, raster, svg
-from thetalab.views.markup import Child, bold, box, muted, tag
+from thetalab.views.markup import Child, bold, box
 from thetalab.views.text import fixed
 
 COURSE_WEIGHTS = "97.52%"  # What the exercise states for ex3weights.mat, which is not ours to ship.
@@ -35,7 +31,9 @@ class Predictor(PredictorState):
             c.chips(_("Input"), "input", inputs, self.input, "presets"),
             self.input == "samples" and stepping,
             self.menu(),
-            c.button(_("Look closer"), "closer", "" if self.closer else "meant", pressed=bool(self.closer), css="toggle"),
+            c.button(
+                _("Look closer"), "closer", "" if self.closer else "meant", pressed=bool(self.closer), css="toggle"
+            ),
             c.paste_target("picture"),
             self.own_digits_badge(),
         ]
@@ -70,9 +68,15 @@ class Predictor(PredictorState):
         if self.closer:
             return {
                 "meant": _("Say which digit you meant, and see which pixels counted for the answer instead."),
-                "fool": _("Each pixel moves a little, the way that the gradient says. Can you see what the model sees?"),
-                "shift": _("Shift it by two pixels. Then choose the wide network, which was trained on shifted digits too."),
-                "templates": _("Each classifier has one weight for each pixel. Blue counts for its digit, and orange against."),
+                "fool": _(
+                    "Each pixel moves a little, the way that the gradient says. Can you see what the model sees?"
+                ),
+                "shift": _(
+                    "Shift it by two pixels. Then choose the wide network, which was trained on shifted digits too."
+                ),
+                "templates": _(
+                    "Each classifier has one weight for each pixel. Blue counts for its digit, and orange against."
+                ),
             }[self.closer]
         if self.exercise:
             return _(
