@@ -5,6 +5,7 @@ from nncore import Array
 from thetalab.locale import _
 
 ROWS = nncore.truth_inputs(2)
+ROW_NAMES = [f"({a:.0f},{b:.0f})" for a, b in ROWS]
 # By the outputs for 00, 01, 10 and 11, read as a binary number. The two constants are named in words.
 _NAMES = (
     "", "AND", "{a} AND NOT {b}", "{a}", "{b} AND NOT {a}", "{b}", "XOR", "OR",

@@ -29,13 +29,14 @@ _ICONS = {
     "undo": "M9 6L4 11l5 5M4 11h10a5 5 0 0 1 5 5v2",
     "enlarge": "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
     "screen": "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
+    "guide": "M12 6C9.5 4.5 6 4.5 3 5v13c3-.5 6.5-.5 9 1 2.5-1.5 6-1.5 9-1V5c-3-.5-6.5-.5-9 1zv13",
     "close": "M6 6l12 12M18 6L6 18",
 }
 
 
 @cache
 def icon(name: str) -> Markup:
-    return tag("svg", tag("path", d=_ICONS[name]), css=("icon stroke", name), viewBox="0 0 24 24", aria_hidden=True)
+    return tag("svg", tag("path", d=_ICONS[name]), css=("icon stroke", f"of-{name}"), viewBox="0 0 24 24", aria_hidden=True)
 
 
 def row(*children: Child) -> Markup:
@@ -194,6 +195,11 @@ def file_input(text: str, what: str, *, accept: str | None = None, multiple: boo
     limit = room.upload_limit()
     field = tag("input", type="file", data_upload=f"upload:{what}", data_limit=limit, accept=accept, multiple=multiple)
     return tag("label", icon("open"), span(text), field, css="drop")
+
+
+def remembered(key: str, event: str, value: str | None) -> Markup:
+    """A text that the browser keeps between visits. While it is None, the browser sends what it has as `event`."""
+    return tag("span", hidden=True, data_remember=key, data_recall=value is None and event, data_value=value)
 
 
 def paste_target(what: str) -> Markup:

@@ -40,7 +40,9 @@ def page(lesson: Lesson, pages: Mapping[str, Page], companions: Mapping[str, Com
         box(
             "screen",
             [lesson.part(f"{name}-strip", companion.strip()) for name, companion in companions.items()],
-            lesson.part("toolbar", box("toolbar", lesson.toolbar())),
+            lesson.part(
+                "toolbar", box(("toolbar", "toolbar" in lesson.visitor.pointed and "pointed"), lesson.toolbar())
+            ),
             hint,
             box(("stage", lesson.zoom in lesson.panels and "zoomed"), lesson.stage()),
             tabs,

@@ -123,12 +123,22 @@ class Lesson:
             key="Escape" if enlarged else None,
             css="quiet zoomer",
         )
-        classes = (css, enlarged and "enlarged", name == self.driver() and "driver")
+        classes = (
+            css,
+            enlarged and "enlarged",
+            name == self.driver() and "driver",
+            name in self.visitor.pointed and "pointed",
+        )
         return self.part(name, controls.card(name, title, *body, css=classes, tools=tools, save=save, last=zoom))
 
     def driver(self) -> str:
         """The panel that stays beside the enlarged one."""
         return self.panels.get(self.zoom, "")
+
+    def panel_names(self) -> list[str]:
+        self.parts = {}
+        self.stage()
+        return [name for name, markup in self.parts.items() if markup.startswith('<section class="card')]
 
     def elastic(self, name: str, usual: Size, draw: Callable[[Size], Markup]) -> Markup:
         """A figure that is drawn to the shape of its place, once the browser has said what that is."""
@@ -212,7 +222,7 @@ class Lesson:
 
     def covered(self, answer: int) -> bool:
         """Whether this answer, counted from 0, is still hidden from the class."""
-        return self.visitor.presenting and self.shown <= answer
+        return self.visitor.covering and (bool(self.visitor.asking) or self.shown <= answer)
 
     def on_present(self, text: str) -> None:
         self.visitor.presenting = fields.flag().read(text)

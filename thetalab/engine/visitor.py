@@ -17,10 +17,17 @@ class Visitor:
     workspace: Workspace = field(default_factory=STARTING.copy)
     inbox: Inbox = field(default_factory=Inbox)
     presenting: bool = False
+    asking: bool | None = None  # While a guide sets the page: whether it waits for an answer, and so covers the page's.
+    pointed: tuple[str, ...] = ()  # The panels that it points at.
     notices: list[str] = field(default_factory=list)
     leaving_for: tuple[str | int, dict[str, str]] | None = None  # A page, or how many pages on; and events for it.
     rooms: dict[str, tuple[float, float]] = field(default_factory=dict)  # The size that each elastic figure has.
     results: dict[object, tuple[object, Any]] = field(default_factory=dict)
+
+    @property
+    def covering(self) -> bool:
+        """Whether the page must not give answers away."""
+        return self.presenting if self.asking is None else self.asking
 
     def notify(self, words: str) -> None:
         """Show a sentence until the visitor does something else."""

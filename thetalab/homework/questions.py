@@ -7,6 +7,8 @@ import numpy as np
 import nncore
 from nncore import Array, Network
 
+TOPICS = ("tables", "weights", "forward", "backward")
+
 
 @dataclass(frozen=True)
 class Quiz:
@@ -14,6 +16,9 @@ class Quiz:
     tables: list[list[int]]  # The table is given, and Θ is asked for.
     net: Network  # A 2-2-1 network, to be run by hand on x.
     x: Array
+    hidden: Array  # For a step of backpropagation: the hidden activations of another 2-2-1 network,
+    last: Network  # its Θ⁽²⁾,
+    y: int  # and the target.
 
 
 def make_quiz(seed: int) -> Quiz:
@@ -27,4 +32,6 @@ def make_quiz(seed: int) -> Quiz:
         weights, x = rng.choice([-2, -1, 1, 2], (3, 3)), rng.permutation([1.0, rng.choice([-1.0, 0.5, 2.0])])
         net = Network([weights[:2], weights[2:]])
         if abs(net.forward(x).z[-1][0, 0]) > 0.2:  # Clear enough that rounding by hand cannot change the output.
-            return Quiz(neurons, tables[3:], net, x)
+            break
+    hidden, last = rng.choice([0.2, 0.4, 0.5, 0.8], 2, replace=False), Network([[rng.choice([-2, -1, 1, 2], 3)]])
+    return Quiz(neurons, tables[3:], net, x, hidden, last, y=1 - int(last.predict(hidden)[0]))

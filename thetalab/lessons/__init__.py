@@ -28,4 +28,6 @@ PAGES = dict(
 
 
 def new_tab() -> Tab:
-    return Tab(PAGES)
+    from thetalab.lessons.guide.strip import GuideStrip  # It needs PAGES.
+
+    return Tab(PAGES, [GuideStrip])

@@ -1,6 +1,6 @@
-"""A worksheet and its answer key, as two pages that fit both A4 and Letter."""
+"""Worksheets and their answer key, on pages that fit both A4 and Letter."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from io import BytesIO
 
 from matplotlib.backends.backend_pdf import PdfPages
@@ -8,12 +8,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 import nncore
-from nncore import Array
+from nncore import ACTIVATIONS, Array
 from thetalab.data import logic
-from thetalab.homework.questions import Quiz, make_quiz
+from thetalab.homework.questions import TOPICS, Quiz, make_quiz
 from thetalab.locale import _
 from thetalab.views import palette
-from thetalab.views.text import fixed, number
+from thetalab.views.text import fixed, number, sup
 
 WIDTH, HEIGHT, LEFT, THIRD, ROW = 210, 279, 18, 60, 6.5  # Millimetres.
 ANSWER = palette.THEMED["blue-text"][0]
@@ -69,78 +69,119 @@ def _words(matrix: Array) -> list[list[str]]:
     return [[number(value) for value in row] for row in matrix.tolist()]
 
 
-def draw(quiz: Quiz, seed: int, key: bool) -> Figure:
-    page, rows = Page(key), _words(logic.ROWS)
-    page.say(LEFT, 17, _("Neurons as logic gates: answers") if key else _("Neurons as logic gates"), 17, bold=True)
-    corner = _("Sheet {seed}", seed=seed) if key else _("Sheet {seed}      Name: ____________", seed=seed)
-    page.say(WIDTH - LEFT, 17, corner, align="right")
-    page.say(LEFT, 26, _("z = θ₀ + θ₁x₁ + θ₂x₂ and h = g(z) = 1 / (1 + exp(−z)). The output is 1 where z ≥ 0."))
-
-    page.say(LEFT, 39, _("1. Fill in each truth table, and name the gate."), 12, bold=True)
+def _tables(page: Page, quiz: Quiz, number_: int, top: float) -> None:
+    page.say(LEFT, top, _("{n}. Fill in each truth table, and name the gate.", n=number_), 12, bold=True)
     for n, neuron in enumerate(quiz.neurons):
         x, forward = LEFT + n * THIRD, neuron.forward(logic.ROWS)
-        page.say(x, 48, f"Θ = [{', '.join(_words(neuron.thetas[0])[0])}]")
+        page.say(x, top + 9, f"Θ = [{', '.join(_words(neuron.thetas[0])[0])}]")
         asked = [[number(z), str(out)] for z, out in zip(forward.z[0][:, 0], forward.answer, strict=True)]
-        page.grid(x, 59, ["x₁", "x₂", "z", _("out")], rows, asked, f"table {n}")
-        page.gate_line(x, 93, logic.neuron_name(neuron.thetas[0][0]))
+        page.grid(x, top + 20, ["x₁", "x₂", "z", _("out")], _words(logic.ROWS), asked, f"table {n}")
+        page.gate_line(x, top + 54, logic.neuron_name(neuron.thetas[0][0]))
 
+
+def _weights(page: Page, quiz: Quiz, number_: int, top: float) -> None:
     task = (
-        _("2. Find weights for each table. Many are right; here is one.")
-        if key
-        else _("2. Find weights for each table.")
+        _("{n}. Find weights for each table. Many are right; here is one.", n=number_)
+        if page.key
+        else _("{n}. Find weights for each table.", n=number_)
     )
-    page.say(LEFT, 108, task, 12, bold=True)
+    page.say(LEFT, top, task, 12, bold=True)
     for n, table in enumerate(quiz.tables):
-        x = LEFT + n * THIRD
+        x, given = LEFT + n * THIRD, [[*row, str(out)] for row, out in zip(_words(logic.ROWS), table, strict=True)]
+        page.grid(x, top + 12, ["x₁", "x₂", _("out")], given, [[]] * 4, "", 50 / 3)
         page.grid(
-            x,
-            120,
-            ["x₁", "x₂", _("out")],
-            [[*row, str(out)] for row, out in zip(rows, table, strict=True)],
-            [[]] * 4,
-            "",
-            50 / 3,
+            x, top + 48, ["θ₀", "θ₁", "θ₂"], [[]], _words(nncore.build_gate(table).thetas[0]), f"theta {n}", 50 / 3
         )
-        page.grid(x, 156, ["θ₀", "θ₁", "θ₂"], [[]], _words(nncore.build_gate(table).thetas[0]), f"theta {n}", 50 / 3)
 
-    forward = quiz.net.forward(quiz.x)
+
+def _theta(page: Page, top: float, j: int, theta: Array) -> None:
+    inputs = "xa"[j - 1]
+    page.say(LEFT, top + len(theta) * ROW / 2, f"Θ{sup(j)}", 12)
+    page.grid(LEFT + 12.5, top, [_("bias"), f"{inputs}₁", f"{inputs}₂"], _words(theta), [[]] * len(theta), "")
+
+
+def _forward(page: Page, quiz: Quiz, number_: int, top: float) -> None:
+    forward, (x1, x2) = quiz.net.forward(quiz.x), map(number, quiz.x)
     page.say(
         LEFT,
-        177,
-        _(
-            "3. Run this 2-2-1 network on x₁ = {x1}, x₂ = {x2}, to two decimals.",
-            x1=number(quiz.x[0]),
-            x2=number(quiz.x[1]),
-        ),
+        top,
+        _("{n}. Run this 2-2-1 network on x₁ = {x1}, x₂ = {x2}, to two decimals.", n=number_, x1=x1, x2=x2),
         12,
         bold=True,
     )
-    for j, (theta, top) in enumerate(zip(quiz.net.thetas, (190, 214), strict=True)):
-        sup, inputs = ("⁽¹⁾", "⁽²⁾", "⁽³⁾")[j : j + 2], "xa"[j]
-        page.say(LEFT, top + len(theta) * ROW / 2, f"Θ{sup[0]}", 12)
-        page.grid(LEFT + 12.5, top, [_("bias"), f"{inputs}₁", f"{inputs}₂"], _words(theta), [[]] * len(theta), "")
+    for j, (theta, down) in enumerate(zip(quiz.net.thetas, (13, 37), strict=True)):
+        _theta(page, top + down, j + 1, theta)
         asked = [[fixed(z), fixed(a)] for z, a in zip(forward.z[j][0], forward.a[j + 1][0], strict=True)]
-        page.grid(
-            LEFT + THIRD,
-            top,
-            [f"z{sup[1]}", ("a⁽²⁾ = g(z)", "h(x) = g(z)")[j]],
-            [[]] * len(theta),
-            asked,
-            f"layer {j}",
-            25,
-        )
-    page.grid(LEFT + 2 * THIRD, 214, [_("output")], [[]], [[str(forward.answer[0])]], "output", 25)
+        head = [f"z{sup(j + 2)}", ("a⁽²⁾ = g(z)", "h(x) = g(z)")[j]]
+        page.grid(LEFT + THIRD, top + down, head, [[]] * len(theta), asked, f"layer {j}", 25)
+    page.grid(LEFT + 2 * THIRD, top + 37, [_("output")], [[]], [[str(forward.answer[0])]], "output", 25)
 
+
+def _backward(page: Page, quiz: Quiz, number_: int, top: float) -> None:
+    theta, h = quiz.last.thetas[0], quiz.last.forward(quiz.hidden).output[0, 0]
+    gradient = nncore.gradient(quiz.last, quiz.hidden, [quiz.y])[0]
+    delta = gradient[0, 0]  # The bias unit is 1.
+    hidden = delta * theta[0, 1:] * ACTIVATIONS["sigmoid"].slope(quiz.hidden)
+    page.say(
+        LEFT, top, _("{n}. Take one step of backpropagation with α = 1, to two decimals.", n=number_), 12, bold=True
+    )
+    page.say(
+        LEFT,
+        top + 8,
+        f"a₁⁽²⁾ = {number(quiz.hidden[0])},  a₂⁽²⁾ = {number(quiz.hidden[1])},  h(x) = {fixed(h)},  y = {quiz.y}",
+    )
+    _theta(page, top + 20, 2, theta)
+    page.grid(
+        LEFT + THIRD, top + 20, ["δ⁽³⁾", "δ₁⁽²⁾", "δ₂⁽²⁾"], [[]], [[*map(fixed, [delta, *hidden])]], "deltas", 50 / 3
+    )
+    for x, name, values in (
+        (LEFT + THIRD, "∂J/∂Θ⁽²⁾", gradient),
+        (LEFT + 2 * THIRD, _("new {theta}", theta="Θ⁽²⁾"), theta - gradient),
+    ):
+        page.grid(x, top + 37, ["", name, ""], [[]], [[*map(fixed, values[0])]], "step", 50 / 3)
+
+
+def _sigmoid(page: Page, quiz: Quiz, number_: int, top: float) -> None:
     zs = [0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 5]
-    page.say(LEFT, 238, _("Values of the sigmoid. For a negative z, g(z) = 1 − g(−z). Between two values, estimate."))
-    values = [["z", *map(number, zs)], ["g(z)", *(fixed(g) for g in nncore.sigmoid(zs))]]
-    page.grid(LEFT, 244, [], values, [[], []], "", 170 / 11)
-    return page.figure
+    page.say(LEFT, top, _("Values of the sigmoid. For a negative z, g(z) = 1 − g(−z). Between two values, estimate."))
+    page.grid(
+        LEFT, top + 6, [], [["z", *map(number, zs)], ["g(z)", *map(fixed, nncore.sigmoid(zs))]], [[], []], "", 170 / 11
+    )
 
 
-def worksheet_pdf(seed: int) -> bytes:
-    file, quiz = BytesIO(), make_quiz(seed)
+Block = tuple[Callable[[Page, Quiz, int, float], None], int]  # What draws it, and its height.
+BLOCKS: dict[str, list[Block]] = {
+    "tables": [(_tables, 69)],
+    "weights": [(_weights, 69)],
+    "forward": [(_forward, 59), (_sigmoid, 31)],
+    "backward": [(_backward, 58)],
+}
+
+
+def draw(seed: int, topics: Collection[str], key: bool) -> list[Figure]:
+    """One variant's pages."""
+    quiz, pages, top = make_quiz(seed), list[Page](), float(HEIGHT)
+    for n, topic in enumerate((topic for topic in TOPICS if topic in topics), 1):
+        if top + sum(height for block, height in BLOCKS[topic]) > HEIGHT - 10:
+            pages.append(page := Page(key))
+            page.say(
+                LEFT, 17, _("Neurons as logic gates: answers") if key else _("Neurons as logic gates"), 17, bold=True
+            )
+            corner = _("Sheet {seed}", seed=seed) if key else _("Sheet {seed}      Name: ____________", seed=seed)
+            page.say(WIDTH - LEFT, 17, corner, align="right")
+            page.say(LEFT, 26, _("z = θ₀ + θ₁x₁ + θ₂x₂ and h = g(z) = 1 / (1 + exp(−z)). The output is 1 where z ≥ 0."))
+            top = 39
+        for block, height in BLOCKS[topic]:
+            block(pages[-1], quiz, n, top)
+            top += height
+    return [page.figure for page in pages]
+
+
+def worksheet_pdf(seed: int, variants: int = 1, topics: Collection[str] = TOPICS[:3], key: bool = False) -> bytes:
+    """The sheets numbered from `seed` on, or their key."""
+    file = BytesIO()
     with PdfPages(file, metadata={"Title": f"ThetaLab worksheet {seed}", "CreationDate": None}) as pdf:
-        for key in (False, True):
-            pdf.savefig(draw(quiz, seed, key))
+        for variant in range(seed, seed + variants):
+            for figure in draw(variant, topics, key):
+                pdf.savefig(figure)
     return file.getvalue()

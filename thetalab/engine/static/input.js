@@ -1,5 +1,6 @@
 // Turns clicks, keys, drags and files into events. Python marks what does what with data- attributes.
 
+import { remember } from "./remember.js";
 import { drawOn } from "./pad.js";
 import { copy, download, save, upload, whileBusy } from "./transfer.js";
 
@@ -51,7 +52,10 @@ export function listen(root, link) {
   });
   on("compositionend", "input[type=text]", type);
   on("keydown", "input[type=text]", (box, event) => {
-    if (event.key === "Enter" && !event.isComposing) return box.blur();
+    if (event.key === "Enter" && !event.isComposing) {
+      box.blur();
+      return box.dataset.enter && send(box.dataset.enter);
+    }
     const by = box.matches(".number") && { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (!by || Number.isNaN(Number(box.value))) return;
     event.preventDefault();
@@ -91,6 +95,7 @@ export function listen(root, link) {
   for (const type of ["pointerover", "focusin"]) root.addEventListener(type, (event) => point(root, event.target));
   root.addEventListener("pointerleave", () => point(root, root));
   root.addEventListener("frame", () => {
+    remember(root, send);
     if (pointedAt) point(root, pointedAt);
     // Where the arrow keys move a selection, the focus goes with it.
     if (document.activeElement.closest(".roving")) root.querySelector(".roving [tabindex='0']")?.focus({ preventScroll: true });

@@ -35,11 +35,16 @@ def _measured(page: BackwardState, key: object) -> list[Array]:
     return nncore.numerical_gradient(page.net, page.X, page.labels, page.lam, 10.0**-page.epsilon)
 
 
-def stage(page: BackwardState) -> Child:
+def compare(page: BackwardState) -> tuple[list[Array], list[Array], list[Array]]:
+    """For each Θ: backpropagation's gradient, the measured one, and where they differ."""
     net, epsilon = page.net, 10.0**-page.epsilon
     key = page.preset, page.layers, page.theta, page.x, page.y, page.activation, page.output, page.lam, epsilon
     ours, measured = gradient_with(page.bugs, net, page.X, page.Y, page.lam), page.visitor.kept(_measured, page, key)
-    wrong = [abs(a - b) > TOLERANCE for a, b in zip(ours, measured, strict=True)]
+    return ours, measured, [abs(a - b) > TOLERANCE for a, b in zip(ours, measured, strict=True)]
+
+
+def stage(page: BackwardState) -> Child:
+    net, (ours, measured, wrong) = page.net, compare(page)
     switches = (
         [c.switch(_(title), f"bug:{name}", name in page.bugs), c.note(_(words))]
         for name, (title, words) in BUGS.items()

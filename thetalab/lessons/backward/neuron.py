@@ -51,6 +51,11 @@ def descend(gate: str, start: tuple[float, ...], held: int, alpha: float) -> Arr
     return np.array(path)
 
 
+def path_costs(page: BackwardState) -> tuple[Array, Array]:
+    path = descend(page.gate, page.start, page.held, page.alpha)
+    return path, costs(path, GATES[page.gate].predict(ROWS))
+
+
 def verdict(J: Array, lowest: float) -> str:
     if np.diff(J).max() > 1e-4:
         return _("It overshoots: some steps make J larger.")
@@ -76,8 +81,8 @@ def hint(page: BackwardState) -> str:
 
 
 def stage(page: BackwardState) -> Child:
-    y, path = GATES[page.gate].predict(ROWS), descend(page.gate, page.start, page.held, page.alpha)
-    J, (picture, lowest) = costs(path, y), landscape(page.gate, page.held, page.start[page.held])
+    y, (path, J) = GATES[page.gate].predict(ROWS), path_costs(page)
+    picture, lowest = landscape(page.gate, page.held, page.start[page.held])
     covered = page.covered(0)
     sheet = box(
         "fill stacked", page.part("ground", picture), page.part("path", _path(page, path[: 1 if covered else None]))

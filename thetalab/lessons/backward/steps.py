@@ -150,7 +150,7 @@ class Steps:
     # The chosen weight.
 
     def known(self, step: int) -> bool:
-        return not self.page.visitor.presenting or self.page.step - self.page.covered(0) >= step
+        return not self.page.visitor.covering or self.page.step - self.page.covered(0) >= step
 
     def error_step(self, j: int) -> int:
         """The step that finds δ⁽ʲ⁾. The gradient of Θ⁽ʲ⁻¹⁾ is the next."""

@@ -58,8 +58,12 @@ def stage(page: BackwardState) -> Child:
     return [_card(page, "equal", _("Equal weights")), _card(page, "random", _("Random weights"))]
 
 
+def step_of(page: BackwardState, name: str) -> nncore.Step:
+    return page.visitor.kept(Run, name == "equal", page.activation, slot=name).at(page.step)
+
+
 def _card(page: BackwardState, name: str, title: str) -> Markup:
-    step = page.visitor.kept(Run, name == "equal", page.activation, slot=name).at(page.step)
+    step = step_of(page, name)
     net: Network = step.net
     grid, dead = net.forward(PLANE.points), dead_units(net.forward(ROWS).a[1], net.activation)
     hidden = [

@@ -2,6 +2,8 @@
 
 from types import ModuleType
 
+import numpy as np
+
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
 from thetalab.lessons.backward import check, network, neuron, twins
@@ -17,6 +19,16 @@ class Backward(BackwardState):
     @property
     def section(self) -> ModuleType:
         return PARTS[self.view]
+
+    def largest_rise(self) -> float:
+        """Of J, in one step of the neuron's path."""
+        return float(np.diff(neuron.path_costs(self)[1]).max())
+
+    def differences(self) -> int:
+        return sum(int(wrong.sum()) for wrong in check.compare(self)[2])
+
+    def different_units(self) -> int:
+        return len(np.unique(twins.step_of(self, "equal").net.thetas[0].round(8), axis=0))
 
     def toolbar(self) -> Child:
         titles = dict(zip(VIEWS, (_("One neuron"), _("A network"), _("Check it"), _("Equal weights")), strict=True))

@@ -4,6 +4,8 @@ from thetalab.data import files
 from thetalab.data.digits import Digits
 from thetalab.data.workspace import MODEL_NAMES
 from thetalab.engine import fields, room
+from thetalab.engine.fields import Field
+from thetalab.homework.questions import TOPICS
 from thetalab.lessons.digit_pages import DigitLesson
 from thetalab.locale import _
 
@@ -14,6 +16,10 @@ class FileState(DigitLesson):
     open = fields.choice("", "why")
     model = fields.choice("network", *MODEL_NAMES)  # The one to download.
     seed = fields.whole(1, 0, 10**6)  # The worksheet's.
+    variants = fields.whole(1, 1, 60)
+    topics = Field[tuple[str, ...]](
+        TOPICS[:3], lambda text: fields.read_list(text, fields.choice(*TOPICS).read, range(1, 5)), ",".join
+    )
     loaded = fields.flag()  # The link was made with weights, which it cannot carry.
 
     @property
@@ -61,6 +67,11 @@ class FileState(DigitLesson):
     def on_predict(self, text: str) -> None:
         deep = len(self.workspace.model("loaded").net.thetas) > 1
         self.visitor.go("predictor", **{"model:right" if deep else "model:left": "loaded"})
+
+    def on_topic(self, name: str, text: str) -> None:
+        self.topics = (
+            tuple(topic for topic in TOPICS if (text == "1" if topic == name else topic in self.topics)) or self.topics
+        )
 
     def on_browse(self, text: str) -> None:
         self.visitor.go("digits")

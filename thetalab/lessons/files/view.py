@@ -37,10 +37,10 @@ def _orders() -> dict[int, str]:
 class Files(FileState):
     def download(self, name: str) -> bytes:
         model, digits = self.workspace.model(self.model), self.digits
-        if name == f"worksheet-{self.seed}.pdf":
+        if name in (f"worksheet-{self.seed}.pdf", f"worksheet-{self.seed}-key.pdf"):
             from thetalab.views import worksheet
 
-            return worksheet.worksheet_pdf(self.seed)
+            return worksheet.worksheet_pdf(self.seed, self.variants, self.topics, key="key" in name)
         mask = model.fairest(digits)[1]
         return {
             f"{self.model}.mat": lambda: files.weights_bytes(model.net, ".mat"),
@@ -57,7 +57,7 @@ class Files(FileState):
         )
 
     def stage(self) -> Child:
-        return [self.weights_card(), self.digits_card(), self.out_card()]
+        return [self.weights_card(), self.digits_card(), self.out_card(), self.class_card()]
 
     def folds(self) -> dict[str, Fold]:
         return explanations()
@@ -143,11 +143,26 @@ class Files(FileState):
             c.download(_("Predictions, CSV"), f"{name}-predictions.csv"),
             tag("h3", _("Your {count} digits", count=count) if self.own else _("The {count} digits", count=count)),
             c.download("ex3data1.mat", "ex3data1.mat"),
-            tag("h3", _("Worksheet")),
-            c.note(_("Gates and a forward pass by hand, with the answer key. Each seed gives other questions.")),
-            c.row(
-                c.labelled(_("Seed"), c.number_box(_("Seed"), "seed", str(self.seed))),
-                c.download("PDF", f"worksheet-{self.seed}.pdf", _("Worksheet as PDF")),
-            ),
+            save=False,
+        )
+
+    def class_card(self) -> Markup:
+        titles = {
+            "tables": _("Truth tables"),
+            "weights": _("Finding weights"),
+            "forward": _("Forward pass"),
+            "backward": _("Backpropagation"),
+        }
+        return self.card(
+            "class",
+            _("Worksheet"),
+            box("topics", [c.switch(title, f"topic:{name}", name in self.topics) for name, title in titles.items()]),
+            c.labelled(_("Seed"), c.number_box(_("Seed"), "seed", str(self.seed))),
+            c.labelled(_("Variants"), c.number_box(_("Variants"), "variants", str(self.variants))),
+            c.download(_("Questions"), f"worksheet-{self.seed}.pdf", _("Worksheet as PDF")),
+            c.download(_("Answer key"), f"worksheet-{self.seed}-key.pdf", _("Answer key as PDF")),
+            tag("h3", _("Your own guide")),
+            c.file_input(_("Choose a guide"), "guide"),
+            css="out",
             save=False,
         )

@@ -23,7 +23,7 @@ from thetalab.views.text import relation, score, shape, sub, sup, total, typed, 
 
 class Forward(ForwardState):
     def toolbar(self) -> Child:
-        named = not self.visitor.presenting and self.classes  # A name would give the answer away.
+        named = not self.visitor.covering and self.classes  # A name would give the answer away.
         examples = dict(enumerate(named or [str(k + 1) for k in range(BATCH)]))
         notation = c.switch(_("Write it with W and b"), "wb", self.wb)
         return [
@@ -94,14 +94,14 @@ class Forward(ForwardState):
         terms: list[Child] = [span(weight_name(j - 1, i, k), source, css="term") for k, source in enumerate(sources)]
         symbols = spaced(*(terms if len(terms) < 6 else [*terms[:3], "…", terms[-1]]), between=" + ")
         products, by_hand = weighted_sum(theta, [row[0] for row in activations(forward, j - 1, [self.example])])
-        kind, presenting = net.output if j == len(net.sizes) else net.activation, self.visitor.presenting
+        kind, covering = net.output if j == len(net.sizes) else net.activation, self.visitor.covering
         name, shown = unit_name(j, i), score(forward.a[j - 1][self.example, i - 1])
         if kind == "softmax":  # Its a depends on the other outputs too, so only its z can be written out.
             name, shown, opening, closing = "z" + name[1:], total(forward.z[j - 2][self.example, i - 1]), "= ", ""
         else:
             by_hand, opening, closing = float(nncore.ACTIVATIONS[kind].g(by_hand)), "= g(", ")"
-        result = "= ?" if presenting and not self.known(j) else [relation(by_hand, shown), " ", bold(shown)]
-        numbers = (not presenting or self.known(j - 1)) and [opening, products, closing, " ", span(result, css="term")]
+        result = "= ?" if covering and not self.known(j) else [relation(by_hand, shown), " ", bold(shown)]
+        numbers = (not covering or self.known(j - 1)) and [opening, products, closing, " ", span(result, css="term")]
         equation = box("equation", bold(name), tag("p", opening, symbols, closing), span(), tag("p", numbers))
         cell = max(net.sizes) < 6 and nerve_cell(f"{sources[0]} … {sources[-1]}", unit_name(j, i))
         return self.card("unit", None, c.status(_("Selected unit"), equation), cell)

@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from nncore import Array, sigmoid
-from thetalab.data.logic import ROWS
+from thetalab.data.logic import ROW_NAMES, ROWS
 from thetalab.locale import _
 from thetalab.views import svg
 from thetalab.views.charts import Axes
@@ -15,7 +15,6 @@ from thetalab.views.plane import Plane
 from thetalab.views.text import fixed, number, sub, total
 
 PLANE = Plane(-0.3, 1.3, ticks=(0, 1))
-ROW_NAMES = [f"({a:.0f},{b:.0f})" for a, b in ROWS]
 HUES = {"1": "pos", "0": "neg", "?": "zero"}
 NEARLY_SURE = 4.6  # g(4.6) ≈ 0.99
 

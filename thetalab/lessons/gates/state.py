@@ -47,6 +47,7 @@ class GateState(Lesson):
     start = fields.whole(1, 1, 10**6)
     step = fields.whole(0, 0, gate_runs.MOST_STEPS)
     surface = fields.flag()
+    challenge = fields.flag()  # The target is to be matched by hand.
 
     other_shape: tuple[tuple[float, ...], tuple[float, ...]] = (
         (),
@@ -97,6 +98,8 @@ class GateState(Lesson):
     def settle(self) -> None:
         if self.learn and not self.target:
             self.reject("learn", _("It must be used with a “target”."))
+        if self.challenge and (self.learn or not self.target):
+            self.reject("challenge", _("It must be used with a “target”, and without “learn”."))
         if self.zoom == "target" and not self.target:
             self.zoom = ""
         self.step = min(self.step, len(self.attempt.steps) - 1) if self.learn else 0
@@ -143,6 +146,11 @@ class GateState(Lesson):
     def on_target(self, text: str) -> None:
         self.on_stop("")
         self.set("target", text)
+
+    def on_challenge(self, text: str) -> None:
+        """It starts from weights that do nothing."""
+        self.set("challenge", text)
+        self.hold((0,) * len(unrolled(self.net)) if self.challenge else unrolled(self.net))
 
     def on_stop(self, text: str) -> None:
         if self.learn:
@@ -220,6 +228,8 @@ class GateState(Lesson):
             self.row = 3 if self.turns != turns and text == "back" else min(max(self.shown - 1, 0), 3)
 
     def move_on(self, direction: int) -> bool:
+        if self.challenge:
+            return False
         if self.target:
             return self.towards_learning() if direction > 0 else self.towards_the_question()
         names = list(GATES)

@@ -10,7 +10,7 @@ from thetalab.lessons.gates import figures
 from thetalab.lessons.gates.state import GateState
 from thetalab.locale import _
 from thetalab.views import charts
-from thetalab.views.markup import Child
+from thetalab.views.markup import Child, bold
 from thetalab.views.text import fixed
 
 
@@ -21,8 +21,28 @@ def target_card(page: GateState) -> Markup:
     )
     close = page.zoom != "target" and c.button(c.icon("close"), "target", label=_("Drop the target"), css="quiet")
     shapes = c.chips(_("Shape"), "hidden", {0: _("One neuron"), 1: _("Network")}, int(page.has_hidden))
-    ways = c.row(shapes, c.button(_("Build it"), "build"), c.button(_("Learn it"), "learn", 1))
-    return page.card("target", title, ways, _body(page, matches), tools=close, save=False)
+    helps = [c.button(_("Build it"), "build"), c.button(_("Learn it"), "learn", 1)]
+    challenge = (
+        not page.learn
+        and not page.visitor.presenting
+        and c.button(_("Set it as a challenge"), "challenge", 1, css="quiet last")
+    )
+    if page.challenge:
+        return page.card("target", title, c.row(shapes), _body(page, matches), save=False)
+    ways = c.row(shapes, helps)
+    return page.card(
+        "target", title, ways, _body(page, matches), not page.impossible and challenge, tools=close, save=False
+    )
+
+
+def challenge_status(page: GateState) -> Markup:
+    task = _("Challenge: make {gate}.", gate=logic.gate_name(page.target))
+    verdict = (
+        bold(_("✓ This is right."), css="pos")
+        if page.outputs == page.target
+        else bold(_("✗ Not yet right."), css="neg")
+    )
+    return c.status(_("Challenge"), task, " ", verdict, css="challenge")
 
 
 def _body(page: GateState, matches: int) -> Child:

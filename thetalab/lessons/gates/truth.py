@@ -7,8 +7,9 @@ from nncore import Array, Forward, Network, sigmoid
 from nncore.learning import losses
 from nncore.network import ROUNDING
 from thetalab.data import logic
+from thetalab.data.logic import ROW_NAMES
 from thetalab.engine import controls as c
-from thetalab.lessons.gates.figures import HUES, ROW_NAMES
+from thetalab.lessons.gates.figures import HUES
 from thetalab.lessons.gates.state import NAME, GateState
 from thetalab.locale import _
 from thetalab.views import tables
@@ -31,7 +32,7 @@ def table_card(page: GateState, net: Network, rows: Forward) -> Markup:
         ]
         if page.hidden(i):
             answer = [*[None] * (len(answer) - 1), c.cover(i)]
-        lines.append([*x, *answer, page.target and _target(page.target[i], outputs[i], i)])
+        lines.append([*x, *answer, page.target and _target(page, outputs[i], i)])
     # The target's column is always there, so that a first click on an output moves nothing.
     head = [
         "x₁",
@@ -69,17 +70,20 @@ def _cost(each: Array) -> Markup:
 
 
 def _output(page: GateState, bit: str, row: int) -> Markup:
-    if page.hidden(NAME):  # A target would uncover the rest.
+    if page.hidden(NAME) or page.challenge:  # A new target would uncover the rest, or change the task.
         return span(bit, css=("bit tint", HUES[bit]))
     label = _("Output for {row}: {bit}. Ask for the other", row=ROW_NAMES[row], bit=bit)
     return c.button(bit, "flip", row, label=label, css=("bit tint", HUES[bit]))
 
 
-def _target(bit: str, output: str, row: int) -> Child:
+def _target(page: GateState, output: str, row: int) -> Child:
+    bit = page.target[row]
     label = _("Target for {row}: {bit}. Flip it", row=ROW_NAMES[row], bit=bit)
     mark, spoken = ("✓", _("matched")) if output == bit else ("✗", _("not matched"))
     return [
-        c.button(bit, "flip", row, label=label, css=("bit tint", HUES[bit])),
+        span(bit, css=("bit tint", HUES[bit]))
+        if page.challenge
+        else c.button(bit, "flip", row, label=label, css=("bit tint", HUES[bit])),
         tag("b", mark, role="img", aria_label=spoken),
     ]
 

@@ -12,7 +12,7 @@ from thetalab.lessons.gates import figures
 from thetalab.lessons.gates.explanations import explanations
 from thetalab.lessons.gates.figures import PLANE
 from thetalab.lessons.gates.state import NAME, GateState, unrolled
-from thetalab.lessons.gates.target import target_card
+from thetalab.lessons.gates.target import challenge_status, target_card
 from thetalab.lessons.gates.truth import table_card
 from thetalab.locale import _
 from thetalab.training.gate_runs import RATE
@@ -27,13 +27,18 @@ class Gates(GateState):
         presets, chosen = list(GATES), None if self.hidden(NAME) else self.preset
         verb = _("This network computes") if self.has_hidden else _("This neuron computes")
         name = c.cover(NAME) if self.hidden(NAME) else logic.gate_name(self.outputs)
-        return [
+        chips = [
             c.chips(_("The lecture’s gates"), "gate", presets[:4], chosen, "presets"),
             c.chips(_("More gates"), "gate", presets[4:], chosen, "lesser"),
+        ]
+        return [
+            challenge_status(self) if self.challenge else chips,
             box("verdict push", c.note(verb), c.status(_("Gate"), name)),
         ]
 
     def hint(self) -> str:
+        if self.challenge:
+            return _("Find weights that match the target. Then press Copy link, and hand in that link.")
         if self.target:
             return _("The cost J says how wrong the rows are. Move each weight the way its arrow points, and J falls.")
         if self.has_hidden:
@@ -77,10 +82,10 @@ class Gates(GateState):
 
     def sliders(self, net: Network) -> Child:
         layer, unit = self.selected
-        slopes = self.gradient[layer - 2][unit - 1].tolist() if self.target else []
+        slopes = self.gradient[layer - 2][unit - 1].tolist() if self.target and not self.challenge else []
         weights = [
             box(
-                ("weight", self.target and "with-arrow"),
+                ("weight", bool(slopes) and "with-arrow"),
                 bold(f"θ{sub(i)}"),
                 c.slider(f"θ{i}", f"weight:{i}", value, (-50, 50, 0.5), css=("signed", sign(value))),
                 slopes and figures.downhill_arrow(slopes[i], i),
@@ -88,7 +93,7 @@ class Gates(GateState):
             )
             for i, value in enumerate(net.thetas[layer - 2][unit - 1].tolist())
         ]
-        if not self.target:
+        if not slopes:
             return weights
         moves = not self.finished if self.learn else self.downhill() != unrolled(net)
         step = c.button(_("Step downhill"), "descend", enabled=moves)

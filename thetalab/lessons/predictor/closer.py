@@ -119,7 +119,8 @@ def _why_not(page: PredictorState, net: Network, x: Array, ranking: list[int]) -
     answer, meant = ranking[0], rival(page, ranking)
     other = ranking[1] if meant == answer else meant
     z = net.forward(x).z[-1][0]
-    counted = raster.signed(explain.evidence(net, x, answer, other))
+    evidence = explain.evidence(net, x, answer, other)
+    counted = raster.signed(evidence, 0.6 * np.abs(evidence).max())
     caption = _("blue counted for {answer}, orange for {other}", answer=answer, other=other)
     if meant == answer:
         words = _("It does read {digit}. The next best is {other}.", digit=meant, other=other)

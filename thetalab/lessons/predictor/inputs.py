@@ -108,7 +108,7 @@ class Input:
                     ("found-box", found.unsure and "unsure"),
                     rx=3,
                 ),
-                svg.text((left + right) / 2, top - 3, answer, "found-answer halo strong"),
+                svg.text((left + right) / 2, max(top - 6, 0.06 * height), answer, "found-answer halo strong"),
             ]
             boxes.append(
                 svg.pressable(

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from nncore import Array
+from nncore import Array, Network
 from thetalab.data import scored
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
@@ -20,6 +20,11 @@ COURSE_WEIGHTS = "97.52%"  # What the exercise states for ex3weights.mat, which 
 
 
 class Predictor(PredictorState):
+    def answer_of(self, net: Network) -> int:
+        """What a network makes of the input as the page gives it, or −1 if there is none."""
+        x = Input(self).x
+        return -1 if x is None else int(net.predict(closer.seen_by(self, net, x))[0])
+
     def toolbar(self) -> Child:
         inputs = {"samples": _("Samples"), "draw": _("Draw"), "picture": _("Picture")}
         stepping = box(

@@ -105,6 +105,8 @@ class Weights:
         first = doubt if doubt and not self.sure else _(READ[self.by_columns, self.zero_last], score=self.accuracy)
         arrays = ", ".join(dict.fromkeys(str(layer.matrix) for layer in candidate.layers))
         notes = [first, _("A {shape} network from {arrays}.", shape="-".join(map(str, candidate.sizes)), arrays=arrays)]
+        if not self.sure:
+            notes.append(_("This guess gets {score:.2%} of the 5000 digits, which says nothing about the model.", score=self.accuracy))
         for key, sentence in ASSUMED.items():  # The lecture's own choices go without saying.
             option = options.get(key)
             is_news = (

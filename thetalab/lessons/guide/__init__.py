@@ -1,0 +1,1 @@
+"""The guide: a strip over the real pages that sets them up, asks, and checks."""

@@ -1,0 +1,30 @@
+"""The guides that everyone has: ours, and the one given to `thetalab --guide`."""
+
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from thetalab.lessons.guide.steps import Guide
+
+SHIPPED = ("week4", "learning")
+_ADDED: dict[str, Guide] = {}
+
+
+@cache
+def _shipped(name: str) -> Guide:
+    from thetalab.lessons.guide.reader import parse
+
+    path = Path(__file__).with_name("guides") / f"{name}.toml"
+    return parse(path.read_text(encoding="utf-8"), name, path.name, tried=False)  # The tests try them.
+
+
+def for_everyone() -> dict[str, Guide]:
+    return {name: _shipped(name) for name in SHIPPED} | _ADDED
+
+
+def add_to_all(path: str | PathLike[str]) -> str:
+    from thetalab.lessons.guide.reader import read_guide
+
+    guide = read_guide(path)
+    _ADDED[guide.name] = guide
+    return guide.name
