@@ -53,18 +53,31 @@ def _load(paths: Sequence[str]) -> None:
     sys.stdout.buffer.write("\n".join([*weights.notes, ""]).encode(sys.stdout.encoding, "replace"))
 
 
+def _add_guide(path: str) -> None:
+    from thetalab.host.lifespan import OPENING
+    from thetalab.lessons.guide.library import add_to_all
+
+    try:
+        OPENING["guide"] = add_to_all(path)
+    except InputError as error:
+        sys.exit(str(error))
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="thetalab", description="Neural logic gates and handwritten digits.")
     parser.add_argument("--port", type=int, help=f"default: the first free one from {FIRST_PORT}")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--classroom", action="store_true", help="serve the local network, and show the address")
     parser.add_argument("--weights", nargs="+", metavar="FILE", help="start with this model, from one file or several")
+    parser.add_argument("--guide", metavar="FILE", help="offer this guide to every visitor, and start with it")
     options = parser.parse_args(arguments)
     if options.port is not None and not 0 < options.port < 2**16:
         parser.error("the port must be from 1 to 65535")
 
     if options.weights:
         _load(options.weights)
+    if options.guide:
+        _add_guide(options.guide)
     port = options.port or _free_port()
     flags = [f"--server.port={port}"]
     if options.no_browser or "BROWSER" in os.environ:  # Otherwise it opens one if there is a screen.

@@ -47,6 +47,8 @@ class Tab:
         self.draft: tuple[int, dict[str, Any]] = (0, {})  # And the lesson as it was before the draft.
         self.drawn: dict[str, Any] | None = None  # The lesson as it was last drawn.
         self.connections, self.last_seen = 0, time.monotonic()
+        self.wakers: list[Callable[[], object]] = []  # Each makes one open connection send a frame.
+        self.leads = False  # The teacher's tab goes first, and is never refused.
         self.companions = {kind.name: kind(self) for kind in companions}
 
     @property
@@ -65,6 +67,8 @@ class Tab:
 
     def wake(self) -> None:
         """Have a frame sent although the browser has not asked for one. Any thread may call it."""
+        for waker in list(self.wakers):
+            waker()
 
     def inherit(self, earlier: "Tab") -> None:
         """It is a copy, because a duplicated tab inherits too, and the two then go their own ways."""

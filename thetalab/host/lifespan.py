@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from threading import Thread, Timer
+from urllib.parse import urlencode
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
@@ -17,9 +18,11 @@ from thetalab.data import scored
 from thetalab.data.digits import built_in_digits
 from thetalab.data.models import MODELS
 from thetalab.data.workspace import STARTING
-from thetalab.engine import folds, tab
+from thetalab.engine import folds, room, tab
 from thetalab.lessons import PAGES
 from thetalab.locale import _
+
+OPENING: dict[str, str] = {}  # More for the query of the address that the browser opens.
 
 
 def _load_first_page() -> None:
@@ -52,8 +55,14 @@ def _open_browser() -> None:
     """Streamlit leaves this out for an `st.App`. Its port is bound by now."""
     address = f"http://localhost:{st.get_option('server.port')}"
     print("\n" + _("ThetaLab is at {address}\nPress Ctrl+C to stop it.", address=address) + "\n", flush=True)
+    path, query = ("/files", {"model": "loaded"}) if STARTING.weights else ("/", {})
+    if room.ADDRESSES:
+        address, query["lead"] = room.ADDRESSES[0], room.TEACHER_KEY
+        link = f"{address}/?lead={room.TEACHER_KEY}"
+        print(_("This link leads the class, so keep it to yourself: {link}", link=link) + "\n", flush=True)
     if not st.get_option("server.headless"):
-        webbrowser.open(address + ("/files?model=loaded" if STARTING.weights else ""))
+        query |= OPENING
+        webbrowser.open(f"{address}{path}?{urlencode(query)}" if query else address)
 
 
 async def _keep_house() -> None:
