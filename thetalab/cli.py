@@ -10,7 +10,7 @@ from thetalab.data.errors import InputError
 from thetalab.data.upload import name_of
 from thetalab.data.workspace import STARTING
 from thetalab.engine import room
-from thetalab.host import network
+from thetalab.host import lifespan, network, public
 from thetalab.locale import _
 from thetalab.locations import ROOT
 
@@ -27,11 +27,14 @@ def _free_port() -> int:
 
 
 def _open_to_class(port: int) -> None:
-    import segno
-
     room.ADDRESSES[:] = [f"http://{host}:{port}" for host in network.local_addresses()]
     if not room.ADDRESSES:
         sys.exit(_("This computer is on no network. Join the class's Wi-Fi or start a hotspot; it needs no internet."))
+
+
+def _invite() -> None:
+    import segno
+
     first, *others = room.ADDRESSES
     print("\n" + _("The class opens  {address}", address=first) + "\n")
     # A console in cp1252 has no half blocks, and in GBK they are two cells wide. Coloured spaces work in all.
@@ -54,11 +57,10 @@ def _load(paths: Sequence[str]) -> None:
 
 
 def _add_guide(path: str) -> None:
-    from thetalab.host.lifespan import OPENING
     from thetalab.lessons.guide.library import add_to_all
 
     try:
-        OPENING["guide"] = add_to_all(path)
+        lifespan.OPENING["guide"] = add_to_all(path)
     except InputError as error:
         sys.exit(str(error))
 
@@ -70,6 +72,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--classroom", action="store_true", help="serve the local network, and show the address")
     parser.add_argument("--weights", nargs="+", metavar="FILE", help="start with this model, from one file or several")
     parser.add_argument("--guide", metavar="FILE", help="offer this guide to every visitor, and start with it")
+    parser.add_argument("--public-url", metavar="URL", help="the address of the reverse proxy that the class opens")
     options = parser.parse_args(arguments)
     if options.port is not None and not 0 < options.port < 2**16:
         parser.error("the port must be from 1 to 65535")
@@ -85,6 +88,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if options.classroom:
         _open_to_class(port)
         flags.append(f"--server.address={EVERY_INTERFACE}")
+    if options.public_url is not None:
+        os.environ[public.VARIABLE] = options.public_url
+    try:
+        lifespan.read_settings()
+    except InputError as error:
+        sys.exit(str(error))
+    if room.ADDRESSES:
+        _invite()
 
     from streamlit.web import cli
 

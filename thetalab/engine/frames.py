@@ -6,6 +6,9 @@ from typing import Any
 
 from thetalab.engine import layout
 from thetalab.engine.tab import Event, Tab
+from thetalab.locale import _
+
+SHORT = 12  # A piece of this length costs no more than its place.
 
 
 def draw(tab: Tab) -> dict[str, Any]:
@@ -14,9 +17,10 @@ def draw(tab: Tab) -> dict[str, Any]:
         companion.work()
     lesson = tab.lesson
     lesson.work()
+    busy = lesson.busy()  # Before drawing: another visitor may finish a shared run meanwhile.
     lesson.parts = {}
     parts = {"layout": layout.page(lesson, tab.pages, tab.companions), **lesson.parts}
-    frame = {"page": tab.page, "address": tab.address, "parts": parts, "busy": lesson.busy(), "pace": lesson.pace()}
+    frame = {"page": tab.page, "address": tab.address, "parts": parts, "busy": busy, "pace": lesson.pace()}
     tab.drawn = lesson.snapshot()
     return frame | {"handled": tab.handled}
 
@@ -31,6 +35,24 @@ def reply(tab: Tab) -> dict[str, Any]:
     return draw(tab)
 
 
+def patch(old: str, new: str) -> list[str | list[int]]:
+    """How to make `new` from `old`, with both cut at each "<": a text is a new piece, and [i, j] is old[i:j].
+
+    Most of a changed part is as it was, its pictures above all, which compression alone would send again.
+    """
+    pieces = old.split("<")
+    places = {piece: place for place, piece in enumerate(pieces)}
+    steps: list[str | list[int]] = []
+    run = None
+    for piece in new.split("<"):
+        if run and run[1] < len(pieces) and pieces[run[1]] == piece:
+            run[1] += 1
+        else:
+            run = [places[piece], places[piece] + 1] if len(piece) > SHORT and piece in places else None
+            steps.append(run or piece)
+    return steps
+
+
 class Conversation:
     """One connection. It knows which parts the browser has, so a new one starts by sending them all."""
 
@@ -38,10 +60,16 @@ class Conversation:
         self.tab = tab
         self.sent: dict[str, str] = {}
 
-    def turn(self, events: Iterable[Sequence[Any]]) -> bytes:
+    def turn(self, events: Iterable[Sequence[Any]], waiting: bool = False) -> bytes:
+        """`waiting` says that an upload of this tab has to wait for its turn."""
+        visitor, events = self.tab.visitor, list(events)
         with self.tab.lock:
             self.tab.listen(Event(*event) for event in events)
+            words = _("Your file is waiting for its turn, because others are being read. Please keep this page open.")
+            visitor.notices = [words] * waiting + [notice for notice in visitor.notices if notice != words]
             frame = reply(self.tab)
-        before, self.sent = self.sent, frame["parts"]
-        frame["parts"] = {name: html for name, html in self.sent.items() if before.get(name) != html}
-        return json.dumps(frame, ensure_ascii=False).encode(errors="replace")
+        before, self.sent = self.sent, {name: str(html) for name, html in frame["parts"].items()}
+        changed = {name: html for name, html in self.sent.items() if before.get(name) != html}
+        frame["parts"] = {name: patch(before[name], html) if name in before else html for name, html in changed.items()}
+        frame["news"] = bool(before) and not events
+        return json.dumps(frame, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")

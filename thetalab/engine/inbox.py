@@ -2,10 +2,10 @@
 
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import Semaphore
 
 from thetalab.data.errors import InputError
 from thetalab.data.upload import NamedFile
@@ -13,7 +13,7 @@ from thetalab.engine import room
 from thetalab.locale import _
 
 MAX_FILES, MAX_UPLOADS = 16, 4
-_READERS = Semaphore(2)  # Reading a file takes the most memory of anything here, so a class takes turns.
+PATIENCE = 10 * 60  # Seconds for which an upload keeps its place in the queue after its last byte.
 
 
 def too_large() -> str:
@@ -22,6 +22,10 @@ def too_large() -> str:
         files=MAX_FILES,
         size=room.upload_limit() >> 20,
     )
+
+
+def no_memory() -> str:
+    return _("ThetaLab has no memory left for more files. Everything else still works. Please try again later.")
 
 
 class Inbox:
@@ -48,6 +52,12 @@ class Inbox:
         if files := self.uploads.pop(upload, None):
             shutil.rmtree(files[0].path.parent, ignore_errors=True)
 
+    def drop_stale(self, patience: float = PATIENCE) -> None:
+        for upload, files in list(self.uploads.items()):
+            with suppress(OSError, IndexError):  # It is being added or dropped.
+                if time.time() - files[-1].path.stat().st_mtime >= patience:
+                    self.drop(upload)
+
     def empty(self) -> None:
         for upload in list(self.uploads):
             self.drop(upload)
@@ -58,7 +68,6 @@ class Inbox:
         try:
             if not (files := self.uploads.get(upload)):
                 raise InputError(_("The file did not arrive. Please choose it again."))
-            with _READERS:
-                yield files
+            yield files
         finally:
             self.drop(upload)

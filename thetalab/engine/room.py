@@ -2,12 +2,33 @@
 
 import secrets
 
+import psutil
+
 TEACHER_KEY = secrets.token_urlsafe(16)  # Only a link that carries it can lead the class.
 ADDRESSES: list[str] = []  # Where the class finds the app, the likeliest first. Empty outside classroom mode.
-MAX_IMAGES = 5000  # In a classroom.
 PATIENCE = 30 * 60  # Seconds for which a tab's work waits for the tab to come back.
+SHORT_PATIENCE = 60  # When memory is short.
+
+# In a classroom. The host sets the first two from the environment.
+MAX_VISITORS = 400
+MAX_MEGABYTES = 1000
+MAX_IMAGES = 5000
+MAX_WAITING = 100  # Uploads on their way or waiting to be read, and likewise files waiting for their turn.
+UPLOADS_SHARE = 0.7  # Of the memory. The rest is for reading one more file, and for those who come late.
 
 
 def upload_limit() -> int:
     """In bytes, for the files that one tab is sending."""
     return (64 if ADDRESSES else 512) * 2**20
+
+
+def memory_is_short(share: float = UPLOADS_SHARE) -> bool:
+    """Whether a class has taken this share of its memory."""
+    return bool(ADDRESSES) and psutil.Process().memory_info().rss > share * MAX_MEGABYTES * 1e6
+
+
+def has_place(visitors: int, returning: bool) -> bool:
+    """A reload may arrive before its old connection is known to be gone, so there are spare places for those."""
+    if returning:
+        return not ADDRESSES or visitors < 2 * MAX_VISITORS
+    return not ADDRESSES or (visitors < MAX_VISITORS and not memory_is_short(1))

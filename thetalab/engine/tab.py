@@ -6,9 +6,9 @@ And what a link cannot carry belongs to the tab: each document that the tab load
 
 import copy
 import logging
+import secrets
 import time
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from threading import Lock
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
@@ -31,6 +31,10 @@ class Event(NamedTuple):
     text: str = ""
     page: str = ""  # Where it began: an upload may arrive after the visitor has moved on.
     draft: int = 0  # Events of one draft, as a number is typed or a stroke is drawn, each replace the one before.
+
+    @property
+    def is_upload(self) -> bool:
+        return self.name.startswith("upload")
 
 
 def read_link(link: str) -> dict[str, str]:
@@ -137,7 +141,7 @@ class Tab:
     def hear(self, event: Event) -> None:
         visitor = self.visitor
         if not event.name.startswith(UNASKED):
-            if not event.name.startswith("upload"):  # Or the second of two uploads would hide why the first failed.
+            if not event.is_upload:  # Or the second of two uploads would hide why the first failed.
                 visitor.notices = []
             self.take_draft(event.draft)
         if event.name == "address":
@@ -151,6 +155,9 @@ class Tab:
         elif event.name == "notice":
             own = {"too-large": inbox.too_large(), "failed": _("That did not go through. Please try again.")}
             visitor.notices = [own.get(event.text, event.text[:300])] if event.text else []
+        elif event.is_upload and not self.leads and room.memory_is_short():
+            visitor.inbox.drop(event.text)
+            visitor.notify(inbox.no_memory())
         elif lesson := self.lessons.get(event.page or self.page):
             self.apply(lesson, event.name, event.text)
         if visitor.leaving_for:
@@ -185,12 +192,27 @@ class Tab:
 TABS: dict[str, Tab] = {}  # By the secret token of each document.
 
 
+def is_teacher(address: str, tokens: Iterable[str]) -> bool:
+    """Whether a browser at this address, which has had these tokens, will lead. It is known before its tab is made."""
+    key = read_link(address.partition("?")[2]).get("lead", "").encode(errors="replace")
+    return secrets.compare_digest(key, room.TEACHER_KEY.encode()) or any(tab.leads for tab in _known(tokens))
+
+
+def has_place(tokens: Iterable[str], arriving: int = 0) -> bool:
+    present = sum(tab.connections for tab in list(TABS.values()))
+    return room.has_place(present + arriving, returning=bool(_known(tokens)))
+
+
+def _known(tokens: Iterable[str]) -> list[Tab]:
+    return [tab for token in tokens if (tab := TABS.get(token))]
+
+
 def join(token: str, new_tab: Callable[[], Tab], address: str, earlier: Iterable[str]) -> Tab:
     """The tab that has this token. If there is none, a new one at this address, heir to the tab's earlier tokens."""
     if token not in TABS:
         tab = new_tab()
-        with suppress(StopIteration):
-            tab.inherit(next(filter(None, map(TABS.get, earlier))))
+        if known := _known(earlier):
+            tab.inherit(known[0])
         tab.open(address)
         TABS.setdefault(token, tab)
     return TABS[token]

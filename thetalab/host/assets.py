@@ -1,41 +1,82 @@
-"""The scripts and styles that the browser loads."""
+"""The scripts, styles and fonts that the browser loads, Streamlit's too: compressed once, and cached for good."""
 
+import gzip
+import mimetypes
+import re
+import zlib
+from collections.abc import Callable
+from functools import partial
+from importlib import metadata, resources
 from pathlib import Path
 
-from starlette.requests import Request
-from starlette.responses import FileResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+import streamlit
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from thetalab.data.once import once
 from thetalab.locations import PACKAGE
 from thetalab.views import palette
 
 ENGINE, HOST = PACKAGE / "engine" / "static", PACKAGE / "host" / "static"
+STREAMLIT = Path(streamlit.__file__).parent / "static"
 SHEETS = [*sorted(ENGINE.glob("*.css")), *sorted(PACKAGE.glob("lessons/**/*.css")), *HOST.glob("*.css")]
-SCRIPTS = [*ENGINE.glob("*.js"), *HOST.glob("*.js")]
+TEXTS = {".js": "text/javascript", ".css": "text/css"}  # The registry of Windows may say otherwise.
+
+
+def _stylesheet() -> bytes:
+    return palette.css_variables().encode() + b"".join(file.read_bytes() for file in SHEETS)
+
+
+def _plotly() -> bytes:
+    return (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+
+
+_OURS: dict[str, Callable[[], bytes]] = {
+    "engine/all.css": _stylesheet,
+    **{
+        f"{folder.parent.name}/{file.name}": file.read_bytes
+        for folder in (ENGINE, HOST)
+        for file in sorted(folder.glob("*.js"))
+    },
+}
 # The address changes with the files, so that a browser never runs an old script against a new app.
-STATIC = f"/live/{max(int(file.stat().st_mtime) for file in SHEETS + SCRIPTS)}"
+STATIC = f"live/{zlib.crc32(b''.join(read() for read in _OURS.values()) + metadata.version('plotly').encode()):08x}"
+FILES: dict[str, Callable[[], bytes]] = {
+    **{f"{STATIC}/{name}": read for name, read in {**_OURS, "engine/plotly.js": _plotly}.items()},
+    **{file.relative_to(STREAMLIT).as_posix(): file.read_bytes for file in STREAMLIT.glob("static/*/*.*")},
+}
 
 
-def _stylesheet(request: Request) -> Response:
-    sheets = (file.read_text(encoding="utf-8") for file in SHEETS)
-    return Response(palette.css_variables() + "".join(sheets), media_type="text/css")
+def _content(name: str, packed: bool) -> bytes:
+    return gzip.compress(FILES[name](), 6, mtime=0) if packed else FILES[name]()
 
 
-def _plotly(request: Request) -> Response:
-    import plotly
-
-    return FileResponse(Path(plotly.__file__).parent / "package_data" / "plotly.min.js")
+_KEPT = {name: once(partial(_content, name)) for name in FILES}  # A lock for each, so that plotly holds up no other.
 
 
-ROUTES = [
-    Mount(
-        "/live/{version}",
-        routes=[
-            Route("/engine/all.css", _stylesheet),
-            Route("/engine/plotly.js", _plotly),
-            Mount("/engine", StaticFiles(directory=ENGINE)),
-            Mount("/host", StaticFiles(directory=HOST)),
-        ],
-    )
-]
+def pack_ahead() -> None:
+    """Streamlit's main script takes a tenth of a second, and every page needs it."""
+    for name in re.findall(r'src="\./(static/[^"]+\.js)"', (STREAMLIT / "index.html").read_text(encoding="utf-8")):
+        _KEPT[name](True)
+
+
+class Assets:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        asked = scope["path"][1:] if scope.get("method") == "GET" else ""
+        name = re.sub(r"^live/\w+", STATIC, asked)  # A page from before an update may still ask for a script.
+        if name not in FILES:
+            return await self.app(scope, receive, send)
+        text = TEXTS.get(Path(name).suffix)
+        packed = bool(text) and "gzip" in Headers(scope=scope).get("accept-encoding", "")
+        headers = {
+            "Cache-Control": "public, max-age=31536000, immutable" if name == asked else "no-cache",
+            "Vary": "Accept-Encoding",
+            **({"Content-Encoding": "gzip"} if packed else {}),
+        }
+        content = await run_in_threadpool(_KEPT[name], packed)
+        await Response(content, headers=headers, media_type=text or mimetypes.guess_type(name)[0])(scope, receive, send)

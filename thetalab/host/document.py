@@ -1,15 +1,17 @@
-"""The HTML document of every page: Streamlit's own, with our scripts and styles put in."""
+"""The HTML document of every page: Streamlit's own, with our scripts and styles put in.
+
+Every address in it is relative, so the same document works at the root of a site and under a path.
+"""
 
 import re
 from functools import cache
-from pathlib import Path
 
-import streamlit
 from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from thetalab.host.assets import HOST, STATIC
+from thetalab.host import public
+from thetalab.host.assets import HOST, STATIC, STREAMLIT
 from thetalab.lessons import PAGES
 from thetalab.locale import _
 from thetalab.views.markup import join, tag
@@ -20,26 +22,49 @@ _LOOSE = "font: 1.3em sans-serif; margin: 2em"
 @cache
 def document() -> str:
     too_old = _("ThetaLab needs a newer browser: Safari 17 (iOS 17), Chrome 114 or Firefox 128, or later.")
+    outside = public.address()
     ours = join(
+        outside and tag("meta", name="public-url", content=outside.url),
         tag("template", tag("p", too_old, style=_LOOSE), id="too-old"),
         tag("script", Markup((HOST / "before.js").read_text(encoding="utf-8"))),
         tag("script", type="module", src=f"{STATIC}/host/host.js"),
     )
-    theirs = (Path(streamlit.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
+    theirs = (STREAMLIT / "index.html").read_text(encoding="utf-8")
     sheet = tag("link", rel="stylesheet", href=f"{STATIC}/engine/all.css")  # In the body, it overrides Streamlit's.
     script = '<script type="module"'
     return theirs.replace(script, f"{ours}{script}", 1).replace("<body>", f"<body>{sheet}")
 
 
+def _redirect(path: str, query: str) -> Response:
+    return RedirectResponse("?".join(filter(None, [path, query])))
+
+
 def answer(path: str, query: str) -> Response:
+    root = ".." if path.count("/") > 1 else "."
     page = PAGES.get(path.strip("/").lower() or next(iter(PAGES)))
     if page is None:
-        links = [tag("li", tag("a", _(page.title), href=page.address)) for page in PAGES.values()]
+        links = [tag("li", tag("a", _(page.title), href=root + page.address)) for page in PAGES.values()]
         words = tag("p", _("ThetaLab has no page “{name}”. These are its pages:", name=path))
         return HTMLResponse(tag("div", words, tag("ul", links), style=_LOOSE), 404)
     if path != page.address:
-        return RedirectResponse("?".join(filter(None, [page.address, query])))
+        return _redirect(root + page.address, query)
     return HTMLResponse(document(), headers={"Cache-Control": "no-cache"})
+
+
+class BasePath:
+    """Takes the public address's path off a request, so that the rest of the app stands at the root."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        self.base = outside.path if (outside := public.address()) else ""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope.get("path", "")
+        if self.base and path == self.base and scope["type"] == "http":
+            return await _redirect(f"{path}/", scope["query_string"].decode("latin-1"))(scope, receive, send)
+        if self.base and path.startswith(f"{self.base}/"):
+            scope = {**scope, "path": path.removeprefix(self.base)}
+        await self.app(scope, receive, send)
 
 
 class Documents:

@@ -3,12 +3,12 @@
 import socket
 from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from thetalab.host import network
+from thetalab.host import network, public
 from thetalab.locale import _
 
 
@@ -19,7 +19,7 @@ class Guard:
     """
 
     def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+        self.app, self.outside = app, public.address()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan" and not self.admits(Headers(scope=scope)):
@@ -28,14 +28,17 @@ class Guard:
             return
         if scope["type"] == "websocket":
             _send_at_once(receive)
+            if origin := Headers(scope=scope).get("origin"):
+                MutableHeaders(scope=scope)["host"] = urlsplit(origin).netloc  # A proxy may have changed it.
         await self.app(scope, receive, send)
 
-    @staticmethod
-    def admits(headers: Headers) -> bool:
-        host = headers.get("host", "")
+    def admits(self, headers: Headers) -> bool:
+        host, origin = headers.get("host", ""), headers.get("origin")
         try:
-            own_host = network.is_own_name(urlsplit(f"//{host}").hostname or "")
-            return own_host and urlsplit(headers.get("origin", f"//{host}")).netloc == host
+            name = urlsplit(f"//{host}").hostname or ""
+            if self.outside and origin in (None, self.outside.origin):
+                return name == self.outside.hostname or network.is_own_name(name)
+            return network.is_own_name(name) and (origin is None or urlsplit(origin).netloc == host)
         except ValueError:
             return False
 

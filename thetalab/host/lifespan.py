@@ -11,7 +11,6 @@ from threading import Thread, Timer
 from urllib.parse import urlencode
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
 import nncore
 from thetalab.data import scored
@@ -19,10 +18,18 @@ from thetalab.data.digits import built_in_digits
 from thetalab.data.models import MODELS
 from thetalab.data.workspace import STARTING
 from thetalab.engine import folds, room, tab
+from thetalab.host import assets, public, resources
 from thetalab.lessons import PAGES
 from thetalab.locale import _
 
 OPENING: dict[str, str] = {}  # More for the query of the address that the browser opens.
+
+
+def read_settings() -> None:
+    """From the environment, so that `streamlit run` has them too."""
+    resources.read_limits()
+    if (outside := public.address()) and outside.url not in room.ADDRESSES:
+        room.ADDRESSES.insert(0, outside.url)
 
 
 def _load_first_page() -> None:
@@ -68,14 +75,14 @@ def _open_browser() -> None:
 async def _keep_house() -> None:
     while True:
         await asyncio.sleep(10)
-        if tab.forget_absent():
-            gc.collect()
+        await asyncio.to_thread(resources.tidy)
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    threadpool_limits(1)  # The matrices are small, and idle BLAS threads spin on cores that the browser needs.
-    for job in (_load_first_page, _open_browser):
+    read_settings()
+    resources.prepare()
+    for job in (assets.pack_ahead, _load_first_page, _open_browser):
         Thread(target=job, daemon=True).start()
     gc.freeze()  # What is loaded by now stays, so collections need not walk it.
     housekeeping = asyncio.create_task(_keep_house())

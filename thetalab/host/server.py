@@ -2,9 +2,10 @@
 
 from starlette.middleware import Middleware
 
-from thetalab.host import assets, channel, transfer
-from thetalab.host.document import Documents
+from thetalab.host import channel, transfer
+from thetalab.host.assets import Assets
+from thetalab.host.document import BasePath, Documents
 from thetalab.host.guard import Guard
 
-ROUTES = [*assets.ROUTES, *channel.ROUTES, *transfer.ROUTES]
-MIDDLEWARE = [Middleware(Guard), Middleware(Documents)]
+ROUTES = [*channel.ROUTES, *transfer.ROUTES]
+MIDDLEWARE = [Middleware(Guard), Middleware(BasePath), Middleware(Assets), Middleware(Documents)]

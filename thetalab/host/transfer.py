@@ -1,13 +1,17 @@
 """Files to and from the browser. They go by plain HTTP under the tab's secret token, beside the frames."""
 
+import asyncio
+
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from thetalab.data.errors import InputError
-from thetalab.engine.inbox import too_large
+from thetalab.engine import room
+from thetalab.engine.inbox import no_memory, too_large
 from thetalab.engine.tab import TABS, Tab
+from thetalab.host import lanes
 from thetalab.locale import _
 
 
@@ -17,14 +21,24 @@ def _tab(request: Request) -> Tab:
     raise HTTPException(404, _("The connection was lost for too long. Please try again."))
 
 
+def _refuse_if_crowded(tab: Tab, waiting: int) -> None:
+    if room.ADDRESSES and not tab.leads and waiting >= room.MAX_WAITING:
+        raise HTTPException(429, _("Too many files are waiting for their turn. Please try again in a minute."))
+
+
 async def upload(request: Request) -> Response:
     """Keep one more file of an upload in the tab's inbox."""
-    inbox, number = _tab(request).visitor.inbox, str(request.path_params["number"])
+    tab, number = _tab(request), str(request.path_params["number"])
+    inbox = tab.visitor.inbox
+    if number not in inbox.uploads:
+        _refuse_if_crowded(tab, sum(len(other.visitor.inbox.uploads) for other in list(TABS.values())))
+        if not tab.leads and room.memory_is_short():
+            raise HTTPException(429, no_memory())
     try:
-        room = inbox.room_left()
+        left = inbox.room_left()
         with inbox.add(number, request.query_params.get("name", "")).open("wb") as file:
             async for chunk in request.stream():
-                if (room := room - len(chunk)) < 0:
+                if (left := left - len(chunk)) < 0:
                     raise InputError(too_large())
                 file.write(chunk)
     except (InputError, OSError, ClientDisconnect) as error:
@@ -34,11 +48,16 @@ async def upload(request: Request) -> Response:
     return Response(status_code=204)
 
 
-def download(request: Request) -> Response:
+async def download(request: Request) -> Response:
     tab = _tab(request)
-    try:
+    _refuse_if_crowded(tab, lanes.FILES.length)
+
+    def write() -> bytes:
         with tab.lock:
-            content = tab.lessons[request.path_params["page"]].download(request.path_params["name"])
+            return tab.lessons[request.path_params["page"]].download(request.path_params["name"])
+
+    try:
+        content = await asyncio.wrap_future((lanes.TEACHER if tab.leads else lanes.FILES).add(write))
     except KeyError:
         raise HTTPException(404, _("This page has no such file.")) from None
     headers = {"Content-Disposition": "attachment", "Cache-Control": "no-store"}

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from threading import Lock
 
 import numpy as np
 
@@ -11,25 +12,29 @@ from nncore import Network, Step
 from thetalab.data.digits import CLASSES, Digits, built_in_digits
 from thetalab.data.once import once
 from thetalab.data.scored import Model, trained
+from thetalab.training.sharing import Shelf
 
 EVERYTHING = -1  # As a number of examples: the held-out digits too.
 CURVE = [10 ** (k / 2) for k in range(6, -7, -1)]  # The λ of the curve, from 1000 down to 0.001.
 
 
 class Job:
-    """A run of training that goes on only while `work` is called."""
+    """A run of training that goes on only while `work` is called, by any of the visitors who share it."""
 
     def __init__(self, steps: Iterator[Step]) -> None:
-        self._steps = steps
+        self._steps, self._lock = steps, Lock()
         self.last = next(steps)
         self.count = 0
         self.done = self.diverged = False
 
     def advance(self) -> None:
-        try:
-            self.last, self.count = next(self._steps), self.count + 1
-        except (StopIteration, nncore.Diverged) as end:
-            self.done, self.diverged = True, isinstance(end, nncore.Diverged)
+        with self._lock:
+            try:
+                self.last, self.count = next(self._steps), self.count + 1
+            except nncore.Diverged:
+                self.diverged = self.done = True
+            except StopIteration:
+                self.done = True
 
     def work(self, seconds: float) -> "Job":
         deadline = time.perf_counter() + seconds
@@ -60,12 +65,15 @@ class TrainingSet:
         self.y = digits.y[self.seen]
         self.whitening = nncore.whiten(digits.X[self.seen])
         self.curve: dict[float, Fit] = {}
+        self.shelf = Shelf()
 
     def model(self, title: str, net: Network, about: str = "") -> Model:
         return trained(title, net, self.digits, self.seen, about)
 
     def one_classifier(self, digit: int) -> Job:
-        return Job(nncore.one_vs_all_steps(self.whitening, self.y == digit, outputs=1))
+        return self.shelf.get(
+            ("classifier", digit), lambda: Job(nncore.one_vs_all_steps(self.whitening, self.y == digit, outputs=1))
+        )
 
     def start_for(self, lam: float) -> Network | None:
         """The nearest point of the curve, once it is known. It depends on λ alone, so every visitor gets one result."""
@@ -73,7 +81,10 @@ class TrainingSet:
         return fit.net if fit else None
 
     def one_vs_all(self, lam: float, start: Network | None) -> Job:
-        return Job(nncore.one_vs_all_steps(self.whitening, self.y, lam, outputs=CLASSES, start=start))
+        return self.shelf.get(
+            ("one-vs-all", lam, start),
+            lambda: Job(nncore.one_vs_all_steps(self.whitening, self.y, lam, outputs=CLASSES, start=start)),
+        )
 
     def curve_job(self, lam: float) -> Job:
         """Each point of the curve starts from the one before."""
@@ -105,10 +116,8 @@ class Snapshot:
     accuracies: dict[str, float]
 
 
-class NetworkRun:
-    """A network's run, kept at every step so that it can be wound back."""
-
-    LAST_STEP = 200
+class _Record:
+    """A network's training, kept at every step, as far as any visitor has taken it."""
 
     def __init__(
         self, source: TrainingSet, hidden: tuple[int, ...], lam: float, seed: int, activation: str, output: str
@@ -128,11 +137,12 @@ class NetworkRun:
             )
         )
         self.steps: list[Snapshot] = []
+        self.lock = Lock()
         self._keep()
 
     @property
     def ended(self) -> bool:
-        return self.job.done or self.job.last.converged or self.job.count >= self.LAST_STEP
+        return self.job.done or self.job.last.converged or self.job.count >= NetworkRun.LAST_STEP
 
     def _keep(self) -> None:
         net = self.job.last.net
@@ -141,12 +151,45 @@ class NetworkRun:
             Snapshot(small, self.job.last.cost, self.source.model("", small).accuracies(self.source.digits))
         )
 
+    def extend(self, step: int) -> None:
+        """One step more, unless another visitor has got to `step` meanwhile."""
+        with self.lock:
+            if self.job.count < step and not self.ended:
+                self.job.advance()
+                if not self.job.done:
+                    self._keep()
+
+
+class NetworkRun:
+    """One visitor's way through a network's training. It shows only the steps that this visitor has reached."""
+
+    LAST_STEP = 200
+
+    def __init__(
+        self, source: TrainingSet, hidden: tuple[int, ...], lam: float, seed: int, activation: str, output: str
+    ) -> None:
+        setup = hidden, lam, seed, activation, output
+        self._record = source.shelf.get(("network", setup), lambda: _Record(source, *setup))
+        self.source, self.job, self.steps = source, self._record.job, self._record.steps[:1]
+
+    @property
+    def count(self) -> int:
+        return len(self.steps) - 1
+
+    @property
+    def ended(self) -> bool:
+        return self._record.ended and self.count == self.job.count
+
+    def catch_up(self, step: int) -> None:
+        """Go towards this step as far as it has been computed."""
+        if step > self.count:
+            self.steps = self._record.steps[: step + 1]
+
     def reach(self, step: int, seconds: float) -> None:
         """Train towards this step: once at least, and then until the time is up."""
         deadline = time.perf_counter() + seconds
-        while self.job.count < step and not self.ended:
-            self.job.advance()
-            if not self.job.done:
-                self._keep()
+        while self.count < step and not self.ended:
+            self._record.extend(step)
+            self.catch_up(step)
             if time.perf_counter() > deadline:
                 break

@@ -4,6 +4,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
+from threading import Lock
 
 import numpy as np
 
@@ -49,16 +50,22 @@ class Comparison:
         self.source, self.rows, self.lam = source, rows[:: -(-len(rows) // MOST_EXAMPLES)], lam
         self.curves: dict[str, Curve] = {}
         self._running: Future[Curve] | None = None
+        self._lock = Lock()
 
     @property
     def next(self) -> str | None:
         return next((name for name in OPTIMISERS if name not in self.curves), None)
 
     def advance(self) -> None:
-        if self.next and self._running and self._running.done():
-            self.curves[self.next], self._running = self._running.result(), None
-        if self.next and not self._running:
-            self._running = _WORKER.submit(_run, weakref.ref(self), self.next)
+        with self._lock:
+            if self.next and self._running and self._running.done():
+                self.curves[self.next], self._running = self._running.result(), None
+            if self.next and not self._running:
+                self._running = _WORKER.submit(_run, weakref.ref(self), self.next)
+
+
+def compare(source: TrainingSet, lam: float) -> Comparison:
+    return source.shelf.get(("comparison", lam), lambda: Comparison(source, lam))
 
 
 def _run(comparison: "weakref.ref[Comparison]", name: str) -> Curve:

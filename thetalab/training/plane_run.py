@@ -1,12 +1,16 @@
 """One-vs-all and a network learning the same points side by side.
 
-A run is a function of its start and of the changes made along the way, so a link can replay it.
+A run is a function of its start and of the changes made along the way, so a link can replay it. And a replay can
+start from wherever another visitor's run has got to on the same way.
 """
 
+import copy
 from functools import lru_cache
-from itertools import count, islice
+from itertools import count, islice, tee
 from math import log
+from threading import Lock
 from typing import NamedTuple
+from weakref import WeakSet
 
 import numpy as np
 
@@ -62,11 +66,20 @@ class Stretch:
         self.nets, self.points, self.degree, self.rate, self.lam = nets, points, degree, rate, lam
         masks = (~points.held_out, points.held_out)
         self.sets = [[(X[mask], points.y[mask]) for mask in masks] for X in (features(points.X, degree), points.X)]
-        self.walks = [nncore.adam(net, *sets[0], rate, lam) for net, sets in zip(nets, self.sets, strict=True)]
-        self.advance(1)  # A walk's first step is its start.
+        walks = (nncore.adam(net, *sets[0], rate, lam) for net, sets in zip(nets, self.sets, strict=True))
+        self.walks, self._lock = [tee(walk)[1] for walk in walks], Lock()
+        self._advance(1)  # A walk's first step is its start.
 
-    def advance(self, steps: int) -> None:
-        self.nets = [next(islice(walk, steps - 1, None)).net for walk in self.walks]
+    def later(self, steps: int) -> "Stretch":
+        """This one stays where it is. The two share their walks, so a step is computed once whoever takes it."""
+        stretch = copy.copy(self)
+        stretch._advance(steps)
+        return stretch
+
+    def _advance(self, steps: int) -> None:
+        with self._lock:
+            self.walks = [tee(walk)[1] for walk in self.walks]
+            self.nets = [next(islice(walk, steps - 1, None)).net for walk in self.walks]
         # Each one's training and held-out cost, without the λ term so that they can be compared.
         self.costs = [nncore.cost(net, X, y) for net, sets in zip(self.nets, self.sets, strict=True) for X, y in sets]
 
@@ -84,40 +97,73 @@ class Stretch:
         return Stretch([linear, network], points, self.degree, *settings)
 
 
+class Place(NamedTuple):
+    """Where a run has got to. Nothing in it is changed afterwards, so any visitor's run can go on from it."""
+
+    step: int
+    before: Stretch  # Without the changes of this very step, which are therefore free to take back.
+    past: tuple[Change, ...]
+    history: dict[int, list[float]]  # The costs at each mark before this step.
+
+    def leads_to(self, changes: tuple[Change, ...], step: int) -> bool:
+        return self.step <= step and self.past == tuple(change for change in changes if change.step < self.step)
+
+
+_RUNS: "WeakSet[PlaneRun]" = WeakSet()
+_RUNS_LOCK = Lock()
+
+
 class PlaneRun:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.restart()
+        with _RUNS_LOCK:
+            _RUNS.add(self)
+
+    @property
+    def step(self) -> int:
+        return self.place.step
+
+    @property
+    def history(self) -> dict[int, list[float]]:
+        return self.place.history
+
+    def _move(self, place: Place) -> None:
+        self.place, self.now = place, place.before  # `now` also has the changes of this step, the `present` ones.
+        self.present: tuple[Change, ...] = ()
 
     def restart(self) -> None:
         pattern, classes, noise, held_out, seed, degree, hidden, rate, lam, activation, output = self.setup
         outputs = 1 if classes == 2 else classes  # Two classes need one classifier.
         linear = Network([np.zeros((outputs, len(_spread(degree)) + 1))])
         network = nncore.random_network((2, *hidden, outputs), np.random.default_rng(seed), 1, activation, output)
-        # `now` is `before` with the changes of this very step, which are therefore free to take back.
-        self.now = self.before = Stretch(
-            [linear, network], make_points(pattern, classes, noise, held_out, seed), degree, rate, lam
-        )
-        self.past: tuple[Change, ...] = ()
-        self.present: tuple[Change, ...] = ()
-        self.step = 0
-        self.history: dict[int, list[float]] = {}  # The costs at each mark before this step.
+        points = make_points(pattern, classes, noise, held_out, seed)
+        self._move(Place(0, Stretch([linear, network], points, degree, rate, lam), (), {}))
 
     def aim(self, changes: tuple[Change, ...], step: int) -> None:
         """Get onto the way to this step of the run with these changes, from the start again if need be."""
-        if step < self.step or self.past != tuple(change for change in changes if change.step < self.step):
+        if not self.place.leads_to(changes, step):
             self.restart()
         if self.present != (present := tuple(change for change in changes if change.step == self.step)):
-            self.present, self.now = present, self.before.after(present) if present else self.before
+            self.present, self.now = present, self.place.before.after(present) if present else self.place.before
+
+    def catch_up(self, changes: tuple[Change, ...], step: int) -> None:
+        """Skip to the furthest place on the way that any run has reached."""
+        if self.step >= step:
+            return
+        with _RUNS_LOCK:
+            places = [run.place for run in _RUNS if run.setup == self.setup]
+        ahead = sorted((place for place in places if place.step > self.step), key=lambda place: -place.step)
+        if furthest := next((place for place in ahead if place.leads_to(changes, step)), None):
+            self._move(furthest)
+            self.aim(changes, step)
 
     def run(self, changes: tuple[Change, ...], until: int) -> None:
         """Train up to the next mark, the next change, or the step `until`, whichever comes first."""
-        if is_mark(self.step):
-            self.history[self.step] = self.now.costs
+        history = self.history | {self.step: self.now.costs} if is_mark(self.step) else self.history
         until = min([until, *(change.step for change in changes if change.step > self.step)])
         until = next(step for step in count(self.step + 1) if step >= until or is_mark(step))
-        self.now.advance(until - self.step)
-        self.step, self.before, self.past, self.present = until, self.now, self.past + self.present, ()
+        self._move(Place(until, self.now.later(until - self.step), self.place.past + self.present, history))
         self.aim(changes, until)
 
     @property

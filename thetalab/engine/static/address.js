@@ -1,4 +1,5 @@
 // The address bar. Only this file writes to it.
+// Python's addresses start at the app's root, which behind a proxy may lie under a path.
 
 const PAUSE_MS = 130; // Browsers refuse to change the address more than about ten times a second.
 const BUSY_PAUSE_MS = 1000;
@@ -7,8 +8,12 @@ let wanted = null;
 let timer;
 let written = -Infinity;
 
-export const here = () => location.pathname + location.search;
-const write = (how, address) => History.prototype[how].call(history, null, "", address);
+export const BASE = new URL(".", location.href).pathname.slice(0, -1);
+export const ROOT = location.origin + BASE;
+export const PUBLIC_ROOT = document.querySelector("meta[name=public-url]")?.content ?? ROOT;
+export const inApp = (path) => path.slice(BASE.length) || "/";
+export const here = () => inApp(location.pathname) + location.search;
+const write = (how, address) => History.prototype[how].call(history, null, "", BASE + address);
 
 function catchUp() {
   clearTimeout(timer);
@@ -30,7 +35,7 @@ export function pushAddress(address) {
 
 // The address of a frame. Within a page it replaces the history's entry.
 export function showAddress(address, busy) {
-  if (address.split("?")[0] !== location.pathname) return pushAddress(address);
+  if (address.split("?")[0] !== inApp(location.pathname)) return pushAddress(address);
   wanted = address;
   clearTimeout(timer);
   const wait = written + (busy ? BUSY_PAUSE_MS : PAUSE_MS) - performance.now();

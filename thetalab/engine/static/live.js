@@ -1,14 +1,16 @@
 // The live page. It sends events to Python and puts the parts of each frame on the screen.
 // thetalab/engine/frames.py is the other end.
 
-import { here, showAddress, pushAddress } from "./address.js";
+import { BASE, PUBLIC_ROOT, ROOT, here, inApp, showAddress, pushAddress } from "./address.js";
 import { keepLegible } from "./legible.js";
 import { listen } from "./input.js";
 import { morph, showValues } from "./morph.js";
+import { Pace } from "./pace.js";
 import { tidyPad } from "./pad.js";
 import { drawPlots } from "./plots.js";
 
 const RETRY_MS = 500;
+const FULL_RETRY_MS = 4000;
 const MOVES = ["address", "page"];
 
 export const root = Object.assign(document.createElement("div"), { className: "lab" });
@@ -16,8 +18,7 @@ const parts = new Map();
 let frame = { address: here(), handled: 0 };
 let events = []; // [serial, name, text, page, draft], until Python acknowledges them.
 let serial = 0;
-let asking = true; // One request at a time: more would only queue up.
-let socket, token, shown;
+let socket, pace, token, shown, flushing;
 
 const announce = (type, detail) => root.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
 const moving = () => events.some(([, name]) => MOVES.includes(name));
@@ -34,9 +35,17 @@ function send(name, text = "", { replace = false, draft = 0, page = "" } = {}) {
 }
 
 function flush() {
-  if (asking || !events.length || socket.readyState !== WebSocket.OPEN) return;
-  asking = true;
-  socket.send(JSON.stringify({ events }));
+  clearTimeout(flushing);
+  const unsent = events.filter(([number]) => number > pace.sent);
+  if (!unsent.length || socket.readyState !== WebSocket.OPEN) return;
+  const wait = pace.wait();
+  if (!wait) ask({ events: unsent });
+  else if (wait < Infinity) flushing = setTimeout(flush, wait);
+}
+
+function ask(request) {
+  pace.ask(request.events.at(-1)?.[0] ?? 0);
+  socket.send(JSON.stringify(request));
 }
 
 // Each document has a token of its own, and inherits from the last one that this tab had and the server still knows.
@@ -53,21 +62,41 @@ function newToken() {
 
 function connect(earlier) {
   socket?.close();
-  asking = true;
-  const own = (socket = new WebSocket(`${location.origin.replace("http", "ws")}/channel/${token}`));
+  pace = new Pace();
+  const own = (socket = new WebSocket(`${ROOT.replace("http", "ws")}/channel/${token}`));
   own.binaryType = "arraybuffer";
   // A server that has forgotten the tab starts from the address of the last frame, and the events since.
-  own.onopen = () => own.send(JSON.stringify({ address: frame.address, earlier, events }));
-  own.onmessage = ({ data }) => own === socket && receive(JSON.parse(new TextDecoder().decode(data)));
+  own.onopen = () => ask({ address: frame.address, earlier, events });
+  let retry = RETRY_MS;
+  own.onmessage = ({ data }) => {
+    if (own !== socket) return;
+    if (typeof data !== "string") return receive(JSON.parse(new TextDecoder().decode(data)));
+    retry = FULL_RETRY_MS * (1 + Math.random()); // So that those who wait do not all knock at once.
+    showRefusal(data);
+  };
   own.onclose = () => {
     if (own !== socket) return;
     root.classList.add("offline");
-    setTimeout(() => own === socket && connect(earlier), RETRY_MS);
+    setTimeout(() => own === socket && connect(earlier), retry);
   };
 }
 
+function showRefusal(words) {
+  root.replaceChildren(Object.assign(document.createElement("p"), { className: "refusal", role: "alert", textContent: words }));
+  frame = { ...frame, page: undefined };
+}
+
+// A part comes whole, or as a patch to the one before: new pieces, and ranges of old ones.
+function patched(old, steps) {
+  if (typeof steps === "string") return steps;
+  const pieces = old.split("<");
+  return steps.flatMap((step) => (typeof step === "string" ? step : pieces.slice(...step))).join("<");
+}
+
+const withBase = (html) => (BASE ? html.replaceAll(' href="/', ` href="${BASE}/`) : html);
+
 function paint(target, html) {
-  if (target.shownHtml !== html) morph(target, (target.shownHtml = html));
+  if (target.shownHtml !== html) morph(target, withBase((target.shownHtml = html)));
   for (const part of target.querySelectorAll("[data-part]")) {
     if (part.parentElement?.closest("[data-part], .lab") === target) paint(part, parts.get(part.dataset.part));
   }
@@ -95,11 +124,13 @@ function showPageButton() {
 
 function receive(next) {
   const turned = next.page !== frame.page;
-  [frame, asking] = [next, false];
+  frame = next;
+  pace.answer(frame.handled);
+  if (frame.news) socket.send(JSON.stringify({ events: [] }));
   events = events.filter(([number]) => number > frame.handled);
   flush();
   root.classList.remove("offline");
-  for (const [name, html] of Object.entries(frame.parts)) parts.set(name, html);
+  for (const [name, steps] of Object.entries(frame.parts)) parts.set(name, patched(parts.get(name), steps));
   if (turned) root.shownHtml = root.innerHTML = "";
   paint(root, parts.get("layout"));
   showValues(root, (control) => !events.some(([, name]) => name === control.dataset.send));
@@ -123,7 +154,7 @@ async function answered() {
 
 // A page by the navigation, as the visitor left it.
 export function turnTo(name, address) {
-  if (address === location.pathname) return;
+  if (address === inApp(location.pathname)) return;
   pushAddress(address);
   send("page", name);
 }
@@ -141,7 +172,7 @@ listen(root, {
   answered,
   turnTo,
   page: () => frame.page,
-  address: () => location.origin + frame.address,
-  transfer: (name) => `/transfer/${token}/${name}`,
+  address: () => PUBLIC_ROOT + frame.address,
+  transfer: (name) => `${BASE}/transfer/${token}/${name}`,
 });
 connect(newToken());

@@ -18,7 +18,8 @@
   history.pushState = history.replaceState = function () {};
 
   // The page says itself when the connection is lost. Streamlit would ask about the internet.
-  window.__streamlit = { HOST_CONFIG: { blockErrorDialogs: true } };
+  // Told where the app's root is, it need not try one address after another.
+  window.__streamlit = { HOST_CONFIG: { blockErrorDialogs: true }, BACKEND_BASE_URL: new URL(".", location.href).href };
 
   // Streamlit would remember light or dark for each path on its own.
   ["getItem", "setItem"].forEach(function (name) {

@@ -1,5 +1,6 @@
 // Joins the live page to Streamlit, which gives it a header, the navigation and light or dark.
 
+import { inApp } from "../engine/address.js";
 import { root, turnTo } from "../engine/live.js";
 
 let shownPage, markedPage, timer;
@@ -42,8 +43,8 @@ document.addEventListener(
     if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     event.stopPropagation();
-    const entry = root.querySelector(`[data-page][data-address="${anchor.pathname}"]`);
-    if (entry) turnTo(entry.dataset.page, anchor.pathname);
+    const entry = root.querySelector(`[data-page][data-address="${inApp(anchor.pathname)}"]`);
+    if (entry) turnTo(entry.dataset.page, entry.dataset.address);
   },
   true,
 );

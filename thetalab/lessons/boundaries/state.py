@@ -130,6 +130,7 @@ class BoundaryState(Activations):
     # The run.
 
     def work(self) -> None:
+        self.run.catch_up(self.in_use, self.step)
         self.playing = self.playing and (self.replaying or (self.step < LAST_STEP and not self.run.diverged))
 
     def busy(self) -> bool:
@@ -137,6 +138,7 @@ class BoundaryState(Activations):
 
     def on_tick(self, text: str) -> None:
         run, deadline = self.run, time.perf_counter() + 0.04
+        run.catch_up(self.in_use, self.step)
         if self.playing and run.step == self.step < LAST_STEP:
             run.run(self.in_use, LAST_STEP)
             self.step = run.step

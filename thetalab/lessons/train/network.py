@@ -32,10 +32,11 @@ class NetworkSection(Section):
         self.run = run = page.visitor.kept(
             NetworkRun, page.source(0), page.hidden, page.network_lam, page.seed, page.activation, page.output
         )
-        if page.step == run.job.count + 1:  # One press of Step is answered at once.
+        run.catch_up(page.step)
+        if page.step == run.count + 1:  # One press of Step is answered at once.
             run.reach(page.step, 0)
-        self.step = min(page.step, run.job.count)  # The step on show. A link's run may still be on its way.
-        self.at_end = run.ended and self.step == run.job.count
+        self.step = min(page.step, run.count)  # The step on show. A link's run may still be on its way.
+        self.at_end = run.ended and self.step == run.count
         if self.at_end:
             page.step, page.playing = self.step, False
         self.result = page.visitor.kept(_result, run, self.step, page.network_lam, page.seed)
@@ -51,7 +52,7 @@ class NetworkSection(Section):
         self.run.reach(self.page.step, 2 * LATER_SLICE)
 
     def tools(self) -> Child:
-        wind = c.slider(_("Step of the run"), "wind", self.step, (0, max(self.run.job.count, 1), 1))
+        wind = c.slider(_("Step of the run"), "wind", self.step, (0, max(self.run.count, 1), 1))
         seed = c.labelled(_("Seed"), c.number_box(_("Seed"), "setup:seed", str(self.page.seed)))
         return [
             c.transport(self.busy(), not self.at_end),

@@ -12,7 +12,7 @@ from thetalab.lessons.train.section import Section
 from thetalab.lessons.train.state import FIRST_SLICE, LATER_SLICE, NO_LAMBDA, TrainState
 from thetalab.locale import N_, _
 from thetalab.training.digit_runs import Job, TrainingSet
-from thetalab.training.optimisers import DESCENT_SECONDS, MOST_EXAMPLES, Comparison
+from thetalab.training.optimisers import DESCENT_SECONDS, MOST_EXAMPLES, compare
 from thetalab.views import charts, model_figures, plots
 from thetalab.views.markup import Child, bold, box, spaced, span
 from thetalab.views.text import fixed, number, significant
@@ -39,7 +39,7 @@ class OneVsAll(Section):
             _result, source, page.lam, self.job, self.job.count
         )
         comparing = page.compare and page.open == "optimisers" and not page.visitor.presenting
-        self.comparison = page.visitor.kept(Comparison, source, page.lam) if comparing else None
+        self.comparison = page.visitor.kept(compare, source, page.lam) if comparing else None
 
     @property
     def trained(self) -> bool:
@@ -142,7 +142,7 @@ class OneVsAll(Section):
             )
         runs = {
             _(OPTIMISERS[name]): (curve.seconds.tolist(), curve.costs.tolist())
-            for name, curve in comparison.curves.items()
+            for name, curve in comparison.curves.copy().items()
         }
         results = [
             _("{name}: J = {cost} after {seconds} s", name=name, cost=bold(fixed(J[-1], 5)), seconds=fixed(t[-1]))

@@ -1,0 +1,61 @@
+"""What the process takes from the operating system, and gives back."""
+
+import ctypes
+import gc
+import os
+import sys
+from contextlib import suppress
+
+from threadpoolctl import threadpool_limits
+
+from thetalab.data.errors import InputError
+from thetalab.engine import room, tab
+from thetalab.locale import _
+
+MOST_FILES = 10_240  # macOS refuses more.
+FILES_PER_VISITOR, SPARE_FILES = 8, 64  # Two sockets, three for Streamlit's session, and downloads as they arrive.
+
+
+def _setting(name: str, usual: int) -> int:
+    text = os.environ.get(name) or str(usual)
+    if not (text.isdecimal() and int(text)):
+        raise InputError(_("{name} must be a whole number above 0.", name=name))
+    return int(text)
+
+
+def read_limits() -> None:
+    room.MAX_VISITORS = _setting("THETALAB_MAX_VISITORS", room.MAX_VISITORS)
+    room.MAX_MEGABYTES = _setting("THETALAB_MAX_MEGABYTES", room.MAX_MEGABYTES)
+
+
+def _raise_file_limit() -> None:
+    """If the system will not give enough, fewer visitors are let in."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if soft == resource.RLIM_INFINITY:
+            return
+        wanted = max(soft, MOST_FILES if hard == resource.RLIM_INFINITY else min(hard, 8 * MOST_FILES))
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            soft = wanted
+        room.MAX_VISITORS = min(room.MAX_VISITORS, (soft - SPARE_FILES) // FILES_PER_VISITOR)
+
+
+def prepare() -> None:
+    _raise_file_limit()
+    threadpool_limits(1)  # The matrices are small, and idle BLAS threads spin on cores that the browser needs.
+    # A frame lets go of the interpreter dozens of times. Beside a busy thread it would wait 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
+
+
+def tidy() -> None:
+    """Free what closed tabs held, and sooner when memory is short."""
+    for known in list(tab.TABS.values()):
+        known.visitor.inbox.drop_stale()
+    short = room.memory_is_short()
+    if tab.forget_absent(room.SHORT_PATIENCE if short else room.PATIENCE):
+        gc.collect()
+    if short and sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)  # glibc keeps what was freed, and it would count against the limit.
