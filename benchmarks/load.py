@@ -1,130 +1,159 @@
-"""A class on one server, over real WebSockets on loopback: python -m benchmarks.load [minutes]
+"""A hall on one server, over real connections on loopback: python -m benchmarks.load [minutes]
 
-Thirty visitors each make one change a second. For the last fifth of the time, three of them train without a pause.
+300 visitors arrive within 30 seconds. Each fetches the page and its files, opens Streamlit's connection and ours, and
+makes a change every two seconds on average. Afterwards all open the same links to long runs of training, and then a
+hundred upload 5000 digits at the same moment, while the teacher drags a slider.
 """
 
 import asyncio
-import json
+import io
 import random
+import re
 import sys
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import AsyncExitStack
 from itertools import count
 from math import cos, sin
-from typing import Any
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
 
-from scripts.harness import CLASSROOM, serve
+from benchmarks.client import Client, request, streamlit_session, visiting
+from scripts.harness import CLASSROOM, Server, serve
+from thetalab import load_digits
+from thetalab.host import assets, resources
 
-VISITORS, TRAINERS = 30, 3
-Event = tuple[str, object]
-
-
-class Client:
-    """Speaks as a browser does: to Streamlit for a page, and then on the visitor's own channel."""
-
-    channel: ClientConnection
-
-    def __init__(self, url: str, streamlit: ClientConnection) -> None:
-        self.url, self.streamlit, self.serial = url, streamlit, 0
-        self.frame: dict[str, Any] = {}
-
-    async def open(self, page: str, query: str = "") -> None:
-        message, first = BackMsg(), not self.frame
-        message.rerun_script.page_name, message.rerun_script.query_string = page, query
-        await self.streamlit.send(message.SerializeToString())
-        mounted = b""
-        while not mounted:
-            reply = ForwardMsg.FromString(await asyncio.wait_for(self.streamlit.recv(decode=False), 60))
-            mounted = reply.delta.new_element.bidi_component.bytes
-        self.frame = json.loads(mounted)
-        if first:
-            self.channel = await connect(f"{self.url}/channel/{self.frame['token']}", proxy=None)
-
-    async def send(self, name: str, value: object = "") -> float:
-        """Seconds until the frame that answers the event has arrived."""
-        self.serial += 1
-        request = {
-            "page": self.frame["page"],
-            "frame": self.frame["frame"],
-            "events": [[self.serial, name, str(value)]],
-        }
-        start = time.perf_counter()
-        await self.channel.send(json.dumps(request))
-        self.frame = json.loads(await asyncio.wait_for(self.channel.recv(), 60))
-        assert self.frame["handled"] == self.serial and not self.frame["parts"].get("notices"), self.frame["parts"]
-        return time.perf_counter() - start
+VISITORS, ARRIVAL, UPLOADS = 300, 30, 100
+RUNS = ["/train?model=network&step=100", "/train?model=one-vs-all", "/boundaries?data=spiral&step=5000"]
+FIRST_VISIT = [name for name in assets.FILES if re.search(r"^live(?!.*plotly)|SourceSans|MaterialSymbols", name)]
+FIRST_VISIT += assets.main_scripts()
+Event = tuple[str, object, int]
 
 
 def dragging(rng: random.Random) -> Iterator[Event]:
     while True:
-        yield f"weight:{rng.randrange(3)}", rng.randint(-50, 50)
+        yield f"weight:{rng.randrange(3)}", rng.randint(-50, 50), 0
 
 
 def drawing(rng: random.Random) -> Iterator[Event]:
-    for stroke in count():
+    for stroke in count(1):
         size = rng.uniform(30, 110)
         points = [f"{128 + 0.6 * size * sin(k / 9):.0f},{128 + size * cos(k / 9):.0f}" for k in range(60)]
         for length in range(6, 61, 6):
-            yield f"stroke:{stroke}", ",".join(points[:length])
-        yield "clear", ""
+            yield "stroke", ",".join(points[:length]), stroke
+        yield "clear", "", 0
 
 
 def stepping(rng: random.Random) -> Iterator[Event]:
     while True:
-        yield rng.choice([("move", 1), ("random", "")])
+        yield rng.choice([("move", 1, 0), ("random", "", 0)])
 
 
-HABITS = [("", "gate=XNOR", dragging), ("predictor", "input=draw", drawing), ("predictor", "", stepping)]
+HABITS = [("/?gate=XNOR", dragging), ("/predictor?input=draw", drawing), ("/predictor", stepping)]
 
 
-async def train(client: Client, rng: random.Random, network: bool, end: float) -> None:
-    await client.open("train", "model=network" if network else "model=one-vs-all")
-    while time.monotonic() < end:
-        if not network:
-            await client.send("exponent", round(rng.uniform(-2, 3), 1))
-        elif client.frame["busy"]:
-            await client.send("tick")
-        else:
-            await client.send("setup:seed", rng.randrange(1000))
-            await client.send("play", 1)
+def spread(seconds: Sequence[float]) -> str:
+    middle, high, most = 1000 * np.percentile(seconds, [50, 95, 100])
+    return f"{len(seconds)} times, median {middle:.0f} ms, 95th percentile {high:.0f} ms, longest {most:.0f} ms"
 
 
-async def visit(url: str, number: int, training_from: float, end: float, times: dict[bool, list[float]]) -> None:
-    rng, (page, query, habit) = random.Random(number), HABITS[number % len(HABITS)]
-    async with connect(f"{url}/_stcore/stream", max_queue=None, proxy=None) as socket:
-        client = Client(url, socket)
-        await client.open(page, query)
-        await asyncio.sleep(3)  # Until all have arrived.
+class Hall:
+    def __init__(self, server: Server, connections: AsyncExitStack) -> None:
+        self.server, self.url, self.connections = server, server.url, connections
+        self.process = psutil.Process(server.process.pid)
+        self.clients: list[Client] = []
+        self.arrivals: list[float] = []
+        self.changes: list[tuple[float, float]] = []  # When each was made, and how long it took.
+
+    def megabytes(self) -> int:
+        return round(self.process.memory_info().rss / 1e6)
+
+    def processor_seconds(self) -> float:
+        return sum(self.process.cpu_times()[:2])
+
+    async def arrive(self, address: str) -> Client:
+        for path in (address, *(f"/{name}" for name in FIRST_VISIT)):
+            assert await request(self.url, "GET", path) == 200, path
+        client = await self.connections.enter_async_context(visiting(self.url, address))
+        await self.connections.enter_async_context(streamlit_session(self.url, address))
+        return client
+
+    async def visit(self, number: int, end: float) -> None:
+        rng, (address, habit) = random.Random(number), HABITS[number % len(HABITS)]
+        await asyncio.sleep(rng.uniform(0, ARRIVAL))
+        start = time.monotonic()
+        self.clients.append(client := await self.arrive(address))
+        self.arrivals.append((due := time.monotonic()) - start)
         for event in habit(rng):
-            await asyncio.sleep(rng.uniform(0.5, 1.5))
-            if (now := time.monotonic()) > end:
+            if (due := due + rng.uniform(1, 3)) > end:  # By the clock, so that a slow server gets no less to do.
                 return
-            if now > training_from and number < TRAINERS:
-                return await train(client, rng, number > 0, end)
-            times[now > training_from].append(await client.send(*event))
+            await asyncio.sleep(due - time.monotonic())
+            self.changes.append((time.monotonic(), await client.send(*event)))
+            assert not client.parts["notices"], client.parts["notices"]
+
+    async def lecture(self, seconds: float) -> None:
+        full, memory = time.monotonic() + ARRIVAL, []
+        visits = asyncio.gather(*(self.visit(number, full + seconds) for number in range(VISITORS)))
+        await asyncio.sleep(ARRIVAL)
+        spent = self.processor_seconds()
+        for _ in range(10):
+            await asyncio.sleep(seconds / 10)
+            memory.append(self.megabytes())
+        await visits
+        print("From the first request to the page:", spread(self.arrivals))
+        print("Changes while the hall fills:", spread([took for when, took in self.changes if when < full]))
+        print("Changes in the full hall:", spread([took for when, took in self.changes if when >= full]))
+        print("All changes:", spread([took for _when, took in self.changes]))
+        print(f"The server used {(self.processor_seconds() - spent) / seconds:.0%} of a core.")
+        print("Memory after each tenth, in MB:", ", ".join(map(str, memory)))
+
+    async def upload(self, client: Client, content: bytes) -> str:
+        if await client.put(1, "digits.npz", content) != 204:
+            return "refused at once"
+        await client.send("upload:digits", 1)
+        return "refused at its turn" if client.parts["notices"] else "read"
+
+    async def beside_the_teacher(self, teacher: Client, work: asyncio.Future) -> str:
+        start, times, peak, moves = time.monotonic(), [], 0, dragging(random.Random(0))
+        while not work.done():
+            times.append(await teacher.send(*next(moves)))
+            peak = max(peak, self.megabytes())
+            await asyncio.sleep(0.05)
+        await work
+        return f"{time.monotonic() - start:.1f} s, at most {peak} MB. The teacher's changes: {spread(times)}"
+
+    async def rush(self) -> None:
+        [key] = re.findall(r"lead=(\S+)", self.server.log.read_text(encoding="utf-8"))
+        teacher, digits, file = await self.arrive(f"/?gate=XNOR&lead={key}"), load_digits(), io.BytesIO()
+        np.savez(file, X=digits.X, y=digits.y)
+        content, senders = file.getvalue(), self.clients[:UPLOADS]
+
+        async def replay(client: Client, link: str) -> None:
+            await client.send("address", link)
+            await client.finish()
+
+        for link in RUNS:
+            replays = asyncio.gather(*(replay(client, link) for client in self.clients))
+            print(f"All open {link}:", await self.beside_the_teacher(teacher, replays))
+        await asyncio.gather(*(client.send("address", "/files") for client in senders))
+        uploads = asyncio.gather(*(self.upload(client, content) for client in senders))
+        print(f"{UPLOADS} uploads of {len(content) / 1e6:.0f} MB:", await self.beside_the_teacher(teacher, uploads))
+        print("Of these:", dict(Counter(uploads.result())))
 
 
-async def run(url: str, server: psutil.Process, seconds: float) -> None:
-    start, times = time.monotonic(), {False: list[float](), True: list[float]()}
-    visits = asyncio.gather(*(visit(url, n, start + 0.8 * seconds, start + seconds, times) for n in range(VISITORS)))
-    memory = []
-    for _ in range(10):
-        await asyncio.sleep(seconds / 10 - 0.1)
-        memory.append(server.memory_info().rss / 2**20)
-    await visits
-    for training, label in ((False, "Nobody trains"), (True, f"{TRAINERS} train")):
-        middle, high = 1000 * np.percentile(times[training], [50, 95])
-        print(f"{label}: {len(times[training])} changes, median {middle:.0f} ms, 95th percentile {high:.0f} ms")
-    print("Memory after each tenth, in MB:", ", ".join(f"{size:.0f}" for size in memory))
+async def run(server: Server, seconds: float) -> None:
+    async with AsyncExitStack() as connections:
+        hall = Hall(server, connections)
+        await hall.lecture(seconds)
+        await hall.rush()
+    print(f"The machine's load average: {psutil.getloadavg()[0]:.1f}")
 
 
 if __name__ == "__main__":
+    resources.raise_file_limit()
     with serve(CLASSROOM) as started:
-        minutes = float(sys.argv[1]) if sys.argv[1:] else 12.5
-        asyncio.run(run(started.url.replace("http", "ws"), psutil.Process(started.process.pid), 60 * minutes))
+        time.sleep(5)  # The teacher starts it before the class arrives.
+        asyncio.run(run(started, 60 * (float(sys.argv[1]) if sys.argv[1:] else 10)))
+        assert "Traceback" not in (log := started.log.read_text(encoding="utf-8")), log

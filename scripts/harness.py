@@ -1,6 +1,7 @@
 """A real server and a real browser, for the benchmarks, the browser tests and the README's pictures."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -69,6 +70,31 @@ def serve(
         finally:
             process.terminate()
             process.wait(20)
+
+
+def find_nginx() -> str | None:
+    return shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
+
+
+@contextmanager
+def serve_behind_nginx(command: Sequence[str] = THETALAB) -> Iterator[Server]:
+    """The app behind the proxy exactly as docs/hosting.md sets it up, but with a name and ports on loopback."""
+    [site] = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8"), re.DOTALL)
+    port = free_port()
+    url = f"https://school.localhost:{port}/thetalab"
+    with tempfile.TemporaryDirectory() as folder, serve(command, env={"THETALAB_PUBLIC_URL": url}) as app:
+        certify = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=school.localhost -keyout key.pem -out cert.pem"
+        subprocess.run(certify.split(), cwd=folder, check=True, capture_output=True)
+        site = site.replace("listen 443", f"listen 127.0.0.1:{port}").replace("http://127.0.0.1:8501", app.url)
+        site = site.replace("/etc/ssl/school", folder).replace("example.org", "school.localhost")
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        places = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+        main = (
+            f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ access_log off; {places} {site} }}"
+        )
+        Path(folder, str(port)).write_text(main, encoding="utf-8")  # `serve` ends its command with the port.
+        with serve((find_nginx() or "nginx", "-e", "stderr", "-p", folder, "-c"), port=port):
+            yield Server(url, app.process, app.log)
 
 
 def find_chromium() -> str | None:

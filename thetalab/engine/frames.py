@@ -8,6 +8,7 @@ from thetalab.engine import layout
 from thetalab.engine.tab import Event, Tab
 from thetalab.locale import _
 
+CUT = '="'  # Before each attribute's value, so that a picture is a piece of its own.
 SHORT = 12  # A piece of this length costs no more than its place.
 
 
@@ -36,15 +37,15 @@ def reply(tab: Tab) -> dict[str, Any]:
 
 
 def patch(old: str, new: str) -> list[str | list[int]]:
-    """How to make `new` from `old`, with both cut at each "<": a text is a new piece, and [i, j] is old[i:j].
+    """How to make `new` from `old`, with both cut at each CUT: a text is a new piece, and [i, j] is old[i:j].
 
     Most of a changed part is as it was, its pictures above all, which compression alone would send again.
     """
-    pieces = old.split("<")
+    pieces = old.split(CUT)
     places = {piece: place for place, piece in enumerate(pieces)}
     steps: list[str | list[int]] = []
     run = None
-    for piece in new.split("<"):
+    for piece in new.split(CUT):
         if run and run[1] < len(pieces) and pieces[run[1]] == piece:
             run[1] += 1
         else:

@@ -56,9 +56,13 @@ def _content(name: str, packed: bool) -> bytes:
 _KEPT = {name: once(partial(_content, name)) for name in FILES}  # A lock for each, so that plotly holds up no other.
 
 
+def main_scripts() -> list[str]:
+    return re.findall(r'src="\./(static/[^"]+\.js)"', (STREAMLIT / "index.html").read_text(encoding="utf-8"))
+
+
 def pack_ahead() -> None:
     """Streamlit's main script takes a tenth of a second, and every page needs it."""
-    for name in re.findall(r'src="\./(static/[^"]+\.js)"', (STREAMLIT / "index.html").read_text(encoding="utf-8")):
+    for name in main_scripts():
         _KEPT[name](True)
 
 

@@ -11,6 +11,7 @@ from threading import Thread, Timer
 from urllib.parse import urlencode
 
 import streamlit as st
+from streamlit.runtime import Runtime
 
 import nncore
 from thetalab.data import scored
@@ -72,9 +73,18 @@ def _open_browser() -> None:
         webbrowser.open(f"{address}{path}?{urlencode(query)}" if query else address)
 
 
+def _close_left_sessions() -> None:
+    """Each holds three file descriptors, and Streamlit drops it only when another visitor leaves."""
+    runtime = Runtime.instance()
+    for info in runtime._session_mgr.list_sessions():
+        if not info.is_active():
+            runtime.close_session(info.session.id)
+
+
 async def _keep_house() -> None:
     while True:
-        await asyncio.sleep(10)
+        await asyncio.sleep(5)
+        _close_left_sessions()
         await asyncio.to_thread(resources.tidy)
 
 

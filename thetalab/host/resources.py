@@ -28,7 +28,7 @@ def read_limits() -> None:
     room.MAX_MEGABYTES = _setting("THETALAB_MAX_MEGABYTES", room.MAX_MEGABYTES)
 
 
-def _raise_file_limit() -> None:
+def raise_file_limit() -> None:
     """If the system will not give enough, fewer visitors are let in."""
     if sys.platform != "win32":
         import resource
@@ -44,7 +44,7 @@ def _raise_file_limit() -> None:
 
 
 def prepare() -> None:
-    _raise_file_limit()
+    raise_file_limit()
     threadpool_limits(1)  # The matrices are small, and idle BLAS threads spin on cores that the browser needs.
     # A frame lets go of the interpreter dozens of times. Beside a busy thread it would wait 5 ms to get it back.
     sys.setswitchinterval(0.0005)

@@ -11,6 +11,7 @@ import { drawPlots } from "./plots.js";
 
 const RETRY_MS = 500;
 const FULL_RETRY_MS = 4000;
+const CUT = '="';
 const MOVES = ["address", "page"];
 
 export const root = Object.assign(document.createElement("div"), { className: "lab" });
@@ -89,8 +90,8 @@ function showRefusal(words) {
 // A part comes whole, or as a patch to the one before: new pieces, and ranges of old ones.
 function patched(old, steps) {
   if (typeof steps === "string") return steps;
-  const pieces = old.split("<");
-  return steps.flatMap((step) => (typeof step === "string" ? step : pieces.slice(...step))).join("<");
+  const pieces = old.split(CUT);
+  return steps.flatMap((step) => (typeof step === "string" ? step : pieces.slice(...step))).join(CUT);
 }
 
 const withBase = (html) => (BASE ? html.replaceAll(' href="/', ` href="${BASE}/`) : html);
