@@ -1,18 +1,23 @@
 """The threads that draw frames. Each kind of work has a lane of its own, so a long queue holds up only its kind."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 T = TypeVar("T")
+HEAD_START = 0.04  # Seconds.
 
 
 class Lane:
-    """First come, first served. Threads share one interpreter, so more of them would only slow each other."""
+    """First come, first served.
+
+    Threads share one interpreter, and two that draw at once take a third longer than one after the other. So a second
+    thread starts its job only when the one before is done or has turned out to be slow.
+    """
 
     def __init__(self, name: str, threads: int) -> None:
         self._threads = ThreadPoolExecutor(threads, name)
-        self._open: set[Future] = set()
+        self._open: dict[Future, None] = {}  # In their order.
 
     @property
     def length(self) -> int:
@@ -20,8 +25,13 @@ class Lane:
         return len(self._open)
 
     def add(self, job: Callable[[], T]) -> Future[T]:
-        self._open.add(future := self._threads.submit(job))
-        future.add_done_callback(self._open.discard)
+        def in_turn(before: list[Future]) -> T:
+            wait(before, HEAD_START)
+            return job()
+
+        future = self._threads.submit(in_turn, list(self._open)[-1:])
+        self._open[future] = None
+        future.add_done_callback(self._open.pop)
         return future
 
 
