@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,14 +14,17 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from benchmarks.photos import MEDIA, TROUBLES, photograph
+from benchmarks.sheets import EMPTY, PAPERS, SPACINGS, Style, any_sheet, empty_scene, sheet
 from nncore import Array
 from scripts.strokes import FORMS, write
 from thetalab import InputError, load_digits, load_model
 from thetalab.data.digits import PIXELS, SIDE
 from thetalab.data.handwriting import pad
 from thetalab.data.handwriting.framing import frame_images, prepare
-from thetalab.data.handwriting.pictures import open_picture, read_picture
+from thetalab.data.handwriting.pictures import open_picture, open_writing, read_lines, read_picture
 from thetalab.data.models import MODELS
+
+WIDE = load_model("wide")
 
 
 def naive(path: Path) -> Array:
@@ -39,11 +43,14 @@ def timed(task: Callable[[], object], repeats: int) -> str:
     return "{:.1f} ({:.1f}) ms".format(*1000 * np.median(times[1:], axis=0))
 
 
+def enlarged(scene: Image.Image, size: tuple[int, int], rng: np.random.Generator) -> Image.Image:
+    grain = rng.integers(-3, 4, (*size[::-1], 1), np.int16)  # A sensor's noise is most of what a decoder works on.
+    return Image.fromarray((np.asarray(scene.resize(size)) + grain).clip(0, 255).astype(np.uint8))
+
+
 def time_photos(folder: Path, others: Sequence[Path]) -> None:
     rng = np.random.default_rng(0)
-    scene = photograph(write(FORMS[3][0], rng), "ballpoint", ["lined", "shadow"], rng).resize((3000, 4000))
-    grain = rng.integers(-3, 4, (4000, 3000, 1), np.int16)  # A sensor's noise is most of what a decoder works on.
-    photo = Image.fromarray((np.asarray(scene) + grain).clip(0, 255).astype(np.uint8))
+    photo = enlarged(photograph(write(FORMS[3][0], rng), "ballpoint", ["lined", "shadow"], rng), (3000, 4000), rng)
     paths = [folder / f"12-megapixel.{suffix}" for suffix in ("jpg", "bmp", "png", "webp")]
     for path in paths:
         photo.save(path, quality=90)
@@ -53,23 +60,31 @@ def time_photos(folder: Path, others: Sequence[Path]) -> None:
         print(f"{path.name:<28}{path.stat().st_size / 1e6:>6.1f}{ours:>22}{theirs:>22}")
 
 
-def prepare_drawing(strokes: list[list[list[int]]], base: Array | None) -> None:
-    if ink := pad.draw(strokes, base):
-        prepare(ink)
+def time_lines(folder: Path) -> None:
+    rng, path = np.random.default_rng(0), folder / "lines.jpg"
+    page = sheet(["0123456789"] * 5, Style(paper="lined", troubles=("shadow",)), rng)
+    dots = Image.fromarray(np.uint8(255 * (rng.random((300, 400)) > 0.04))).convert("RGB")
+    for name, scene in [("50 digits", page), ("4000 marks", dots)]:
+        enlarged(scene, (4000, 3000), rng).save(path, quality=90)
+        print(f"12 megapixels, {name}: {timed(partial(read_all, path), 3)}, {sum(map(len, read_all(path)))} digits")
 
 
 def time_framing() -> None:
     rng = np.random.default_rng(0)
     digit = write(FORMS[8][0], rng)
     large = [(3 * np.array(stroke)).tolist() for stroke in digit]
+    number = [np.add(stroke, (80 * i, 80)).tolist() for i in range(3) for stroke in write(FORMS[4 + i][0], rng)]
     scribble = [np.abs(rng.integers(-6, 7, (5000, 2)).cumsum(axis=0) % 510 - 255).tolist()]
     for name, strokes, base in [
         ("a large digit", large, None),
         ("a small digit", digit, None),
+        ("three digits", number, None),
         ("a digit over a sample", large, load_digits().X[0]),
         ("a scribble of 5000 points", scribble, None),
     ]:
-        print(f"pad, {name}: {timed(partial(prepare_drawing, strokes, base), 100)}")
+        print(f"pad.read, {name}: {timed(partial(pad.read, strokes, base), 100)}")
+    if ink := pad.draw(large):
+        print(f"prepare, one digit: {timed(partial(prepare, ink), 100)}")
     images = np.resize(load_digits().X, (10_000, SIDE, SIDE)).clip(0, 1)
     print(f"frame_images, 10,000 images: {timed(partial(frame_images, images), 1)}")
 
@@ -85,6 +100,40 @@ def read(path: Path, framed: bool = True) -> Array:
         return prepare(open_picture(path), framed).x
     except InputError:
         return np.zeros(PIXELS)
+
+
+def read_all(path: Path) -> list[str]:
+    """Each line as the wide model reads it. A picture that is refused has none."""
+    try:
+        return ["".join(map(str, WIDE.predict(X))) for X in read_lines(path)]
+    except InputError:
+        return []
+
+
+def score_sheets(folder: Path) -> None:
+    """Whole lines that are right. These seeds were not used in tuning."""
+    right, total, path = Counter[str](), Counter[str](), folder / "sheet.jpg"
+    miscounted = flagged = 0
+    for seed in range(1000, 1300):
+        lines, style, picture = any_sheet(seed)
+        picture.save(path, quality=85)
+        answers = read_all(path)
+        for kind in ("all", style.spacing, style.paper, style.hand):
+            right[kind] += (Counter(answers) & Counter(lines)).total()
+            total[kind] += len(lines)
+        if style.spacing == "touching" and answers and sum(map(len, answers)) != sum(map(len, lines)):
+            miscounted += 1
+            flagged += any(found.unsure for line in open_writing(path).lines for found in line)
+    for kind in ("all", *SPACINGS, *PAPERS, "program", "MNIST"):
+        print(f"made-up lines, {kind}: {right[kind]} of {total[kind]} ({right[kind] / total[kind]:.0%})")
+    print(f"sheets of touching digits that are miscounted: {miscounted}, of which {flagged} have a digit marked unsure")
+    rng = np.random.default_rng(1000)
+    for kind in EMPTY:
+        refused = 0
+        for _ in range(20):
+            empty_scene(kind, rng).save(path, quality=85)
+            refused += not read_all(path)
+        print(f"no digit, {kind}: {refused} of 20 refused")
 
 
 def score_samples(folder: Path) -> None:
@@ -110,6 +159,7 @@ def score_photos(folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         time_photos(Path(folder), [Path(name) for name in sys.argv[1:]])
+        time_lines(Path(folder))
         print()
         time_framing()
         print(f"\n{'':<30}{'of':>6}" + "".join(f"{name:>16}" for name in MODELS))
@@ -118,7 +168,11 @@ def main() -> None:
             score(title, digits.X[part], digits.y[part])
         if samples := os.environ.get("THETALAB_SAMPLES"):
             score_samples(Path(samples) / "pictures")
+            for path in sorted(Path(samples).glob("lines/*")):
+                print(f"{path.name}: {' '.join(read_all(path))}")
         score_photos(Path(folder))
+        print()
+        score_sheets(Path(folder))
 
 
 if __name__ == "__main__":

@@ -134,9 +134,10 @@ def _digit(digit: int, style: Style, side: int, width: float, rng: Rng) -> Array
     """One digit's ink in the middle of (side, side)."""
     height = style.height * rng.uniform(0.85, 1.12)
     if style.hand == "MNIST":
-        image = Image.fromarray(rng.choice(_held_out(digit))).resize((round(1.4 * height),) * 2, Image.Resampling.BICUBIC)
-        marks = (np.asarray(ImageOps.expand(image, side - image.width >> 1).crop((0, 0, side, side))) - 90.0) / 70
-        return marks.clip(0, 1)
+        image = Image.fromarray(rng.choice(_held_out(digit)))
+        image = image.resize((round(1.4 * height),) * 2, Image.Resampling.BICUBIC)
+        image = ImageOps.expand(image, (side - image.width) // 2).crop((0, 0, side, side))
+        return ((np.asarray(image) - 90.0) / 70).clip(0, 1)
     strokes = [np.array(stroke, float) for stroke in write(rng.choice(FORMS[digit]), rng)]
     for stroke in strokes[1:]:
         stroke += rng.normal(0, 2, 2)  # The pen comes down a little off, so strokes need not meet.
@@ -188,4 +189,5 @@ def _pen(scene: Array, rng: Rng, at: tuple[float, ...], angle: float) -> Array:
     scene = scene * (1 - 0.3 * shaded * _blurred(np.abs(aside - 1) < radius, 5))[..., None]
     scene = paint(scene, body, [(25, 25, 30), (30, 50, 150), (200, 160, 30)][rng.integers(3)])
     scene = paint(scene, body & (along > 0.5) & capped, (150, 30, 30))
-    return paint(scene, 0.6 * glints * body * (np.abs(aside + 0.3) < 0.15) * (1 + blotches(body.shape, 60, rng) / 3), (255,) * 3)
+    glint = glints * body * (np.abs(aside + 0.3) < 0.15) * (0.6 + 0.2 * blotches(body.shape, 60, rng))
+    return paint(scene, glint, (255, 255, 255))

@@ -5,12 +5,17 @@ from PIL import Image, ImageDraw, ImageOps
 from benchmarks.photos import MEDIA, TROUBLES, pen_marks, photograph
 from scripts.strokes import FORMS, write
 from thetalab import load_model
-from thetalab.data.handwriting.framing import Ink, frame_images, prepare
-from thetalab.data.handwriting.ink import find_ink
+from thetalab.data.handwriting.framing import frame_images, prepare
+from thetalab.data.handwriting.ink import find_digits
+
+
+def only_ink(picture):
+    ((found,),) = find_digits(picture).writing(np.asarray(picture)).lines
+    return found.ink
 
 
 def framed(picture):
-    return prepare(Ink(np.asarray(picture), *find_ink(picture))).x
+    return prepare(only_ink(picture)).x
 
 
 @pytest.mark.parametrize("trouble", TROUBLES)
@@ -25,7 +30,7 @@ def test_the_ink_that_is_found_is_the_ink_that_was_written(trouble):
 
 @pytest.mark.parametrize("trouble", ["plain", "squared", "specks", "shadow", "vignette"])
 def test_a_page_with_nothing_written_has_no_ink(trouble):
-    assert find_ink(photograph([], "ballpoint", [trouble], np.random.default_rng(0))) is None
+    assert find_digits(photograph([], "ballpoint", [trouble], np.random.default_rng(0))) is None
 
 
 def test_a_loose_bar_belongs_to_the_digit_and_a_speck_does_not():
@@ -34,7 +39,7 @@ def test_a_loose_bar_belongs_to_the_digit_and_a_speck_does_not():
     pen.line([(110, 85), (105, 140), (160, 140), (175, 180), (150, 215), (100, 205)], "black", 7)
     pen.line([(128, 80), (190, 76)], "black", 7)
     pen.circle((250, 250), 3, "black")
-    whole, _ = find_ink(picture)
+    whole = only_ink(picture).whole
     scale = len(whole) / 300
     assert whole[round(78 * scale), round(160 * scale)] > 0.9
     assert whole[round(240 * scale) :].max() == 0
@@ -72,5 +77,5 @@ def test_an_empty_box_or_a_clean_lined_page_has_no_ink(step):
     ImageDraw.Draw(box).rectangle([step, step, 500 - step, 400 - step], outline="black", width=4)
     for y in range(25, 400, step):
         ImageDraw.Draw(page).line([(0, y), (500, y)], "steelblue", 2)
-    assert find_ink(box) is None
-    assert find_ink(page) is None
+    assert find_digits(box) is None
+    assert find_digits(page) is None

@@ -225,4 +225,4 @@ def test_wide_reads_the_students_pictures(samples):
     with open(samples / "pictures" / "labels.csv", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     answers = WIDE.predict([read_picture(samples / "pictures" / row["file"]) for row in rows])
-    assert sum(answers == [int(row["digit"]) for row in rows]) >= 58
+    assert sum(answers == [int(row["digit"]) for row in rows]) >= 63

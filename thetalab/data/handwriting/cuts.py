@@ -16,14 +16,26 @@ def slices(piece: Piece, height: float) -> list[tuple[Piece, float]]:
     ink = np.zeros((y.max() + 1, x.max() + 1))
     np.add.at(ink, (y, x), piece.ink / cell**2)
     parts, rest, before = [], np.ones(len(x), bool), 0.0
-    least = 0.45 * height * piece.pen  # About half the ink of a 1.
-    for path, crossed in _paths(ink, apart=max(round(0.12 * height / cell), 1)):
+    least = 0.27 * height * piece.pen  # About a quarter of the ink of a 1.
+    apart, walls = max(round(0.12 * height / cell), 1), _walls(ink > 0.3, piece.pen / cell)
+    paths = [cut for cut in _paths(ink, apart) if all(abs(cut[0].mean() - wall) > apart / 2 for wall in walls)]
+    paths += [(np.full(len(ink), wall), piece.pen / cell) for wall in walls]
+    for path, crossed in sorted(paths, key=lambda cut: cut[0].mean()):
         left = rest & (x < path[y])
         crossed *= cell / piece.pen
-        if crossed < 4 and min(piece.ink[left].sum(), piece.ink[rest & ~left].sum()) > least * 0.6:
+        if crossed < 4 and min(piece.ink[left].sum(), piece.ink[rest & ~left].sum()) > least:
             parts.append((piece.part(left), before))
             rest, before = rest & ~left, crossed
     return [*parts, (piece.part(rest), before)]
+
+
+def _walls(inked: Array, pen: float) -> list[int]:
+    """The columns in which two round digits, such as 00, share a stroke: a solid waist between taller parts."""
+    spans = (len(inked) - inked.argmax(axis=0) - inked[::-1].argmax(axis=0)) * inked.any(axis=0)
+    beside = np.minimum(np.maximum.accumulate(spans), np.maximum.accumulate(spans[::-1])[::-1])
+    waists = np.flatnonzero((inked.sum(axis=0) == spans) & (spans > 2 * pen) & (spans < 0.7 * beside))
+    runs = np.split(waists, np.flatnonzero(np.diff(waists) > 1) + 1)
+    return [int(np.ceil(run.mean())) for run in runs if 0 < len(run) <= 2 * pen]
 
 
 def _paths(ink: Array, apart: int) -> list[tuple[Array, float]]:

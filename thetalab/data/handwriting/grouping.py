@@ -43,10 +43,8 @@ def group(line: list[Piece], cutting: bool, alone: float) -> list[Digit]:
     width = min(median([*widths, 0.7 * height, 0.7 * height]), 0.9 * height)
     costs = np.full((len(parts) + 1,) * 2, np.inf)
     for (i, j), digit in list(candidates.items()):
-        piece = digit.piece
-        flat_digit = piece.height > 0.33 * height and (digit.firm or (piece.width > 0.6 * height and not piece.straight))
-        if piece.height < 0.5 * height and not (cut[i] or cut[j] or flat_digit):  # A dash, a comma or a scrap.
-            costs[i, j] = 0.5 + 1.5 * piece.size / height
+        if not (cut[i] or cut[j]) and _is_scrap(digit, height):
+            costs[i, j] = 0.5 + 1.5 * digit.piece.size / height
             del candidates[i, j]
         else:
             costs[i, j] = _cost(digit, height, width)
@@ -54,16 +52,32 @@ def group(line: list[Piece], cutting: bool, alone: float) -> list[Digit]:
     digits = []
     for span, chance in _cheapest_way(costs + boundaries):
         if found := candidates.get(span):
-            wide = found.piece.width / max(height, found.piece.height)
-            touching = cut[list(span)].any() or (wide > 0.85 and found.piece.width > 1.25 * width)
-            digits.append(replace(found, unsure=bool(chance < SURE or wide > 1.3 or (touching and found.doubt > 0.1))))
+            unsure = chance < SURE or _may_be_two(found, height, width, cut[list(span)].any())
+            digits.append(replace(found, unsure=bool(unsure)))
     return digits
+
+
+def _may_be_two(digit: Digit, height: float, width: float, cut: bool) -> bool:
+    """It is too wide or has too much stroke for one digit, or it is doubted where digits seem to touch."""
+    piece = digit.piece
+    wide = piece.width / max(height, piece.height)
+    touching = cut or (wide > 0.85 and piece.width > 1.25 * width) or piece.height > 1.6 * height
+    long = piece.length / piece.size > (4.7 if digit.answer == 8 else 3.9)
+    return wide > 1.3 or long or (touching and digit.doubt > 0.03)
+
+
+def _is_scrap(digit: Digit, height: float) -> bool:
+    """Whether it is a dash, a comma or the like, which may be left out. A small or flat digit is not."""
+    piece = digit.piece
+    if 0.33 < piece.height / height < 0.5:
+        return not digit.firm and (piece.width < 0.6 * height or piece.straight)
+    return piece.height < 0.5 * height
 
 
 def _cost(digit: Digit, height: float, width: float) -> float:
     """It is doubted, wider than its neighbours, low, or has more stroke than one digit needs."""
     piece = digit.piece
-    length = piece.ink.sum() / piece.ink.max() / piece.pen / height
+    length = piece.length / height
     wide, low, long = max(piece.width / width - 1.2, 0), max(0.8 - piece.height / height, 0), max(length - 3, 0)
     return 1.5 + 0.52 * np.log(digit.doubt + 1e-4) + 3.2 * wide + 7 * low + 1.4 * long
 

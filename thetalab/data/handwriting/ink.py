@@ -6,23 +6,20 @@ import numpy as np
 from PIL import Image
 
 from nncore import Array
-from thetalab.data.handwriting.judge import Digit, judge
+from thetalab.data.handwriting.judge import judge
 from thetalab.data.handwriting.layout import MOST_MARKS, TooManyMarks, arrange
 from thetalab.data.handwriting.margins import canvas_of, inside_frame, with_margin
 from thetalab.data.handwriting.marks import as_ink, level_of
-from thetalab.data.handwriting.objects import SCENE, is_object, stands_clear, without_boxes
+from thetalab.data.handwriting.objects import without_boxes
 from thetalab.data.handwriting.paper import FAINTEST, View, pixels_of
 from thetalab.data.handwriting.pieces import Piece, piece_of, pieces_of, usual_height
-from thetalab.data.handwriting.plausibility import gaps_of, widen
-from thetalab.data.handwriting.rulings import long_lines
+from thetalab.data.handwriting.plausibility import BLANK, DOUBTFUL, gaps_of, widen
+from thetalab.data.handwriting.rulings import without_long_lines
 from thetalab.data.handwriting.search import WINDOWS, Guess, count_marks, search
-from thetalab.data.handwriting.strays import could_be_writing, look_of, without_strays
+from thetalab.data.handwriting.strays import could_be_writing, is_writing, look_of, without_strays
 from thetalab.data.handwriting.writing import WHOLE, Box, Page, within
 
 SNIP = 120  # In a picture this small, strokes that reach across it are no rulings.
-# Plain handwriting has a plausibility of about 90, and faint pencil among rulings about 10.
-BLANK = 2.0  # Less than this is no digit.
-DOUBTFUL = 8.0  # More is asked of ink that touches the rim, as scraps of rulings and shadows do.
 HEIGHT = 56  # The picture is read at the scale that makes its digits this tall,
 AREA = 2_000_000  # or that gives it this many pixels.
 
@@ -30,23 +27,26 @@ AREA = 2_000_000  # or that gives it this many pixels.
 def find_digits(picture: Image.Image) -> Page | None:
     """The digits in an RGB picture, or None if it has none. Raises TooManyMarks."""
     picture, area, guess = _close_in(picture)
-    ignored = np.empty((0, 4))
-    page = None
-    for attempt in range(3):  # What stands out most may be no writing. Then it is passed over.
-        if not guess or guess.score < (BLANK if gaps_of(guess.ink).min() > WINDOWS[0] // 2 else DOUBTFUL):
-            break
-        page, boxes = _read(picture, guess)
-        if page and np.mean([digit.firm for digit in page.digits]) > 0.6:
-            return replace(page, area=area)
-        if page and attempt:
-            page = None
-        if page or guess.score < DOUBTFUL or attempt == 2:
-            break
-        ignored = np.vstack([ignored, boxes])
-        guess = search(picture, list(ignored))
+    page = _first_writing(picture, guess)
     if not (page and any(digit.firm for digit in page.digits)) and count_marks(picture) > MOST_MARKS:
         raise TooManyMarks
     return page and replace(page, area=area)
+
+
+def _first_writing(picture: Image.Image, guess: Guess | None) -> Page | None:
+    """What stands out most may be no writing. Then it is passed over, and more is asked of the next guess."""
+    ignored: list[Array] = []
+    for attempt in range(3):
+        guess = search(picture, ignored) if attempt else guess
+        if not guess or guess.score < (BLANK if gaps_of(guess.ink).min() > WINDOWS[0] // 2 else DOUBTFUL):
+            break
+        page, boxes = _read(picture, guess)
+        if page and (not attempt or np.mean([digit.firm for digit in page.digits]) > 0.6):
+            return page
+        if guess.score < DOUBTFUL:
+            break
+        ignored.extend(boxes)
+    return None
 
 
 def _close_in(picture: Image.Image) -> tuple[Image.Image, Box, Guess | None]:
@@ -73,8 +73,9 @@ def _read(picture: Image.Image, guess: Guess) -> tuple[Page | None, Array]:
     """The writing that the guess is part of, and boxes around what it led to, in shares of the picture."""
     lead, parts = piece_of(guess.ink), _counted(pieces_of(guess.ink), 0)
     seen = [digit.piece for line in arrange(parts, cutting=False) for digit in line] if len(parts) > 1 else parts
-    view, zoom = _closer(picture, guess, usual_height(seen or parts), lead.pen)
-    height, shape = zoom * usual_height(seen or parts), view.contrast.shape
+    height = usual_height(seen or parts)
+    view, zoom = _closer(picture, guess, height, lead.pen)
+    height, shape = zoom * height, view.contrast.shape
     known = np.asarray(Image.fromarray(guess.ink).resize(shape[::-1])) > 0.3
     page, marks = _written_like(known, view, height)
     boxes = widen(np.array([np.multiply(lead.box, zoom), *marks]), 0.2 * height + 2) / (shape[::-1] * 2)
@@ -83,9 +84,9 @@ def _read(picture: Image.Image, guess: Guess) -> tuple[Page | None, Array]:
         # For a digit by itself, the search has tried more windows. It gives way only to a sharper or fuller view.
         fuller = digits and digits[0].firm and digits[0].piece.height > 1.15 * zoom * lead.height
         if not digits or (zoom == 1 and not fuller):
-            page, view = Page([judge([lead])], guess.ink.shape), guess.view
-            page.lines[0][0] = replace(page.digits[0], unsure=lead.width > 1.5 * lead.height or any(d.unsure for d in digits))
-    return (page if page.lines and _is_writing(page.digits, view, guess.score) else None), boxes
+            unsure = lead.width > 1.3 * lead.height or any(digit.unsure for digit in digits)
+            page, view = Page([[replace(judge([lead])[0], unsure=unsure)]], guess.ink.shape), guess.view
+    return (page if page.lines and is_writing(page.digits, view, guess.score) else None), boxes
 
 
 def _closer(picture: Image.Image, guess: Guess, height: float, pen: float) -> tuple[View, float]:
@@ -103,8 +104,7 @@ def _closer(picture: Image.Image, guess: Guess, height: float, pen: float) -> tu
 def _written_like(known: Array, view: View, height: float) -> tuple[Page, list[Box]]:
     """The digits that are like the ink under the mask `known`, and the boxes of all marks in line with that ink."""
     level = level_of(view.contrast[known])
-    rulings = long_lines(view.darkness, height, view.faint)
-    contrast = view.without(1.3 * rulings + np.float32(0.12 * level) * rulings.any(axis=0))
+    contrast = without_long_lines(view, height, 0.14 * level)
     floor = max(FAINTEST, 0.22 * level, min(4 * view.noise, 0.4 * level))
     ink = as_ink(contrast, level) * (contrast > floor)
     if not ink[known].any():
@@ -112,7 +112,7 @@ def _written_like(known: Array, view: View, height: float) -> tuple[Page, list[B
     hand = replace(look_of(piece_of(ink * known), view), height=height)
     pieces = _counted([piece for piece in pieces_of(ink) if could_be_writing(piece, view, hand)], 0.25 * height)
     pieces = pieces and without_boxes(pieces, ruled=(view.contrast > floor) & (contrast <= floor))
-    found = arrange(pieces, cutting=True) if pieces else []
+    found = arrange(pieces, cutting=True, tallest=2.2 * height) if pieces else []
     beside = (line for line in found if any(known[digit.piece.y, digit.piece.x].any() for digit in line))
     lines = [kept for line in found if (kept := without_strays(line, view, hand))]
     return Page(lines, ink.shape), [digit.piece.box for line in beside for digit in line]
@@ -125,18 +125,3 @@ def _counted(pieces: list[Piece], speck: float) -> list[Piece]:
     if len(pieces) > MOST_MARKS:
         raise TooManyMarks
     return pieces
-
-
-def _is_writing(digits: list[Digit], view: View, score: float) -> bool:
-    """Firm digits speak for themselves. Anything else, and so a plain 1, must not be a thing or a scrap of one."""
-    side, firm = max(view.contrast.shape), any(digit.firm for digit in digits)
-    piece = max((digit.piece for digit in digits), key=lambda piece: piece.size)
-    if side < SCENE or (firm and len(digits) > 2):
-        return True
-    if piece.height < (0.045 * side if view.drawn else 0):  # A letter or an icon on a screen.
-        return False
-    if firm:
-        return score > DOUBTFUL or stands_clear(piece, view)
-    stroke = score > 1.5 * DOUBTFUL and piece.height > 2.2 * piece.pen
-    fine = piece.height > max(12 * piece.pen, 0.1 * side)  # That is no scrap, and a shadow may well cross it.
-    return stroke and not is_object(piece, view) and (fine or stands_clear(piece, view))

@@ -1,12 +1,13 @@
 """Pieces of ink in, lines of digits out. Pictures and the pad share it."""
 
 from dataclasses import replace
+from math import inf
 
-from thetalab.data.handwriting.cuts import slices
 from thetalab.data.handwriting.grouping import group
-from thetalab.data.handwriting.judge import DOUBT, Digit, judge
+from thetalab.data.handwriting.judge import Digit, judge
 from thetalab.data.handwriting.lines import find_lines, tilt_of
 from thetalab.data.handwriting.pieces import Piece, gap, join, usual_height
+from thetalab.data.handwriting.stacks import mended, unstacked
 
 MOST_MARKS = 1000
 
@@ -15,34 +16,23 @@ class TooManyMarks(Exception):
     """More marks than a page of handwriting has."""
 
 
-def arrange(pieces: list[Piece], cutting: bool, alone: float = 1.0) -> list[list[Digit]]:
-    """The digits, line by line. `cutting` lets a piece be several, and `alone` is the log odds for a single digit."""
-    rows = find_lines(_unstacked(pieces) if cutting else pieces)
+def arrange(pieces: list[Piece], cutting: bool, alone: float = 1.0, tallest: float = inf) -> list[list[Digit]]:
+    """The digits, line by line.
+
+    `cutting` lets a piece be several digits. `alone` is the log odds, beforehand, that there is only one digit.
+    `tallest` bounds the digits' usual height, where something is known of it.
+    """
+
+    def height() -> float:
+        return usual_height([piece for piece in pieces if piece.height < tallest] or pieces)
+
+    pieces = mended(pieces, height())
+    rows = find_lines(unstacked(pieces, height()) if cutting else pieces, height())
     lines = [_upright(digits) for row in rows if (digits := group(row, cutting, alone if len(rows) == 1 else 0))]
     digits = [digit for line in lines for digit in line]
-    return [judge([join(pieces)])] if len(digits) > 1 and _are_one(digits) else lines
-
-
-def _unstacked(pieces: list[Piece]) -> list[Piece]:
-    """The pieces, with those cut in two in which a digit touches one in the next line."""
-    least = 0.3 * usual_height(pieces)
-    heights = sorted(piece.height for piece in pieces if piece.height > least)
-    if len(heights) < 5:
-        return pieces
-    height, result = heights[len(heights) // 3], []
-    for piece in pieces:
-        options = []
-        if 1.7 * height < piece.height < 2.9 * height and not piece.straight:
-            parts = [Piece(part.y, part.x, part.ink) for part, _ in slices(Piece(piece.y, piece.x, piece.ink), height)]
-            halves = ([join(parts[:i]), join(parts[i:])] for i in range(1, len(parts)))
-            options = [pair for pair in halves if all(0.7 < half.height / height < 1.6 for half in pair)]
-        best = min(options, key=_doubt, default=None)
-        result += best if best and _doubt(best) < min(DOUBT, 20 * _doubt([piece])) else [piece]
-    return result
-
-
-def _doubt(pieces: list[Piece]) -> float:
-    return max(digit.doubt for digit in judge(pieces))
+    if len(digits) > 1 and _are_one(digits, tallest):
+        return [judge([join([piece for row in rows for piece in row])])]
+    return lines
 
 
 def _upright(line: list[Digit]) -> list[Digit]:
@@ -54,11 +44,11 @@ def _upright(line: list[Digit]) -> list[Digit]:
     return line
 
 
-def _are_one(digits: list[Digit]) -> bool:
+def _are_one(digits: list[Digit], tallest: float) -> bool:
     """Whether they are the dots, dashes or loops of one larger digit."""
     pieces = [digit.piece for digit in digits]
     whole = join(pieces)
-    if whole.width > 1.3 * whole.height or min(piece.height for piece in pieces) > 0.6 * whole.height:
+    if not whole.width / 1.3 < whole.height < tallest or min(piece.height for piece in pieces) > 0.6 * whole.height:
         return False
     apart = max(min(gap(p, q, whole.size / 3) for q in pieces if q is not p) for p in pieces[:12]) / whole.size
     firm = sum(digit.firm for digit in digits)

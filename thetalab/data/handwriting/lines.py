@@ -9,9 +9,8 @@ BODY = 0.45  # A piece of this share of the usual height can start a line. A low
 SMALLEST = 0.22  # Of the usual height, for a line of smaller writing.
 
 
-def find_lines(pieces: list[Piece]) -> list[list[Piece]]:
+def find_lines(pieces: list[Piece], height: float) -> list[list[Piece]]:
     """The pieces of each line, with the top line first. What is left over may be a line of smaller writing."""
-    height = usual_height(pieces)
     lines, slope = _lines(pieces, height)
     taken = {piece for line in lines for piece in line}
     if rest := [piece for piece in pieces if piece not in taken and piece.height > max(SMALLEST * height, 10)]:
@@ -26,6 +25,8 @@ def _level(piece: Piece, slope: float) -> float:
 def _lines(pieces: list[Piece], height: float) -> tuple[list[list[Piece]], float]:
     """The lines of digits of about this height, and their slope."""
     bodies = sorted((piece for piece in pieces if piece.height >= BODY * height), key=lambda piece: piece.centre)
+    if not bodies:
+        return [], 0
     slope = _slope(bodies, height)
 
     def miss(piece: Piece, line: list[Piece]) -> float:
@@ -43,8 +44,8 @@ def _lines(pieces: list[Piece], height: float) -> tuple[list[list[Piece]], float
             lines.append([body])
     for line in [line for line in lines if len(line) < 3 and max(body.height for body in line) < 0.75 * height]:
         # The upper loop of an 8 may have begun a line of its own.
-        beside = [other for other in lines if other is not line and any(gap(line[0], body, height) < 0.12 * height for body in other)]
-        if beside:
+        others = (other for other in lines if other is not line)
+        if beside := [other for other in others if min(gap(line[0], body, height) for body in other) < 0.12 * height]:
             beside[0] += line
             lines.remove(line)
     homes = {body: line for line in lines for body in line}

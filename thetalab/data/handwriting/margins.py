@@ -1,4 +1,4 @@
-"""Pictures with too little around the digit, and with too much: a snip with no margin, and a box drawn around it."""
+"""Pictures with too little around the digits, or too much: a snip with no margin, and a box or window around it."""
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -48,11 +48,12 @@ def canvas_of(picture: Image.Image) -> Array | None:
     for region in np.argsort(-areas)[: min(np.count_nonzero(areas > 0.04 * GRID**2), 4)]:
         inside = regions == region + 1
         left, top, right, bottom = box = box_of(inside)
-        closed = rim_of(inside[top + 2 : bottom - 2, left + 2 : right - 2]) if min(right - left, bottom - top) > 8 else [0]
-        if np.mean(closed) > 0.9 and inside[top:bottom, left:right].mean() > 0.7 and grey[inside].std() < 1.5:
-            found.append((areas[region], box, np.count_nonzero(gaps_of(inside) == 0)))
-    # What surrounds a window is no canvas, and nor is one of several boxes or the strip between two rulings.
-    found = [(area, box, edges) for area, box, edges in found if edges < 3]
+        if min(right - left, bottom - top) < 8 or np.count_nonzero(gaps_of(inside) == 0) > 2:
+            continue  # It is a line, or what surrounds a window.
+        closed = rim_of(inside[top + 2 : bottom - 2, left + 2 : right - 2]).mean() > 0.9
+        if closed and inside[top:bottom, left:right].mean() > 0.7 and grey[inside].std() < 1.5:
+            found.append((areas[region], box))
+    # One of several boxes is no canvas, and nor is the strip between two rulings.
     if not found or found[0][0] < 0.15 * GRID**2 or (len(found) > 1 and found[1][0] > 0.5 * found[0][0]):
         return None
     box = found[0][1]

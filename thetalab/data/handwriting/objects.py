@@ -5,7 +5,7 @@ import numpy as np
 from nncore import Array
 from thetalab.data.handwriting.morphology import dilate
 from thetalab.data.handwriting.paper import View
-from thetalab.data.handwriting.pieces import Piece
+from thetalab.data.handwriting.pieces import Piece, usual_height
 from thetalab.data.handwriting.plausibility import widen
 
 SCENE = 315  # A view smaller than this is a snip of a digit, with no room for anything else.
@@ -13,25 +13,40 @@ STRETCHES = 12
 
 
 def is_object(piece: Piece, view: View) -> bool:
-    """Whether a mark is long and straight in a way that a written 1 is not."""
+    """Whether a mark is a frame, or is long and straight in a way that a written 1 is not."""
     height, width = view.contrast.shape
     side = max(height, width)
-    if side < SCENE or piece.size < 0.2 * side or not piece.straight:
+    if side < SCENE or piece.size < 0.2 * side:
         return False
-    along, aside = piece.axes
-    length = np.ptp(along)
-    if np.ptp(piece.y) < 0.72 * length:  # It lies nearer to level than to upright.
+    if not piece.straight:
+        return min(piece.width / width, piece.height / height) > 0.55 and _is_frame(piece)
+    length = np.ptp(piece.axes[0])
+    if piece.height < 0.72 * length:  # It lies nearer to level than to upright.
         return piece.size > 0.3 * side and piece.pen < length / 6
     if piece.height >= height - 1 and piece.pen < 0.4 * width:  # It crosses the whole picture.
         return True
-    if view.drawn or length < 0.35 * side or not 7 < length**2 / len(along) < 35:
-        return False  # It was drawn on a screen, or it is too short, fine or fat for a pen.
-    stretch = ((along - along.min()) / length * (STRETCHES - 0.01)).astype(int)
+    return length > 0.35 * side and 7 < length**2 / len(piece.x) < 35 and _is_pen(piece, view)
+
+
+def _is_frame(piece: Piece) -> bool:
+    """Fine lines that are exactly level and upright."""
+    inked = piece.image > 0.3 * piece.ink.max()
+    lines = (inked.mean(axis=0) > 0.8) | (inked.mean(axis=1, keepdims=True) > 0.8)
+    return piece.pen < 0.04 * piece.size and bool(lines[inked].mean() > 0.9)
+
+
+def _is_pen(piece: Piece, view: View) -> bool:
+    """A rod that changes colour, or ends in a point, or is straighter than a hand can write."""
+    along, aside = piece.axes
+    stretch = ((along - along.min()) / np.ptp(along) * (STRETCHES - 0.01)).astype(int)
     counts = np.bincount(stretch).clip(1)
     middle, *colours = ((np.bincount(stretch, v) / counts)[1:-1] for v in (aside, *view.darkness[:, piece.y, piece.x]))
-    turns = np.abs(np.diff(middle) - np.median(np.diff(middle))) * STRETCHES / length
-    hues = np.array(colours) / (np.mean(colours, axis=0) + 1e-6)
-    return bool(np.median(turns) < 0.012 or np.ptp(hues, axis=1).max() > 0.3 or counts[2:-2].min() > 2.2 * counts[[0, -1]].min())
+    if np.ptp(colours / (np.mean(colours, axis=0) + 1e-6), axis=1).max() > 0.3:
+        return True
+    if view.canvas:  # A paint program draws straight lines too.
+        return False
+    turns = np.abs(np.diff(middle) - np.median(np.diff(middle))) * STRETCHES / np.ptp(along)
+    return bool(np.median(turns) < 0.012 or counts[2:-2].min() > 2.2 * counts[[0, -1]].min())
 
 
 def stands_clear(piece: Piece, view: View) -> bool:
@@ -63,9 +78,13 @@ def without_boxes(pieces: list[Piece], ruled: Array) -> list[Piece]:
 
     def spans(piece: Piece) -> bool:
         ends = ((piece.x[i], piece.y[i]) for i in (piece.y.argmin(), piece.y.argmax()))
-        return all(y in (0, len(ruled) - 1) or ruled[max(y - 4, 0) : y + 5, max(x - 8, 0) : x + 9].any() for x, y in ends)
+        rim = (0, len(ruled) - 1)
+        return all(y in rim or ruled[max(y - 4, 0) : y + 5, max(x - 8, 0) : x + 9].any() for x, y in ends)
 
     pieces = [piece for piece in pieces if not holds(piece)]
     bars = {piece for piece in pieces if piece.height > 4 * piece.width and spans(piece)}
-    rest = [piece.height for piece in pieces if piece not in bars and any(piece.height > bar.height / 3 for bar in bars)]
-    return [piece for piece in pieces if piece not in bars or not rest or piece.height < 1.15 * np.median(rest)]
+    rest = [piece for piece in pieces if piece not in bars]
+    if len(bars) < 2 or not rest:
+        return pieces
+    tall = 1.25 * usual_height(rest)  # A 1 on ruled paper may span two rulings, but is no taller than its neighbours.
+    return [piece for piece in pieces if piece not in bars or piece.height < tall]

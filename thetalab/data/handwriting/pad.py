@@ -9,9 +9,10 @@ from PIL import Image, ImageDraw
 from nncore import Array
 from thetalab.data.digits import SIDE
 from thetalab.data.handwriting.framing import Ink, resize
+from thetalab.data.handwriting.grouping import REACH
 from thetalab.data.handwriting.layout import arrange
 from thetalab.data.handwriting.morphology import dilate
-from thetalab.data.handwriting.pieces import pieces_of
+from thetalab.data.handwriting.pieces import gap, pieces_of
 from thetalab.data.handwriting.writing import Found, Page, Writing
 
 SIZE = 256
@@ -42,7 +43,12 @@ def _number(strokes: Sequence[Stroke]) -> Page | None:
     if not 1 < len(pieces) <= MOST_PIECES:
         return None
     page = Page(arrange(pieces, cutting=False, alone=ALONE), fine.shape)
-    return page if len(page.digits) > 1 else None
+    if len(page.digits) == 2:
+        low, tall = sorted((digit.piece for digit in page.digits), key=lambda piece: piece.height)
+        if low.height < 0.7 * tall.height and gap(low, tall, reach=0) < REACH * tall.height:
+            return None  # The second stroke of a 4, say, which has only begun.
+    # Strokes that are only above one another are parts of one digit.
+    return page if any(len(line) > 1 for line in page.lines) else None
 
 
 def draw(strokes: Sequence[Stroke], base: Array | None = None) -> Ink | None:

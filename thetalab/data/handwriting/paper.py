@@ -69,6 +69,11 @@ class View:
         return self.noise < 0.001
 
     @property
+    def canvas(self) -> bool:
+        """Whether it was drawn on pure white or black, where there are no things and no shadows."""
+        return self.drawn and quantile(self.paper, 0.3).min() > 250
+
+    @property
     def faint(self) -> float:
         """The least contrast of a ruling."""
         return max(FAINTEST, 2.5 * self.noise)

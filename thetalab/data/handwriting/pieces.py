@@ -50,7 +50,14 @@ class Piece:
     @cached_property
     def pen(self) -> float:
         """The mean width of its strokes."""
-        return float(stroke_width(np.pad(self.image, 2)[None] / self.ink.max())[0])
+        framed = np.zeros((1, self.height + 3, self.width + 3), np.float32)
+        framed[0, 2:-1, 2:-1] = self.image
+        return float(stroke_width(framed / self.ink.max())[0])
+
+    @property
+    def length(self) -> float:
+        """The length of all its strokes."""
+        return float(self.ink.sum() / self.ink.max() / self.pen)
 
     @cached_property
     def axes(self) -> tuple[Array, Array]:
@@ -60,11 +67,15 @@ class Piece:
         points *= np.exp(-0.5j * np.angle((points**2).sum()))
         return points.real, points.imag
 
-    @property
+    @cached_property
     def straight(self) -> bool:
         """Whether it is a bar or a blob, with no bend, branch or loop."""
         along, aside = self.axes
-        return bool(aside.std() < 0.36 * len(along) / (np.ptp(along) + 1) + 0.02 * np.ptp(along))
+        long = np.ptp(along) + 1
+        broad = len(along) / long
+        if broad > 0.3 * long and self.length > 1.15 * (long + broad):  # A bold 8 has more outline than a blob.
+            return False
+        return bool(aside.std() < 0.36 * broad + 0.02 * long)
 
     def part(self, chosen: Array) -> "Piece":
         return Piece(self.x[chosen], self.y[chosen], self.ink[chosen])

@@ -9,6 +9,9 @@ from thetalab.data.handwriting.morphology import close, dilate, erode
 
 SIZE = 48  # Every guess is judged at this size, where the grain of chalk or paper no longer shows.
 BOLDEST = np.sqrt(255 * np.sqrt(3))  # What the edges of black on white score.
+# Plain handwriting has a plausibility of about 90, and faint pencil among rulings about 10.
+BLANK = 2.0  # Less than this is no digit.
+DOUBTFUL = 8.0  # More is asked of ink that touches the rim, as scraps of rulings and shadows do.
 
 
 def plausibility(ink: Array, pixels: Array, paper: Array, rim: int, rival: float) -> float:

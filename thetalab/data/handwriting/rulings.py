@@ -1,9 +1,14 @@
-"""The lines of lined and squared paper. A ruling is a nearly straight mark that crosses most of the picture."""
+"""The lines of lined and squared paper.
+
+Before the digits' size is known, a ruling is a nearly straight mark that crosses most of the picture. Afterwards it
+is any straight mark that is much longer than a digit.
+"""
 
 import numpy as np
 
 from nncore import Array
 from thetalab.data.handwriting.morphology import dilate
+from thetalab.data.handwriting.paper import View
 
 SLOPES = np.linspace(-1, 1, 101)
 PROBES = 32  # Places at which a line is tested.
@@ -58,22 +63,23 @@ def _strengths(grey: Array, gaps: list[float]) -> Array:
     return np.where(inside >= PROBES / 2, strengths, 0).transpose(2, 0, 1)
 
 
-def long_lines(darkness: Array, height: float, faintest: float) -> Array:
-    """How dark the lines are that are too long for digits of this height, on and just beside them, shaped as `darkness`.
+def without_long_lines(view: View, height: float, margin: float) -> Array:
+    """The view's contrast, without the straight lines that are too long for digits of this height.
 
-    Once the digits' size is known, anything straight and much longer is no digit: a ruling, however it bends further
-    on, an underline, the side of a box or the edge of the sheet.
+    They are rulings, however these bend further on, underlines, the sides of boxes and the edges of the sheet.
+    Ink on one is kept if it is darker by `margin` in some colour.
     """
-    levels = (255 * darkness).astype(np.uint8)
-    levels = np.pad(levels, [(0, 0), (0, levels.shape[1] % 2), (0, levels.shape[2] % 2)])
+    rows, columns = view.contrast.shape
+    levels = np.pad((255 * view.darkness).astype(np.uint8), [(0, 0), (0, rows % 2), (0, columns % 2)])
     levels = np.maximum(levels[:, ::2], levels[:, 1::2])  # Half the size is enough.
     levels = np.maximum(levels[:, :, ::2], levels[:, :, 1::2])
-    lines = np.maximum(_level_lines(levels, height / 2, faintest), _level_lines(levels.mT, height / 2, faintest).mT)
-    return lines.repeat(2, axis=1).repeat(2, axis=2)[:, : darkness.shape[1], : darkness.shape[2]] / np.float32(255)
+    lines = np.maximum(_level_lines(levels, height / 2, view.faint), _level_lines(levels.mT, height / 2, view.faint).mT)
+    limits = lines * np.float32(1.25 / 255) + np.float32(margin) * lines.any(axis=0)
+    return view.without(limits.repeat(2, axis=1).repeat(2, axis=2)[:, :rows, :columns])
 
 
 def _level_lines(levels: Array, height: float, faintest: float) -> Array:
-    """The lines within 45° of level."""
+    """How dark the long lines within 45° of level are, on and just beside them."""
     length = int(max(np.clip(0.75 * levels.shape[2], 1.4 * height, 2.2 * height), 20))
     if length > levels.shape[2]:
         return np.zeros_like(levels)
@@ -82,11 +88,10 @@ def _level_lines(levels: Array, height: float, faintest: float) -> Array:
     # Where a line is paler for a few pixels, it counts as dark as beside them. A gap stays a gap.
     levels = np.minimum(_along(_along(levels, 0, 4, np.maximum), 0, 4, np.minimum), 2 * levels.clip(0, 127))
     grey, lines = levels.max(axis=0), np.zeros_like(levels)
-    slopes = np.linspace(-1, 1, length | 1)
+    slopes = np.linspace(-1, 1, 2 * length // 3 | 1)
     found = np.array([np.count_nonzero(_along(grey, slope, length, np.minimum) > 255 * faintest) for slope in slopes])
-    for i in np.argsort(-found)[:12]:
-        if found[i]:
-            np.maximum(lines, _along(_along(levels, slopes[i], length, np.minimum), slopes[i], length, np.maximum), out=lines)
+    for slope in slopes[np.argsort(-found)[: min(np.count_nonzero(found), 12)]]:  # A grey-level opening along each.
+        lines = np.maximum(lines, _along(_along(levels, slope, length, np.minimum), slope, length, np.maximum))
     return lines[:, length + 2 : -length - 2, :-length]
 
 

@@ -19,7 +19,7 @@ from thetalab.data.handwriting.objects import is_object
 from thetalab.data.handwriting.paper import FAINTEST, View, pixels_of, quantile
 from thetalab.data.handwriting.pieces import piece_of
 from thetalab.data.handwriting.plausibility import plausibility, size_of
-from thetalab.data.handwriting.rulings import find_rulings, long_lines
+from thetalab.data.handwriting.rulings import find_rulings, without_long_lines
 
 SIDE, CLOSER = 320, 900  # The longer side at which a picture is searched, and searched again for small writing.
 WINDOWS = (11, 25, 61)  # Wider than a ballpoint, a felt pen and a marker. Half the picture is tried as well.
@@ -43,7 +43,7 @@ def search(picture: Image.Image, ignored: Sequence[Array] = ()) -> Guess | None:
     best = _best(pixels_of(picture, min(SIDE / side, 2)), ignored, close=False)
     if side > 1.3 * SIDE and (best is None or best.score < 35):
         closer = _best(pixels_of(picture, min(CLOSER / side, 1)), ignored, close=True)
-        if closer and closer.score > max(10, 1.2 * best.score if best else 0):
+        if closer and closer.score > max(6, 1.2 * best.score if best else 0):
             return closer
     return best
 
@@ -78,7 +78,7 @@ def _views(pixels: Array, close: bool) -> Iterator[tuple[View, Array]]:
     widest = max(pixels.shape) // 2 | 1
     finest = View(pixels, min(WINDOWS[0], widest), cropped=widest <= WINDOWS[0])
     if close:
-        yield finest, finest.without(1.3 * long_lines(finest.darkness, max(pixels.shape) / 9, finest.faint))
+        yield finest, without_long_lines(finest, max(pixels.shape) / 9, finest.noise)
         return
     rulings = find_rulings(finest.darkness, finest.faint)
     for window in [*(window for window in WINDOWS if window < widest), widest]:

@@ -1,6 +1,7 @@
 """Which marks belong to the writing. One hand with one pen makes marks that look alike, and puts them in lines."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from nncore import Array
 from thetalab.data.handwriting.judge import DOUBT, Digit
 from thetalab.data.handwriting.marks import level_of
-from thetalab.data.handwriting.objects import stands_clear
+from thetalab.data.handwriting.objects import SCENE, is_object, stands_clear
 from thetalab.data.handwriting.paper import View
 from thetalab.data.handwriting.pieces import Piece
+from thetalab.data.handwriting.plausibility import DOUBTFUL
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,8 @@ def could_be_writing(piece: Piece, view: View, hand: Look) -> bool:
     """Not if it is much fainter, softer, broader or larger than the known digit, or lies on another surface."""
     if piece.size < 0.15 * hand.height:
         return len(piece.x) > 2  # It counts only if it lies against a digit.
-    if piece.height > 4 * hand.height or piece.width > max(1.2 * hand.height, 8 * piece.height) and piece.height < 0.5 * hand.height:
+    flat = piece.height < 0.5 * hand.height and piece.width > max(1.2 * hand.height, 8 * piece.height)
+    if flat or piece.height > 4 * hand.height:
         return False
     look = look_of(piece, view)
     longest = 2.4 if not look.at_rim else 1.5 if piece.height > 1.5 * piece.width else 0.6
@@ -59,43 +62,71 @@ def could_be_writing(piece: Piece, view: View, hand: Look) -> bool:
 
 
 def without_strays(line: list[Digit], view: View, hand: Look) -> list[Digit]:
-    """The line's firm digits, and the others that keep them company. A line of words or scraps has none."""
+    """The digits that can be trusted, and the others that keep them company."""
     looks = {digit: look_of(digit.piece, view) for digit in line}
+    if not (kept := _trusted(looks, view, hand)):
+        return []
+    height = float(np.median([digit.piece.height for digit in kept]))
+
+    def distance(one: Digit, other: Digit) -> float:
+        return max(one.piece.box[0] - other.piece.box[2], other.piece.box[0] - one.piece.box[2]) / height
+
+    spacing = 0.3 + min((distance(*pair) for pair in pairwise(kept)), default=0)
+    for digit in sorted((d for d in line if d not in kept), key=lambda d: min(distance(d, other) for other in kept)):
+        look, nearest = looks[digit], min(kept, key=partial(distance, digit))
+        alike, clear = look.resembles(looks[nearest]) or look.resembles(hand), digit.doubt < DOUBT
+        if look.at_rim:  # It may be a ruling or a binding, and a snip of one digit may show half of the next.
+            whole = digit.doubt < (1 if len(kept) > 1 or hand.at_rim else 0.05)
+            plain = digit.piece.straight or look.height < 4 * look.pen
+            factor, reach = 1.45, -np.inf if not (alike and whole) else spacing if plain else 3
+        elif alike:
+            factor, reach = 2.1, 8 if clear else 2
+        else:
+            factor, reach = 1.5, 3 if digit.firm else 1.5 if clear else 0.8
+        if _within(factor, look.height, height) and distance(digit, nearest) < reach:
+            kept.append(digit)
+    return [digit for digit in line if digit in kept]
+
+
+def _trusted(looks: dict[Digit, Look], view: View, hand: Look) -> list[Digit]:
+    """A line's firm digits, or else its plain 1s. A line of words or scraps has neither."""
+    line = list(looks)
     firm = [digit for digit in line if digit.firm and not looks[digit].at_rim]
     if not firm and len(line) > 1:  # The picture may be cropped closely around the line.
         firm = [digit for digit in line if digit.firm and _within(1.25, digit.piece.height, hand.height)]
     usual = [digit for digit in line if looks[digit].resembles(hand) and _within(1.8, digit.piece.height, hand.height)]
-    clear = np.mean([digit.doubt < DOUBT for digit in line])
-    if 2 * len(usual) < len(line):  # Another pen or another size has more to prove.
-        firm = [d for d in firm if clear > 0.7 and (len(firm) > 1 or (d.doubt < 0.1 and _within(2, d.piece.height, hand.height)))]
-    elif len(line) > 3 and clear < 0.4:
-        return []
-    kept = firm + [d for d in usual if not firm and d.doubt < 1 and (hand.at_rim or not looks[d].at_rim)]
-    if not kept or _is_print(line, view, clear):
+    clear = float(np.mean([digit.doubt < DOUBT for digit in line]))
+    if unusual := 2 * len(usual) < len(line):  # Another pen or another size has more to prove.
+        proven = len(firm) > 1 or any(d.doubt < 0.1 and _within(2, d.piece.height, hand.height) for d in firm)
+        firm = firm if proven and clear > 0.7 else []
+    kept = firm or [digit for digit in usual if digit.doubt < 1 and (hand.at_rim or not looks[digit].at_rim)]
+    if not kept or (len(line) > 3 and clear < 0.4) or _is_print(line, view, clear):
         return []
     elsewhere = np.median([np.abs(np.log(looks[digit].paper / hand.paper)).max() for digit in kept]) > 0.3
-    if len(firm) < (0.5 * len(line) if elsewhere else 1) and np.mean([stands_clear(digit.piece, view) for digit in kept]) < 0.5:
-        return []
+    suspect = not firm or (elsewhere and (unusual or 2 * len(firm) < len(line)))
+    return [] if suspect and np.mean([stands_clear(digit.piece, view) for digit in kept]) < 0.5 else kept
 
-    def distance(digit: Digit, other: Digit) -> float:
-        return (abs(digit.piece.centre[0] - other.piece.centre[0]) - (digit.piece.width + other.piece.width) / 2) / height
 
-    height = float(np.median([digit.piece.height for digit in kept]))
-    spacing = 0.3 + min((distance(*pair) for pair in pairwise(kept)), default=0)
-    for digit in sorted((d for d in line if d not in kept), key=lambda d: min(distance(d, other) for other in kept)):
-        look, nearest = looks[digit], min(kept, key=lambda other: distance(digit, other))
-        apart, alike = distance(digit, nearest), look.resembles(looks[nearest]) or look.resembles(hand)
-        if look.at_rim:
-            room = spacing if digit.piece.straight or digit.piece.height < 4 * look.pen else 3
-            whole = digit.doubt < (1 if len(kept) > 1 or hand.at_rim else 0.05)  # A snip of one digit may show half of the next.
-            belongs = alike and whole and _within(1.45, look.height, height) and apart < room
-        elif alike:
-            belongs = _within(2.1, look.height, height) and apart < (8 if digit.doubt < DOUBT else 2)
-        else:
-            belongs = _within(1.5, look.height, height) and apart < (3 if digit.firm else 1.5 if digit.doubt < DOUBT else 0.8)
-        if belongs:
-            kept.append(digit)
-    return [digit for digit in line if digit in kept]
+def is_writing(digits: list[Digit], view: View, score: float) -> bool:
+    """Firm digits speak for themselves. Anything else, and so a plain 1, must not be a thing or a scrap of one."""
+    side, firm = max(view.contrast.shape), any(digit.firm for digit in digits)
+    piece = max((digit.piece for digit in digits), key=lambda piece: piece.size)
+    if side < SCENE or (firm and len(digits) > 2):
+        return True
+    if piece.height < (0.045 * side if view.drawn else 0):  # A letter or an icon on a screen.
+        return False
+    if firm:
+        return score > DOUBTFUL or stands_clear(piece, view)
+    if is_object(piece, view) or score < 1.5 * DOUBTFUL:
+        return False
+    if view.canvas:
+        return True
+    look, stoutness = look_of(piece, view), len(piece.x) / piece.height**2
+    shadow = look.level < 0.5 and (stoutness > 0.22 or (piece.pen > 10 and look.crispness < 0.25))
+    if piece.straight and (shadow or stoutness > 0.4):
+        return False
+    fine = piece.height > max(12 * piece.pen, 0.1 * side)  # That is no scrap, and a shadow may well cross it.
+    return (fine and piece.straight) or stands_clear(piece, view)
 
 
 def _is_print(line: list[Digit], view: View, clear: float) -> bool:
