@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import nncore
-from thetalab.data.quiz import make_quiz
+from thetalab.homework.questions import make_quiz
 from thetalab.views import worksheet
 
 

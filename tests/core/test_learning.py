@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -6,7 +7,6 @@ from sklearn import metrics
 
 import nncore
 from nncore import Network
-from nncore.learning import log_one_plus
 
 
 def problem(sizes, m=12):
@@ -16,14 +16,8 @@ def problem(sizes, m=12):
 
 def gradient_error(gradient, net, X, y, lam):
     """The largest difference between `gradient` and central differences of the cost."""
-    errors = []
-    for j, claimed in enumerate(gradient(net, X, y, lam)):
-        for index in np.ndindex(net.thetas[j].shape):
-            up, down = Network(net.thetas), Network(net.thetas)
-            up.thetas[j][index] += 1e-5
-            down.thetas[j][index] -= 1e-5
-            errors.append(claimed[index] - (nncore.cost(up, X, y, lam) - nncore.cost(down, X, y, lam)) / 2e-5)
-    return np.abs(errors).max()
+    pairs = zip(gradient(net, X, y, lam), nncore.numerical_gradient(net, X, y, lam, 1e-5), strict=True)
+    return max(np.abs(claimed - measured).max() for claimed, measured in pairs)
 
 
 def test_cost_is_the_lectures_formula():
@@ -42,12 +36,6 @@ def test_cost_is_finite_at_any_z(z):
     assert nncore.cost(Network([[[z, 0]]]), [[0]], [1]) == pytest.approx(np.exp(-z), rel=1e-12, abs=0)
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_log_one_plus_is_as_exact_as_log1p(dtype):
-    x = np.append(0, np.logspace(-30, 0, 2000)).astype(dtype)
-    np.testing.assert_allclose(log_one_plus(x), np.log1p(x), rtol=6 * np.finfo(dtype).eps)
-
-
 @pytest.mark.parametrize("lam", [0, 3])
 @pytest.mark.parametrize("sizes", [(3, 1), (4, 3), (3, 3, 1), (4, 5, 3, 4)])
 def test_gradient_matches_the_numerical_one(sizes, lam):
@@ -62,7 +50,24 @@ def with_regularised_bias(net, X, y, lam):
     return [g + lam / len(X) * theta for g, theta in zip(nncore.gradient(net, X, y), net.thetas, strict=True)]
 
 
-@pytest.mark.parametrize("mistake", [without_lambda, with_regularised_bias])
+def with_first_delta(net, X, y, lam, delta_of):
+    """The gradient, with Θ⁽¹⁾'s worked out from another δ⁽²⁾."""
+    forward = net.forward(X)
+    delta = delta_of((forward.output - nncore.one_hot(y, net.sizes[-1])) @ net.thetas[1], forward.a[1])
+    first = (delta.T @ nncore.add_bias(X) + lam * net.thetas[0] * (np.arange(X.shape[1] + 1) > 0)) / len(X)
+    return [first, nncore.gradient(net, X, y, lam)[1]]
+
+
+without_slope = partial(with_first_delta, delta_of=lambda back, a: back[:, 1:])
+with_the_bias_delta = partial(with_first_delta, delta_of=lambda back, a: back[:, :-1] * a * (1 - a))
+
+
+def test_the_checker_passes_the_right_delta():
+    right = partial(with_first_delta, delta_of=lambda back, a: back[:, 1:] * a * (1 - a))
+    assert gradient_error(right, *problem((4, 3, 2)), 3) < 1e-8
+
+
+@pytest.mark.parametrize("mistake", [without_lambda, with_regularised_bias, without_slope, with_the_bias_delta])
 def test_the_checker_catches_a_wrong_gradient(mistake):
     assert gradient_error(mistake, *problem((4, 3, 2)), 3) > 1e-2
 
@@ -110,8 +115,10 @@ def test_adam_first_moves_each_weight_by_the_rate_and_then_learns_xnor():
     X, y = nncore.truth_inputs(), [1, 0, 0, 1]
     net = nncore.random_network((2, 4, 1), np.random.default_rng(0))
     steps = list(islice(nncore.adam(net, X, y, rate=0.1), 300))
-    np.testing.assert_array_equal(steps[0].thetas[1], net.thetas[1])
-    np.testing.assert_allclose(steps[1].thetas[1] - net.thetas[1], -0.1 * np.sign(nncore.gradient(net, X, y)[1]), 1e-3)
+    np.testing.assert_array_equal(steps[0].net.thetas[1], net.thetas[1])
+    np.testing.assert_allclose(
+        steps[1].net.thetas[1] - net.thetas[1], -0.1 * np.sign(nncore.gradient(net, X, y)[1]), 1e-3
+    )
     assert steps[-1].net.predict(X).tolist() == y
 
 
@@ -123,3 +130,20 @@ def test_report_and_confusion_matrix_match_scikit_learn():
     np.testing.assert_allclose([ours.precision, ours.recall, ours.f1, ours.support], theirs)
     assert (nncore.confusion_matrix(y, answers, 6) == metrics.confusion_matrix(y, answers, labels=range(6))).all()
     assert nncore.accuracy(y[:, None], answers) == metrics.accuracy_score(y, answers)
+
+
+def test_a_report_and_a_network_show_as_tables():
+    report = nncore.report([0, 0, 1], [0, 1, 1], 2)
+    assert str(report).splitlines()[2:] == [
+        "|     0 |     1.000 |  0.500 | 0.667 |       2 |",
+        "|     1 |     0.500 |  1.000 | 0.667 |       1 |",
+    ]
+    net = Network([np.linspace(-2, 3, 40).reshape(2, 20), [[1, 2, 3], [4, 5, 6]]], "relu", "softmax")
+    title, _, _, _, *rows = str(net).splitlines()
+    assert title == "Network 19-2-2, with 46 weights"
+    assert [[cell.strip() for cell in row.split("|")[1:-1]] for row in rows] == [
+        ["Θ1", "2 × 20", "relu", "from -2 to 3"],
+        ["Θ2", "2 × 3", "softmax", "[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]"],
+    ]
+    assert (net._repr_markdown_(), report._repr_markdown_()) == (str(net), str(report))
+    assert repr(net) == "<Network 19-2-2, relu, softmax>"

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nncore import Array, Network, Step, one_hot
-from nncore.checks import as_examples, as_labels, as_lambda
+from nncore.checks import as_amount, as_examples, as_labels
+from nncore.fast.training import LOGISTIC
 from nncore.learning import backpropagate, cost_of
 from nncore.network import propagate
 
@@ -25,11 +26,13 @@ class Curve:
 
 def classifier_cost(theta: Array, X: Array, Y: Array, lam: float) -> float:
     """J of one classifier, for θ (n + 1,) and targets Y (m, 1)."""
-    return cost_of([theta[None]], propagate([theta[None]], X), Y, lam)
+    net = LOGISTIC.sharing([theta[None]])
+    return cost_of(net, propagate(net, X), Y, lam)
 
 
 def classifier_gradient(theta: Array, X: Array, Y: Array, lam: float) -> Array:
-    return backpropagate([theta[None]], propagate([theta[None]], X), Y, lam)[0][0]
+    net = LOGISTIC.sharing([theta[None]])
+    return backpropagate(net, propagate(net, X), Y, lam)[0][0]
 
 
 def problems(X: ArrayLike, y: ArrayLike, lam: float, outputs: int | None) -> list[tuple[Array, Array, float]]:
@@ -37,7 +40,7 @@ def problems(X: ArrayLike, y: ArrayLike, lam: float, outputs: int | None) -> lis
     examples = as_examples(X).astype(np.float64, copy=False)
     labels = as_labels(y, len(examples))
     Y = one_hot(labels, outputs or max(labels.max() + 1, 2))
-    return [(examples, column[:, None].copy(), as_lambda(lam)) for column in Y.T]
+    return [(examples, column[:, None].copy(), as_amount(lam, "lam")) for column in Y.T]
 
 
 def minimise(problem: tuple[Array, Array, float], watch: Callable[[Array], None] | None = None) -> Array:

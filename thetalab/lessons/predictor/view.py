@@ -1,0 +1,143 @@
+"""The Predictor page: the input, and a panel for each model."""
+
+from markupsafe import Markup
+
+from nncore import Array
+from thetalab.data import scored
+from thetalab.engine import controls as c
+from thetalab.engine.lesson import Fold
+from thetalab.lessons.predictor import closer, reports
+from thetalab.lessons.predictor.explanations import explanations
+from thetalab.lessons.predictor.inputs import Input
+from thetalab.lessons.predictor.mistakes import MISTAKES
+from thetalab.lessons.predictor.panel import doubt, panel_card
+from thetalab.lessons.predictor.state import LABEL, PredictorState
+from thetalab.locale import _
+from thetalab.views.markup import Child, bold, box
+from thetalab.views.text import fixed
+
+COURSE_WEIGHTS = "97.52%"  # What the exercise states for ex3weights.mat, which is not ours to ship.
+
+
+class Predictor(PredictorState):
+    def toolbar(self) -> Child:
+        inputs = {"samples": _("Samples"), "draw": _("Draw"), "picture": _("Picture")}
+        stepping = box(
+            "transport",
+            c.button(c.icon("previous"), "move", -1, label=_("Previous"), key="ArrowLeft"),
+            c.button(c.icon("next"), "move", 1, label=_("Next"), key="ArrowRight", css="primary"),
+        )
+        return [
+            c.chips(_("Input"), "input", inputs, self.input, "presets"),
+            self.input == "samples" and stepping,
+            self.menu(),
+            c.button(
+                _("Look closer"), "closer", "" if self.closer else "meant", pressed=bool(self.closer), css="toggle"
+            ),
+            c.paste_target("picture"),
+            self.own_digits_badge(),
+        ]
+
+    def menu(self) -> Markup:
+        exercise = not self.own and c.switch(_("As in the exercise"), "exercise", self.exercise)
+        if self.input != "samples":
+            framing = c.switch(_("Frame it as MNIST does"), "frame", self.frame)
+            return c.menu(_("Options"), framing, exercise, marked=self.exercise or not self.frame)
+        pools = {"held-out": _("Held out"), "all": _("All {count}", count=len(self.digits.y))}
+        shows = {"all": _("Any"), "disagree": _("They disagree"), "wrong": _("Both wrong")}
+        return c.menu(
+            _("Options"),
+            c.chips(_("Show"), "filter:show", shows, self.show),
+            not self.exercise
+            and bool(self.digits.held_out.any())
+            and c.chips(_("Samples"), "filter:pool", pools, self.pool),
+            c.button(_("Random"), "random", key="r"),
+            exercise,
+            marked=self.exercise or self.show != "all" or self.pool == "all",
+        )
+
+    def hint_stays(self) -> bool:
+        return bool(self.mistakes)
+
+    def hint(self) -> Child:
+        if self.mistakes:
+            words = _(
+                "Made on purpose: {mistakes}.", mistakes=", ".join(_(MISTAKES[name].title) for name in self.mistakes)
+            )
+            return [bold(words, css="neg"), " ", c.button(_("Correct it"), "mistakes", css="inline")]
+        if self.closer:
+            return {
+                "meant": _("Say which digit you meant, and see which pixels counted for the answer instead."),
+                "fool": _(
+                    "Each pixel moves a little, the way that the gradient says. Can you see what the model sees?"
+                ),
+                "shift": _(
+                    "Shift it by two pixels. Then choose the wide network, which was trained on shifted digits too."
+                ),
+                "templates": _(
+                    "Each classifier has one weight for each pixel. Blue counts for its digit, and orange against."
+                ),
+            }[self.closer]
+        if self.exercise:
+            return _(
+                "Trained and scored on all 5000, so nothing is held out. The course’s own weights get {share}; our "
+                "network trained for longer.",
+                share=COURSE_WEIGHTS,
+            )
+        if self.input == "draw":
+            return _(
+                "Draw a digit. Then draw a small one in a corner, turn framing off in Options, and watch both models "
+                "fail."
+            )
+        if self.input == "picture":
+            return _("Photograph a digit or a few lines of them. Choose any digit to see why the models read it so.")
+        return _(
+            "Two models read the same digit. Step through the samples, and choose a hidden unit to see what it looks "
+            "for."
+        )
+
+    def stage(self) -> Child:
+        source = Input(self)
+        x, card = source.x, source.card()
+        label = int(self.digits.y[self.chosen]) if self.input == "samples" and not self.covered(LABEL) else None
+        controls = self.closer and closer.controls(self, label if self.meant is None else self.meant)
+        if self.closer == "templates":
+            return [card, controls, closer.template_cards(self)]
+        panels = [panel_card(self, panel, x, label) for panel in self.sides]
+        if self.closer == "meant" and x is not None and not self.covered(1):
+            return [card, controls, panels, self.part("footnote", closer.neighbours(self, x))]
+        return [card, controls, panels, not self.closer and self.part("footnote", self.footnote(x))]
+
+    def folds(self) -> dict[str, Fold]:
+        return {
+            "reports": Fold(_("Reports"), lambda: reports.reports(self)),
+            "mistakes": Fold(_("Common mistakes"), lambda: reports.mistakes(self)),
+            **explanations(),
+        }
+
+    def footnote(self, x: Array | None) -> Markup:
+        outputs = {panel.chosen.net.output for panel in self.sides}
+        if outputs == {"sigmoid"}:
+            words = _("Each score is a sigmoid of its own, a separate yes or no, so the ten need not sum to 1.")
+        else:
+            words = _("A model with softmax has scores that sum to 1. Sigmoid scores need not.")
+        line: Child = "wide" in (self.left, self.right) and c.note(
+            _("The wide network also trained on distorted and generated digits.")
+        )
+        if self.input != "samples" and x is not None and not self.covered(1):
+            forward = scored.shipped("wide").net.forward(x)
+            reading = {"digit": bold(int(forward.answer[0])), "score": fixed(forward.output.max())}
+            line = c.status(
+                _("Wide model"),
+                _(
+                    "The wide network, trained with distorted and generated digits too, reads {digit} ({score}, "
+                    "unsure)",
+                    **reading,
+                )
+                if doubt(forward.output[0])
+                else _(
+                    "The wide network, trained with distorted and generated digits too, reads {digit} ({score})",
+                    **reading,
+                ),
+            )
+        return box("footnote muted small", c.note(words), line)
