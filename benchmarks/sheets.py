@@ -36,7 +36,7 @@ def any_sheet(seed: int) -> tuple[list[str], Style, Image.Image]:
     """Random lines of digits, a random style, and the picture of the one in the other."""
     rng = np.random.default_rng(seed)
     rows, columns = rng.choice([1, 1, 1, 2, 2, 3, 5]), rng.integers(2, 11)
-    lines = ["".join(map(str, rng.integers(10, size=max(columns - rng.integers(3), 2)))) for _ in range(rows)]
+    lines = ["".join(map(str, rng.integers(10, size=max(int(columns - rng.integers(3)), 2)))) for _ in range(rows)]
     hand = rng.choice(["program", "MNIST"], p=[0.65, 0.35])
     style = Style(
         medium=rng.choice([*MEDIA, "ballpoint", "ballpoint"]),
@@ -65,7 +65,7 @@ def sheet(lines: list[str], style: Style, rng: Rng) -> Image.Image:
         margins = style.height * rng.uniform(0.02, 0.4, 4)
     elif beside:
         margins = np.maximum(margins, 0.4 * np.tile(block.size, 2) + style.height)
-    marks = np.asarray(ImageOps.expand(block, tuple(margins.astype(int).tolist())), np.float32) / 255
+    marks = np.asarray(ImageOps.expand(block, tuple(map(int, margins))), np.float32) / 255
     if style.paper == "screen":
         return ImageOps.colorize(Image.fromarray(np.uint8(255 * marks)), *MEDIA[style.medium][:2])
     angle, foot = np.radians(style.tilt), (margins[1] + block.height - len(marks) / 2) / min(marks.shape)
@@ -96,7 +96,7 @@ def empty_scene(kind: str, rng: Rng) -> Image.Image:
 
 def in_window(canvas: Image.Image, rng: Rng) -> Image.Image:
     """A screenshot of a program that shows the canvas: a desktop, a frame, a title bar and buttons."""
-    edge, border = rng.integers(0, 60), rng.integers(2, 30)
+    edge, border = int(rng.integers(0, 60)), int(rng.integers(2, 30))
     window = ImageOps.expand(ImageOps.expand(canvas, 1, "grey"), (border, 32 + border, border, 50), (236, 236, 236))
     pen, font = ImageDraw.Draw(window), ImageFont.load_default(14)
     pen.rectangle([0, 0, window.width, 30], rng.choice(["navy", "silver", "dimgrey"]))
@@ -105,7 +105,7 @@ def in_window(canvas: Image.Image, rng: Rng) -> Image.Image:
     for left, word in [(20, "Clear"), (120, "Predict")]:
         pen.rectangle([left, window.height - 40, left + 80, window.height - 12], "gainsboro", "grey")
         pen.text((left + 16, window.height - 34), word, "black", font)
-    return ImageOps.expand(ImageOps.expand(window, 2, "black"), int(edge), rng.choice(["white", "teal"]))
+    return ImageOps.expand(ImageOps.expand(window, 2, "black"), edge, rng.choice(["white", "teal"]))
 
 
 def _block(lines: list[str], style: Style, pitch: float, rng: Rng) -> Image.Image:

@@ -33,6 +33,12 @@ def test_a_page_with_nothing_written_has_no_ink(trouble):
     assert find_digits(photograph([], "ballpoint", [trouble], np.random.default_rng(0))) is None
 
 
+def test_the_rulings_beside_a_large_digit_are_no_second_digit():
+    rng = np.random.default_rng(0)
+    picture = photograph(write(FORMS[3][0], rng), "ballpoint", ["lined", "shadow"], rng)
+    assert load_model("wide").predict(framed(picture))[0] == 3
+
+
 def test_a_loose_bar_belongs_to_the_digit_and_a_speck_does_not():
     picture = Image.new("RGB", (300, 300), "white")
     pen = ImageDraw.Draw(picture)

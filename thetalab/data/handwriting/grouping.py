@@ -52,7 +52,7 @@ def group(line: list[Piece], cutting: bool, alone: float) -> list[Digit]:
     digits = []
     for span, chance in _cheapest_way(costs + boundaries):
         if found := candidates.get(span):
-            unsure = chance < SURE or _may_be_two(found, height, width, cut[list(span)].any())
+            unsure = chance < SURE or _may_be_two(found, height, width, bool(cut[list(span)].any()))
             digits.append(replace(found, unsure=bool(unsure)))
     return digits
 

@@ -77,7 +77,9 @@ def _read(picture: Image.Image, guess: Guess) -> tuple[Page | None, Array]:
     view, zoom = _closer(picture, guess, height, lead.pen)
     height, shape = zoom * height, view.contrast.shape
     known = np.asarray(Image.fromarray(guess.ink).resize(shape[::-1])) > 0.3
-    page, marks = _written_like(known, view, height)
+    # Rulings are hardly longer than a large digit, so there the search is the better judge of them.
+    unruled = guess.contrast > 0 if zoom == 1 and guess.peers * len(seen) == 1 else np.ones(shape, bool)
+    page, marks = _written_like(known, view, height, unruled)
     boxes = widen(np.array([np.multiply(lead.box, zoom), *marks]), 0.2 * height + 2) / (shape[::-1] * 2)
     digits = page.digits
     if len(digits) < 2 and guess.peers * len(seen) < 4:
@@ -101,10 +103,10 @@ def _closer(picture: Image.Image, guess: Guess, height: float, pen: float) -> tu
     return View(pixels, int(max(3 * pen * zoom + 3, 0.25 * min(zoom * height, 100))) | 1), zoom
 
 
-def _written_like(known: Array, view: View, height: float) -> tuple[Page, list[Box]]:
+def _written_like(known: Array, view: View, height: float, unruled: Array) -> tuple[Page, list[Box]]:
     """The digits that are like the ink under the mask `known`, and the boxes of all marks in line with that ink."""
     level = level_of(view.contrast[known])
-    contrast = without_long_lines(view, height, 0.14 * level)
+    contrast = without_long_lines(view, height, 0.14 * level) * unruled
     floor = max(FAINTEST, 0.22 * level, min(4 * view.noise, 0.4 * level))
     ink = as_ink(contrast, level) * (contrast > floor)
     if not ink[known].any():

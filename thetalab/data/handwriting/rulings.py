@@ -81,7 +81,7 @@ def without_long_lines(view: View, height: float, margin: float) -> Array:
 def _level_lines(levels: Array, height: float, faintest: float) -> Array:
     """How dark the long lines within 45° of level are, on and just beside them."""
     length = int(max(np.clip(0.75 * levels.shape[2], 1.4 * height, 2.2 * height), 20))
-    if length > levels.shape[2]:
+    if length > min(levels.shape[2], 200):
         return np.zeros_like(levels)
     levels = np.pad(np.ascontiguousarray(levels), [(0, 0), (length + 2,) * 2, (0, length)])
     levels[:, 1:-1] = np.maximum(np.maximum(levels[:, :-2], levels[:, 2:]), levels[:, 1:-1])

@@ -32,6 +32,7 @@ class Guess:
 
     ink: Array
     view: View
+    contrast: Array  # The view's, without the rulings.
     negative: bool
     score: float
     peers: int
@@ -41,7 +42,7 @@ def search(picture: Image.Image, ignored: Sequence[Array] = ()) -> Guess | None:
     """The most plausible digit in an RGB picture, outside the boxes that are ignored. Those are in shares of it."""
     side = min(max(picture.size), np.sqrt(2 * picture.width * picture.height))  # A narrow strip counts as shorter.
     best = _best(pixels_of(picture, min(SIDE / side, 2)), ignored, close=False)
-    if side > 1.3 * SIDE and (best is None or best.score < 35):
+    if side > 1.3 * SIDE and (best is None or best.score < (15 if size_of(best.ink) > SIDE / 5 else 35)):
         closer = _best(pixels_of(picture, min(CLOSER / side, 1)), ignored, close=True)
         if closer and closer.score > max(6, 1.2 * best.score if best else 0):
             return closer
@@ -67,7 +68,7 @@ def _best(pixels: Array, ignored: Sequence[Array], close: bool) -> Guess | None:
                 weight = odds * np.sqrt(min(peers, 4))
                 rim = 0 if view.cropped else view.window // 2
                 if (score := weight * plausibility(ink, view.pixels, view.paper, rim, rival / weight)) > rival:
-                    best, rival = Guess(ink, view, negative, score, peers), score
+                    best, rival = Guess(ink, view, contrast, negative, score, peers), score
         if rival > CONVINCING:
             break
     return best

@@ -64,7 +64,9 @@ def could_be_writing(piece: Piece, view: View, hand: Look) -> bool:
 def without_strays(line: list[Digit], view: View, hand: Look) -> list[Digit]:
     """The digits that can be trusted, and the others that keep them company."""
     looks = {digit: look_of(digit.piece, view) for digit in line}
-    if not (kept := _trusted(looks, view, hand)):
+    # What is both finer and paler than the pen is left of a ruling.
+    line = [digit for digit in line if looks[digit].pen > 0.45 * hand.pen or looks[digit].level > 0.75 * hand.level]
+    if not line or not (kept := _trusted({digit: looks[digit] for digit in line}, view, hand)):
         return []
     height = float(np.median([digit.piece.height for digit in kept]))
 
