@@ -29,7 +29,7 @@ def holds(by_hand, sign, shown):
 
 def check_chain(text, g=FUNCTIONS["sigmoid"]):
     """Such as "= g(−30 + 20·1) = g(−10) ≈ 0.0000". Each link is worked out from the one before."""
-    links = re.findall(r"([=≈]) (g?)(.*?)(?= [=≈]|$)", text)
+    links = [link for link in re.findall(r"([=≈←]) (g?)(.*?)(?= [=≈]|$)", text) if "δ" not in link[2]]
     for (_, squashed, left), (sign, still_squashed, right) in pairwise(links):
         value = eval(left.replace("−", "-").replace("·", "*"))
         assert holds(g(value) if squashed and not still_squashed else value, sign, right.strip("()")), text
@@ -46,14 +46,17 @@ def check_product(page):
         )
         for brackets in page.find("brackets", product)
     ]
-    if signs[:1] != ["×"]:
+    if signs[-1:] not in (["="], ["≈"]):
         return 0
-    left, right = (np.vectorize(number)(matrix) for matrix in matrices[:2])
-    exact = [holds(value, "=", shown) for value, shown in zip((left @ right).flat, matrices[2].flat, strict=True)]
-    assert all(exact) if signs[1] == "=" else signs[1] == "≈", page.link
-    # Each factor is off by 0.005 at most.
-    slack = 0.0051 * (abs(left).sum(axis=1)[:, None] + abs(right).sum(axis=0) + 1)
-    assert (abs(left @ right - np.vectorize(number)(matrices[2])) <= slack).all()
+    value, *others = (np.vectorize(number)(matrix) for matrix in matrices[:-1])
+    for sign, other in zip(signs, others, strict=False):
+        factor = number(sign[2:-2]) if sign.endswith("·") else 1
+        value = {"×": np.matmul, ".*": np.multiply, "+": np.add}.get(sign, np.subtract)(value, factor * other)
+    exact = [holds(by_hand, "=", shown) for by_hand, shown in zip(value.flat, matrices[-1].flat, strict=True)]
+    assert all(exact) or signs[-1] == "≈", page.link
+    # Each number that went in is off by 0.005 at most.
+    slack = 0.0051 * (1 + sum(abs(np.vectorize(number)(matrix)).sum() for matrix in matrices[:-1]))
+    assert abs(value - np.vectorize(number)(matrices[-1])).max() <= slack, page.link
     return 1
 
 
@@ -89,15 +92,43 @@ def test_gates(tab, seed):
 def test_forward(tab, seed):
     rng, checked = random.Random(seed), 0
     for _ in range(25):
+        activation = rng.choice(list(FUNCTIONS))
         n, s, k = (rng.randint(1, 4) for _ in range(3))
         typed = f"layers={n},{s},{k}&theta={weights(rng, s * (n + 1) + k * (s + 1))}&x={weights(rng, 4 * n)}"
         page = tab(
-            f"/forward?{rng.choice([typed, typed, 'preset=lecture', 'preset=vehicles'])}&batch={rng.randrange(2)}"
+            f"/forward?{rng.choice([typed, typed, 'preset=lecture', "
+            f"'preset=vehicles'])}&batch={rng.randrange(2)}&wb={rng.randrange(2)}&activation={activation}"
         )
         for step in (2, 5):
             page.send("step", step).send("example", rng.randrange(4))
-            checked += check_product(page) + check_chain(page.words(page.find("equation")[0][-1]))
+            checked += check_product(page) + check_chain(
+                page.words(page.find("equation")[0][-1]), FUNCTIONS[activation if step == 2 else "sigmoid"]
+            )
     assert checked == 100
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_backward(tab, seed):
+    rng, checked = random.Random(seed), 0
+    for _ in range(10):
+        n, s, k = (rng.randint(1, 4) for _ in range(3))
+        theta = ",".join(f"{rng.uniform(-3, 3):.2f}" for _ in range(s * (n + 1) + k * (s + 1)))
+        network = f"layers={n},{s},{k}&theta={theta}&activation={rng.choice(list(FUNCTIONS))}&edge={rng.randint(1, 2)},{rng.randint(1, 4)},{rng.randint(0, 4)}"
+        start = ",".join(f"{rng.uniform(-8, 8):.1f}" for _ in range(3))
+        links = [
+            f"start={start}&held={rng.randrange(3)}&step={rng.randrange(30)}&alpha={rng.choice([0.1, 4, 30])}",
+            f"view=check&{network}&epsilon={rng.randint(1, 8)}",
+        ]
+        for query in [
+            *links,
+            *(f"view=network&{network}&step={step}&example={rng.randrange(4)}" for step in range(1, 6)),
+        ]:
+            page = tab(f"/backward?{query}")
+            checked += sum(
+                check_chain(page.words(line)) for line in page.find("lines")[0] if line.find("b") is not None
+            )
+            checked += check_product(page) if "view=network" in query else 0
+    assert checked >= 10 * (4 + 1 + 5 * 3)
 
 
 def test_the_reader_notices_a_wrong_equals_sign():

@@ -174,7 +174,7 @@ def test_two_uploads_at_once_arrive_although_the_page_is_left(visit, files):
 def test_dark_is_remembered_for_every_page(visit, server):
     page = visit("/")
     page.get_by_test_id("stMainMenu").get_by_role("button").click()
-    page.get_by_text("Dark", exact=True).click()
+    page.get_by_role("menuitemradio", name="Dark").click()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     page.goto(server.url + "/digits")
     expect(settled(page).locator(".card").first).to_have_css("background-color", "rgb(24, 31, 44)")

@@ -15,6 +15,8 @@ class Pages(Protocol):
     pages: Mapping[str, Page]
     lessons: dict[str, Lesson]
     page: str
+    leads: bool
+    connections: int
     companions: dict[str, "Companion"]
 
     @property

@@ -30,13 +30,16 @@ _ICONS = {
     "enlarge": "M14 4h6v6M20 4l-6 6M10 20H4v-6M4 20l6-6",
     "screen": "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
     "guide": "M12 6C9.5 4.5 6 4.5 3 5v13c3-.5 6.5-.5 9 1 2.5-1.5 6-1.5 9-1V5c-3-.5-6.5-.5-9 1zv13",
+    "lens": "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13M15.5 15.5L20 20",
     "close": "M6 6l12 12M18 6L6 18",
 }
 
 
 @cache
 def icon(name: str) -> Markup:
-    return tag("svg", tag("path", d=_ICONS[name]), css=("icon stroke", f"of-{name}"), viewBox="0 0 24 24", aria_hidden=True)
+    return tag(
+        "svg", tag("path", d=_ICONS[name]), css=("icon stroke", f"of-{name}"), viewBox="0 0 24 24", aria_hidden=True
+    )
 
 
 def row(*children: Child) -> Markup:

@@ -5,7 +5,6 @@ from functools import cache
 
 from markupsafe import Markup
 
-from thetalab.engine import room
 from thetalab.engine.companion import Companion
 from thetalab.engine.controls import button, icon, note
 from thetalab.engine.lesson import Lesson, Page
@@ -32,9 +31,7 @@ def page(lesson: Lesson, pages: Mapping[str, Page], companions: Mapping[str, Com
     lesson.part("companions", [companion.tools() for companion in companions.values()])  # Its place is in the header.
     return box(
         ("page", f"on-{lesson.path}", presenting and "presenting"),
-        lesson.part(
-            "header", _header(lesson.path, tuple(lesson.keys.items()), titles, presenting, tuple(room.ADDRESSES))
-        ),
+        lesson.part("header", _header(lesson.path, tuple(lesson.keys.items()), titles, presenting)),
         tag("h1", _(pages[lesson.path].title), css="unseen"),
         tag("div", lesson.part("notices", _notices(lesson.visitor.notices)), role="alert"),
         box(
@@ -60,11 +57,7 @@ def _notices(notices: list[str]) -> Child:
 
 @cache
 def _header(
-    path: str,
-    keys: tuple[tuple[str, str], ...],
-    titles: tuple[tuple[str, str, str], ...],
-    presenting: bool,
-    addresses: tuple[str, ...],
+    path: str, keys: tuple[tuple[str, str], ...], titles: tuple[tuple[str, str, str], ...], presenting: bool
 ) -> Markup:
     clicker = [
         button(icon("previous"), "clicker", "back", label=_("Cover or go back"), key="PageUp", css="quiet"),
@@ -83,7 +76,6 @@ def _header(
     present = [icon("present"), span(_("Present"))]
     tools = [
         presenting and clicker,
-        bool(addresses) and tag("button", _("Join"), css="quiet", popovertarget="join"),
         tag("button", copy, css="quiet", data_do="copy", data_done=_("Copied"), aria_label=_("Copy link")),
         button(present, "present", int(not presenting), label=_("Present"), key="p", pressed=presenting, css="quiet"),
         tag("button", "?", css="quiet", popovertarget="keys", data_key="?", aria_label=_("Keys")),
@@ -100,21 +92,8 @@ def _header(
         box("brand", LOGO, span("ThetaLab")),
         box("tools", tag("div", data_part="companions"), tools),
         tag("div", table(_("Keys"), [_("Key"), _("What it does")], rows), popover=True, id="keys"),
-        bool(addresses) and tag("div", _invitation(addresses), popover=True, id="join"),
         note(lost, css="lost"),
     )
-
-
-def _invitation(addresses: tuple[str, ...]) -> Child:
-    import segno
-
-    first, *others = addresses
-    code = segno.make_qr(first).svg_data_uri(light="white", border=3)
-    return [
-        tag("img", src=code, alt=_("QR code of the address")),
-        note(first, css="address"),
-        bool(others) and note(_("On other networks: {addresses}", addresses=", ".join(others))),
-    ]
 
 
 def _folds(lesson: Lesson) -> tuple[Markup, Markup]:

@@ -28,6 +28,7 @@ PAGES = dict(
 
 
 def new_tab() -> Tab:
-    from thetalab.lessons.guide.strip import GuideStrip  # It needs PAGES.
+    from thetalab.lessons.classroom.strip import ClassStrip  # These need PAGES.
+    from thetalab.lessons.guide.strip import GuideStrip
 
-    return Tab(PAGES, [GuideStrip])
+    return Tab(PAGES, [GuideStrip, ClassStrip])

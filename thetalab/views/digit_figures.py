@@ -33,7 +33,7 @@ def large_digit(x: Array, pixel: int, label: str) -> Markup:
     """The image with one pixel and its row marked. The pointer sends `pixel`."""
     cell = 18
     side, (row, column) = SIDE * cell, divmod(pixel, SIDE)
-    left, top = 64, side - 22 if row < 3 else 22
+    left, top = 96, side - 22 if row < 3 else 22
     return svg.figure(
         side,
         side,
@@ -41,7 +41,7 @@ def large_digit(x: Array, pixel: int, label: str) -> Markup:
         svg.image(0, 0, side, side, raster.ink(x)),
         svg.rect(0, row * cell, side, cell, "marker thin"),
         svg.rect(column * cell, row * cell, cell, cell, "marker"),
-        svg.rect(left - 57, top - 15, 114, 30, "pill", rx=6),
+        svg.rect(left - 90, top - 17, 180, 34, "pill", rx=6),
         svg.text(left, top, f"x{sub(pixel + 1)} = {fixed(x[pixel])}", "strong large"),
         svg.pointer_area(0, 0, side, side, "pixel:image", "hover"),
     )

@@ -77,6 +77,17 @@ class Plane:
         area = svg.pointer_area(LEFT, EDGE, side, side, event, when)
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, area, css="overlay")
 
+    def sheet(self, side: float, label: str, *body: Child) -> Markup:
+        """The same for things that can be chosen."""
+        return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, css="overlay", interactive=True)
+
+    def border(self, lead: Array, side: float) -> str:
+        """Path data for where these values over the grid are 0."""
+        if np.abs(lead).max() <= 0.005:  # Weights that show as 0 have no border to speak of.
+            return ""
+        lines = contour_generator(z=lead.reshape(self.cells, -1), line_type=LineType.Separate).lines(0.0)
+        return "".join(self.contour(np.asarray(piece), side) for piece in lines)
+
     def image(self, address: str, side: float) -> Markup:
         return svg.image(LEFT, EDGE, side, side, address, "")
 
@@ -95,12 +106,7 @@ class Plane:
             picture = raster.tinted(z.argmax(axis=2), 0.15 + 0.85 * (h[..., -1] - h[..., -2]))
             leads = [own - np.where(own == best, second, best) for own in np.moveaxis(z, 2, 0)]
         # The border is where a class's lead over the others is 0.
-        pieces = [
-            self.contour(piece, side)
-            for lead in leads
-            if np.abs(lead).max() > 0.005  # Weights that show as 0 have no border to speak of.
-            for piece in map(np.asarray, contour_generator(z=lead, line_type=LineType.Separate).lines(0.0))
-        ]
+        pieces = [self.border(lead, side) for lead in leads]
         veil = svg.rect(LEFT, EDGE, side, side, "veil")  # Marks must stand out from their own colour.
         return self.image(picture, side) + veil + svg.path("".join(pieces), "boundary")
 

@@ -76,6 +76,11 @@ def read_numbers(text: str) -> list[float]:
     return readings
 
 
+def flipped(bits: str, row: int) -> str:
+    """A truth table that is being filled in, after a tap on one row: "?" becomes 0, and then it goes to and fro."""
+    return "".join(str(int(bit == "0")) if i == row else bit for i, bit in enumerate(bits[:4].ljust(4, "?")))
+
+
 def _wrong_row(page: Any, table: str) -> dict[str, str]:
     """The first row in which the page's network differs from the table."""
     z = page.net.forward(logic.ROWS).z[-1][:, 0]

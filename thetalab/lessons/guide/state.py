@@ -180,9 +180,7 @@ class GuideState(Companion):
         self.answer = text[:40]
 
     def on_bit(self, row: str, text: str) -> None:
-        bits = list(self.answer.ljust(4, "?"))
-        bits[int(row)] = "0" if bits[int(row)] == "1" else "1" if bits[int(row)] == "0" else "0"
-        self.answer = "".join(bits)
+        self.answer = checks.flipped(self.answer, int(row))
 
     def on_choose(self, text: str) -> None:
         self.on_type(text)

@@ -182,7 +182,7 @@ class Input:
             _("What is drawn"),
             svg.rect(0, 0, size, size, "slate"),
             page.copy is not None and svg.image(0, 0, size, size, raster.ink(page.digits.X[page.copy])),
-            not self.written and svg.text(size / 2, size / 2, _("Draw a digit or a short number"), "prompt"),
+            not self.written and svg.text(size / 2, size / 2, _("Draw here"), "prompt"),
             svg.path(
                 "".join(f"M{' '.join(map(str, stroke))}h0" for stroke in page.ink), "stroke-ink", stroke_width=pad.PEN
             ),

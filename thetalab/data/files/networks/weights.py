@@ -106,7 +106,12 @@ class Weights:
         arrays = ", ".join(dict.fromkeys(str(layer.matrix) for layer in candidate.layers))
         notes = [first, _("A {shape} network from {arrays}.", shape="-".join(map(str, candidate.sizes)), arrays=arrays)]
         if not self.sure:
-            notes.append(_("This guess gets {score:.2%} of the 5000 digits, which says nothing about the model.", score=self.accuracy))
+            notes.append(
+                _(
+                    "This guess gets {score:.2%} of the 5000 digits, which says nothing about the model.",
+                    score=self.accuracy,
+                )
+            )
         for key, sentence in ASSUMED.items():  # The lecture's own choices go without saying.
             option = options.get(key)
             is_news = (

@@ -1,0 +1,146 @@
+"""Both guides as a student and as a teacher, and a class of three."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from scripts import harness
+from scripts.harness import settled, spot
+from thetalab.lessons.guide import checks, library
+from thetalab.lessons.guide.steps import PREDICTIONS
+
+FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
+SIZES = [(1366, 768), (1280, 720), (1093, 614), (1024, 768), (390, 664)]
+# What must be in sight of each panel that a step points at.
+CORE = {"step": ".product", "scores": ".stats, .rival", "input": ".pad, img", "weights": "input", "network": ".figure"}
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def answer(strip, step, text):
+    if step.check == "choice":
+        return press(strip, step.options[int(text)].text)
+    if step.check == "number":
+        strip.get_by_label("Your answer").fill(text)
+    for cell, bit in zip(strip.locator(".guess button").all(), text, strict=False):
+        while settled(strip.page) and cell.inner_text() != bit:
+            cell.click()
+    return press(strip, "Check")
+
+
+def wrong_answer(step):
+    right = checks.right_answer(step)
+    return {"choice": str(int(right == "0")), "number": "123.4", "table": "1111"}[step.check]
+
+
+@pytest.mark.parametrize("name", library.SHIPPED)
+def test_a_student_finishes_with_a_wrong_answer_first_on_every_screen(visit, name):
+    page, guide, faults = visit(f"/?guide={name}"), library.for_everyone()[name], []
+    strip = page.get_by_role("region", name="Guide")
+    feedback = strip.get_by_role("status", name="Feedback")
+    for number, step in enumerate(guide.steps, 1):
+        expect(strip).to_contain_text(step.say)
+        if step.check:
+            answer(strip, step, wrong_answer(step)) if step.check in PREDICTIONS else press(strip, "Check")
+            expect(feedback.locator(".neg")).not_to_be_empty()
+            press(strip, "Hint")
+            expect(feedback).to_contain_text(step.hint)
+        cores = [f".pointed.{panel} {part}" for panel in step.point for part in CORE.get(panel, "").split(", ")]
+        together = ", ".join([".guide", *(core for core in cores if page.locator(core).count())])
+        for width, height in SIZES:
+            page.set_viewport_size({"width": width, "height": height})
+            settled(page).evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+            faults += [(number, width, fault) for fault in settled(page).evaluate(FAULTS, together)]
+        if step.check in PREDICTIONS:
+            answer(strip, step, checks.right_answer(step))
+        elif step.check:
+            press(strip, "Show the solution")
+        expect(feedback).to_contain_text(step.then)
+        press(strip, "Continue")
+    expect(strip.get_by_role("status", name="Summary")).to_contain_text(guide.steps[0].title)
+    assert not faults, "\n".join(map(str, faults))
+
+
+@pytest.mark.parametrize("name", library.SHIPPED)
+def test_page_down_alone_finishes_it(visit, name):
+    page, steps = visit(f"/?guide={name}&present=1"), library.for_everyone()[name].steps
+    strip = page.get_by_role("region", name="Guide")
+    for words in [text for step in steps for text in (step.say, step.then) if text]:
+        expect(strip).to_contain_text(words)
+        page.keyboard.press("PageDown")
+    expect(strip).to_contain_text("That was the last step")
+    page.keyboard.press("PageUp")
+    expect(strip).to_contain_text(steps[-1].then)
+
+
+def test_progress_outlives_the_server(visit):
+    with harness.serve() as first:
+        page = visit("/?guide=week4&at=8", on=first)
+        page.get_by_role("slider", name="θ0").fill("-12")
+        press(page, "Continue")
+        expect(page).to_have_url(re.compile("at=9"))
+    with harness.serve(port=int(first.url.rsplit(":", 1)[1])):
+        page.goto(first.url + "/digits")
+        press(settled(page), "Guide")
+        expect(page.get_by_role("region", name="Guide")).to_contain_text("These weights are negative")
+
+
+def test_a_teacher_and_three_students(visit):
+    with harness.serve(harness.CLASSROOM) as hall:
+        teacher = visit("/?" + re.search(r"lead=[\w-]+", hall.log.read_text())[0], on=hall)
+        expect(teacher).to_have_url(hall.url + "/")
+        students = [visit("/?follow=1", on=hall, width=390, height=664) for _ in range(3)]
+        sockets = []
+        students[2].route_web_socket(
+            "**/channel/*", lambda socket: sockets.extend([socket, socket.connect_to_server()])
+        )
+        students[2].reload()
+        press(teacher, "NOR")
+        for student in students:
+            expect(student.get_by_role("status", name="Gate")).to_have_text("NOR")
+            expect(student.get_by_role("button", name="Ask the class")).to_have_count(0)
+
+        press(harness.go(teacher.reload() and settled(teacher), "Predictor"), "Draw")
+        press(teacher, "Ask the class")
+        for student, across in zip(students, (0.2, 0.5, 0.8), strict=True):
+            expect(student.get_by_role("region", name="Class")).to_contain_text("Draw a 7")
+            student.mouse.click(*spot(student.get_by_label("Drawing pad"), across))
+            expect(student).to_have_url(re.compile("ink="))
+        count = teacher.get_by_role("status", name="Answers")
+        expect(count).to_have_text("0 answers")
+        press(students[0], "Send")
+        expect(count).to_have_text("1 answer")
+        press(students[0].reload() and students[0], "Send again")
+        for socket in list(sockets):
+            socket.close()
+        press(students[2], "Send")
+        expect(count).to_have_text("2 answers")
+
+        press(teacher, "Look first")
+        expect(teacher.get_by_role("group", name="Drawings").locator("figure")).to_have_count(2)
+        press(teacher, "Hide drawing 1")
+        press(teacher, "Reveal the answers")
+        expect(teacher.get_by_role("group", name="Drawings").locator("figure")).to_have_count(1)
+        expect(students[1].locator(".wall")).to_have_count(0)
+        ink = students[2].url.partition("ink=")[2]
+        press(teacher, "Drawing 2")
+        expect(teacher).to_have_url(re.compile(re.escape(ink.partition("&")[0])))
+        expect(students[1].get_by_role("switch", name="Follow the teacher")).to_be_checked()
+        assert "Traceback" not in hall.log.read_text()
+
+
+def test_a_picture_can_be_pasted(visit):
+    page = visit("/predictor")
+    page.evaluate("""async () => {
+      const canvas = Object.assign(document.createElement("canvas"), { width: 300, height: 300 });
+      const pen = Object.assign(canvas.getContext("2d"), { lineWidth: 12 });
+      pen.stroke(new Path2D("M80 60H220L130 250"));
+      const clipboardData = new DataTransfer();
+      clipboardData.items.add(new File([await new Promise((done) => canvas.toBlob(done))], "image.png"));
+      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }""")
+    expect(page.get_by_role("status", name="Network answer")).to_have_text("7")

@@ -1,0 +1,1 @@
+"""The class: students follow the teacher, and answer the teacher’s questions."""
