@@ -62,7 +62,7 @@ def test_a_guides_question_is_counted_once_for_each_visitor_and_shown_when_revea
     second_tab = tab("/").send("class:recall", students[0].tab.companions["class"].secret)
     second_tab.send("class:type", "-10").send("class:check")
     assert (fresh(teacher).status("Answers"), teacher.find("tally")) == ("2 answers", [])
-    assert teacher.send("class:lead:reveal").status("Tally") == "−10 ✓1 201"
+    assert teacher.send("class:lead:reveal").status("Tally") == "−10 ✓ 1 20 1"
     assert "closed" in students[2].send("class:type", 1).send("class:check").text("notices")
     assert ["was right" in fresh(student).text() for student in students] == [True, False, False]
 

@@ -95,10 +95,8 @@ def test_forward(tab, seed):
         activation = rng.choice(list(FUNCTIONS))
         n, s, k = (rng.randint(1, 4) for _ in range(3))
         typed = f"layers={n},{s},{k}&theta={weights(rng, s * (n + 1) + k * (s + 1))}&x={weights(rng, 4 * n)}"
-        page = tab(
-            f"/forward?{rng.choice([typed, typed, 'preset=lecture', "
-            f"'preset=vehicles'])}&batch={rng.randrange(2)}&wb={rng.randrange(2)}&activation={activation}"
-        )
+        network = rng.choice([typed, typed, "preset=lecture", "preset=vehicles"])
+        page = tab(f"/forward?{network}&batch={rng.randrange(2)}&wb={rng.randrange(2)}&activation={activation}")
         for step in (2, 5):
             page.send("step", step).send("example", rng.randrange(4))
             checked += check_product(page) + check_chain(
@@ -113,7 +111,8 @@ def test_backward(tab, seed):
     for _ in range(10):
         n, s, k = (rng.randint(1, 4) for _ in range(3))
         theta = ",".join(f"{rng.uniform(-3, 3):.2f}" for _ in range(s * (n + 1) + k * (s + 1)))
-        network = f"layers={n},{s},{k}&theta={theta}&activation={rng.choice(list(FUNCTIONS))}&edge={rng.randint(1, 2)},{rng.randint(1, 4)},{rng.randint(0, 4)}"
+        edge = f"{rng.randint(1, 2)},{rng.randint(1, 4)},{rng.randint(0, 4)}"
+        network = f"layers={n},{s},{k}&theta={theta}&activation={rng.choice(list(FUNCTIONS))}&edge={edge}"
         start = ",".join(f"{rng.uniform(-8, 8):.1f}" for _ in range(3))
         links = [
             f"start={start}&held={rng.randrange(3)}&step={rng.randrange(30)}&alpha={rng.choice([0.1, 4, 30])}",

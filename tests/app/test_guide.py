@@ -21,7 +21,7 @@ def student(tab):
 
 @pytest.mark.parametrize("path", sorted(PACKAGE.glob("lessons/guide/guides/*.toml")), ids=lambda path: path.name)
 def test_our_guides_pass_what_a_teachers_must(path):
-    """Reading tries each step: its link is whole, one option is right, a task starts unsolved and its solution passes."""
+    """Reading tries each step: its link opens, one option is right, a task starts unsolved and can be solved."""
     steps = read_guide(path).steps
     assert len({step.title for step in steps}) == len(steps)
     assert all(step.hint and step.then and step.point for step in steps if step.check)
@@ -70,7 +70,8 @@ def test_wandering_off_and_back_keeps_a_tasks_work_and_restores_a_question(stude
 
 
 def test_progress_of_version_1_resumes_and_ends_in_what_to_look_at_again(tab):
-    saved = '{"format": 1, "guides": {"learning": {"at": 8, "results": {"Follow the arrows": "right", "Catch a bug": "helped"}}}}'
+    results = '{"Follow the arrows": "right", "Catch a bug": "helped"}'
+    saved = '{"format": 1, "guides": {"learning": {"at": 8, "results": ' + results + "}}}"
     page = tab("/?guide=learning").send("guide:recall", saved)
     assert page.link == "/backward?view=twins&guide=learning&at=8"
     page.send("guide:choose", 0).send("guide:move", 1)

@@ -10,7 +10,7 @@ from thetalab.engine.lesson import Lesson
 from thetalab.locale import N_, _
 from thetalab.views.markup import Child
 
-NAMES = {"sigmoid": N_("Sigmoid"), "tanh": "tanh", "relu": "ReLU", "linear": N_("None"), "softmax": N_("Softmax")}
+NAMES = {"sigmoid": N_("Sigmoid"), "tanh": "tanh", "relu": "ReLU", "linear": N_("Linear"), "softmax": N_("Softmax")}
 
 
 def dead_units(a: Array, activation: str) -> list[int]:
@@ -32,7 +32,6 @@ class Activations(Lesson):
             _("Activation"), f"{event}activation", {name: _(NAMES[name]) for name in ACTIVATIONS}, self.activation
         )
         last = c.chips(_("Output"), f"{event}output", {name: _(NAMES[name]) for name in OUTPUTS}, self.output)
-        names = NAMES | {"linear": N_("No activation")}
-        in_use = ", ".join(_(names[name]) for name in self.kind(outputs) if name != "sigmoid")
+        in_use = ", ".join(_(NAMES[name]) for name in self.kind(outputs) if name != "sigmoid")
         choices = [c.labelled(_("Activation"), hidden), outputs > 1 and c.labelled(_("Output"), last), *more]
         return c.menu(in_use or _("Options"), choices, marked=marked or bool(in_use))

@@ -97,7 +97,7 @@ class Board:
 
     def ask(self, step: Step | None) -> None:
         """A new question, or none. The answers to the one before are gone."""
-        self.question = step and Question(step)
+        self.question = Question(step) if step else None
         self.wake()
 
     def hand_in(self, question: Question, secret: str, answer: Answer) -> None:

@@ -113,8 +113,8 @@ class ClassStrip(ClassState):
                 c.note(words_of(self.question.step), css="say guide-words"),
                 box("guide-answers", self.answering(self.question)),
             ]
-        mine = self.question and self.question.answers.get(self.secret or "")
-        verdict = mine and (
+        mine = self.question.answers.get(self.secret or "") if self.question else None
+        verdict = mine is not None and (
             bold(_("✓ Your answer was right."), css="pos")
             if mine.right
             else bold(_("✗ Your answer was not right."), css="neg")

@@ -13,7 +13,7 @@ from thetalab.lessons.predictor.mistakes import MISTAKES
 from thetalab.lessons.predictor.panel import doubt, panel_card
 from thetalab.lessons.predictor.state import LABEL, PredictorState
 from thetalab.locale import _
-from thetalab.views.markup import Child, bold, box
+from thetalab.views.markup import Child, bold, box, span
 from thetalab.views.text import fixed
 
 COURSE_WEIGHTS = "97.52%"  # What the exercise states for ex3weights.mat, which is not ours to ship.
@@ -37,7 +37,12 @@ class Predictor(PredictorState):
             self.input == "samples" and stepping,
             self.menu(),
             c.button(
-                _("Look closer"), "closer", "" if self.closer else "meant", pressed=bool(self.closer), css="toggle"
+                [c.icon("lens"), span(_("Look closer"))],
+                "closer",
+                "" if self.closer else "meant",
+                label=_("Look closer"),
+                pressed=bool(self.closer),
+                css="toggle",
             ),
             c.paste_target("picture"),
             self.own_digits_badge(),
