@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV ?= uv
 BIN := .venv/bin
 
-.PHONY: run test check bench assets lock
+.PHONY: run test check bench assets lock messages
 
 run: .venv/.app
 	$(BIN)/python -m thetalab.cli $(ARGS)
@@ -21,6 +21,9 @@ bench: .venv/.dev
 
 assets: .venv/.dev
 	$(BIN)/python -m scripts.build_assets
+
+messages: .venv/.dev
+	$(BIN)/python -m scripts.messages $(ARGS)
 
 # Needs uv. Pins that still fit are kept; ARGS=--upgrade renews them all.
 COMPILE = $(UV) pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock" $(ARGS)

@@ -66,6 +66,7 @@ def test_random_use_breaks_nothing_and_the_link_brings_the_page_back(tab, start,
         for name in (
             "predict",
             "backward",
+            "guide",
             "browse",
             "clicker",
             "compare",

@@ -83,7 +83,7 @@ def test_gates(tab, seed):
         page = tab(f"/?{query}&row={rng.randrange(4)}")
         checked += sum(check_chain(page.words(line[1])) for line in page.find("formulas")[0])
         for row in page.find("truth")[0].iterfind("tbody/tr"):
-            z, h, out = map(number, map(page.words, row[-4:-1]))
+            z, h, *_loss, out = map(number, map(page.words, row[4 if page.lesson.has_hidden else 2 : -1]))
             assert out == (z >= 0) == (h >= 0.5), page.link
     assert checked >= 80
 

@@ -1,14 +1,13 @@
 """What surrounds every lesson: the tools in the header, notices, the folds below, and the list of keys."""
 
 from collections.abc import Mapping
-from functools import cache
 
 from markupsafe import Markup
 
 from thetalab.engine.companion import Companion
 from thetalab.engine.controls import button, icon, note
 from thetalab.engine.lesson import Lesson, Page
-from thetalab.locale import N_, _
+from thetalab.locale import N_, _, cached_words
 from thetalab.views.logo import LOGO
 from thetalab.views.markup import Child, box, join, span, tag
 from thetalab.views.tables import table
@@ -55,7 +54,7 @@ def _notices(notices: list[str]) -> Child:
     return box("notice", box("", [tag("p", words) for words in notices]), dismiss)
 
 
-@cache
+@cached_words(64)
 def _header(
     path: str, keys: tuple[tuple[str, str], ...], titles: tuple[tuple[str, str, str], ...], presenting: bool
 ) -> Markup:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, TypeVarTuple
 from thetalab.data.digits import Digits
 from thetalab.data.workspace import STARTING, Workspace
 from thetalab.engine.inbox import Inbox
+from thetalab.locale import LANGUAGE
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -40,9 +41,9 @@ class Visitor:
 
     def kept(self, make: Callable[[*Arguments], T], *arguments: *Arguments, slot: str = "") -> T:
         """`make(*arguments)`, made again only when the arguments change. Each `slot` keeps a result of its own."""
-        last = self.results.get((make, slot))
-        if last is None or last[0] != arguments:
-            last = self.results[make, slot] = arguments, make(*arguments)
+        last, key = self.results.get((make, slot)), (LANGUAGE.get(), *arguments)  # It may have words in it.
+        if last is None or last[0] != key:
+            last = self.results[make, slot] = key, make(*arguments)
         return last[1]
 
     def use_digits(self, digits: Digits | None) -> None:

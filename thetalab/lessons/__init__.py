@@ -4,6 +4,7 @@ from importlib import import_module
 
 from thetalab.engine.lesson import Page
 from thetalab.engine.tab import Tab
+from thetalab.lessons.language import LanguageSwitch
 from thetalab.locale import N_
 
 
@@ -31,4 +32,4 @@ def new_tab() -> Tab:
     from thetalab.lessons.classroom.strip import ClassStrip  # These need PAGES.
     from thetalab.lessons.guide.strip import GuideStrip
 
-    return Tab(PAGES, [GuideStrip, ClassStrip])
+    return Tab(PAGES, [LanguageSwitch, GuideStrip, ClassStrip])

@@ -7,7 +7,7 @@ from nncore import ACTIVATIONS, OUTPUTS, Array
 from thetalab.engine import controls as c
 from thetalab.engine import fields
 from thetalab.engine.lesson import Lesson
-from thetalab.locale import N_, _
+from thetalab.locale import N_, _, listed
 from thetalab.views.markup import Child
 
 NAMES = {"sigmoid": N_("Sigmoid"), "tanh": "tanh", "relu": "ReLU", "linear": N_("Linear"), "softmax": N_("Softmax")}
@@ -32,6 +32,6 @@ class Activations(Lesson):
             _("Activation"), f"{event}activation", {name: _(NAMES[name]) for name in ACTIVATIONS}, self.activation
         )
         last = c.chips(_("Output"), f"{event}output", {name: _(NAMES[name]) for name in OUTPUTS}, self.output)
-        in_use = ", ".join(_(NAMES[name]) for name in self.kind(outputs) if name != "sigmoid")
+        in_use = listed(_(NAMES[name]) for name in self.kind(outputs) if name != "sigmoid")
         choices = [c.labelled(_("Activation"), hidden), outputs > 1 and c.labelled(_("Output"), last), *more]
         return c.menu(in_use or _("Options"), choices, marked=marked or bool(in_use))

@@ -1,11 +1,43 @@
-"""Every sentence that a user reads goes through here: whole, with named places, and marked for gettext."""
+"""Every sentence that a user reads goes through here: whole, with named places, and marked for gettext.
 
+The language belongs to whoever is being answered, so it is a context variable. In plain Python it is English.
+"""
+
+import gettext
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
-from gettext import NullTranslations
+from functools import cache, lru_cache, wraps
+from pathlib import Path
+from typing import ParamSpec, TypeVar
 
 from markupsafe import Markup, escape
 
-CATALOGUE: ContextVar[NullTranslations] = ContextVar("catalogue", default=NullTranslations())  # noqa: B039
+P = ParamSpec("P")
+T = TypeVar("T")
+
+FOLDER, DOMAIN = Path(__file__).parent, "thetalab"
+LANGUAGES = ("en", *sorted(path.parts[-3] for path in FOLDER.glob(f"*/LC_MESSAGES/{DOMAIN}.mo")))
+LANGUAGE: ContextVar[str] = ContextVar("language", default="en")
+
+
+@cache
+def catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, FOLDER, [language], fallback=True)
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    before = LANGUAGE.set(language)
+    try:
+        yield
+    finally:
+        LANGUAGE.reset(before)
+
+
+def translate(text: str) -> str:
+    """Text that may be a user's, such as a guide's: it has no places, and stays as it is unless it is ours."""
+    return text and catalogue(LANGUAGE.get()).gettext(text)
 
 
 def _filled(sentence: str, places: dict[str, object]) -> str:
@@ -16,14 +48,47 @@ def _filled(sentence: str, places: dict[str, object]) -> str:
 
 def _(sentence: str, /, **places: object) -> str:
     """`_("{name} is empty.", name=name)`, in the reader's language."""
-    return _filled(CATALOGUE.get().gettext(sentence), places)
+    return _filled(translate(sentence), places)
 
 
 def ngettext(one: str, many: str, n: int, /, **places: object) -> str:
     """The sentence that fits the count, which fills the place `{n}`."""
-    return _filled(CATALOGUE.get().ngettext(one, many, n), {"n": n, **places})
+    return _filled(catalogue(LANGUAGE.get()).ngettext(one, many, int(n)), {"n": n, **places})
 
 
 def N_(sentence: str) -> str:
     """Marks a sentence in a constant. `_` translates it where it is shown."""
     return sentence
+
+
+def listed(names: Iterable[str]) -> str:
+    # Translators: what stands between the names in a list.
+    return _(", ").join(names)
+
+
+def own_name(language: str) -> str:
+    with speaking(language):
+        # Translators: the name of your language, in your language.
+        return _("English")
+
+
+def tag_of(language: str) -> str:
+    """As HTML's `lang` has it."""
+    with speaking(language):
+        # Translators: your language's tag, such as zh-Hans.
+        return _("en")
+
+
+def cached_words(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """`lru_cache` for what has words in it, and so differs from language to language."""
+
+    def decorate(make: Callable[P, T]) -> Callable[P, T]:
+        cached = lru_cache(most)(lambda language, *args, **kwargs: make(*args, **kwargs))
+
+        @wraps(make)
+        def in_this_language(*args: P.args, **kwargs: P.kwargs) -> T:
+            return cached(LANGUAGE.get(), *args, **kwargs)
+
+        return in_this_language
+
+    return decorate

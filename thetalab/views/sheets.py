@@ -10,6 +10,7 @@ from nncore import Array
 from thetalab.data.digits import SIDE
 from thetalab.locale import _
 from thetalab.views import palette, raster
+from thetalab.views.fonts import families
 
 SIGNED = LinearSegmentedColormap.from_list("signed", [palette.ORANGE, "white", palette.BLUE])
 
@@ -24,7 +25,8 @@ def _sheet(images: Array, columns: int, kind: str, foot: str, names: list[str], 
     axes.vlines(range(columns + 1), 0, rows, palette.GREY, lw=0.5)
     for k, name in enumerate(names):
         axes.text(k % columns + 0.04, k // columns + 0.04, name, va="top", size=13, weight="bold")
-    axes.set(xticks=[], yticks=[], xlabel=foot)
+    axes.set(xticks=[], yticks=[])
+    axes.set_xlabel(foot, family=families())
     file = BytesIO()
     figure.savefig(file, format=kind, dpi=200)
     return file.getvalue()

@@ -13,6 +13,7 @@ from thetalab.data import logic
 from thetalab.homework.questions import TOPICS, Quiz, make_quiz
 from thetalab.locale import _
 from thetalab.views import palette
+from thetalab.views.fonts import families
 from thetalab.views.text import fixed, number, sup
 
 WIDTH, HEIGHT, LEFT, THIRD, ROW = 210, 279, 18, 60, 6.5  # Millimetres.
@@ -29,11 +30,24 @@ class Page:
         self.axes.set_axis_off()
 
     def say(self, x: float, y: float, words: str, size: float = 10.5, bold: bool = False, align: str = "left") -> None:
-        self.axes.text(x, y, words, size=size, weight="bold" if bold else "normal", ha=align, va="center")
+        self.axes.text(
+            x, y, words, size=size, weight="bold" if bold else "normal", ha=align, va="center", family=families()
+        )
 
     def answer(self, x: float, y: float, words: str, name: str) -> None:
         if self.key:
-            self.axes.text(x, y, words, size=10.5, weight="bold", color=ANSWER, ha="center", va="center", gid=name)
+            self.axes.text(
+                x,
+                y,
+                words,
+                size=10.5,
+                weight="bold",
+                color=ANSWER,
+                ha="center",
+                va="center",
+                gid=name,
+                family=families(),
+            )
 
     def grid(
         self,

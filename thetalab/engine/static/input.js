@@ -28,6 +28,11 @@ export function listen(root, link) {
   on("click", "[data-click]", (area, event) => send(area.dataset.click, place(area, event)));
   on("click", "[data-download]", (button) => whileBusy(button, link, () => download(button, link)));
   on("click", "[data-page]", ({ dataset }) => link.turnTo(dataset.page, dataset.address));
+  on("click", "[data-language]", async ({ dataset }) => {
+    await link.answered();
+    const address = link.address();
+    location.replace(`${address}${address.includes("?") ? "&" : "?"}lang=${dataset.language}`);
+  });
   on("click", "[data-do=copy]", (button) => copy(link.address(), button));
   on("click", "[data-do=fullscreen]", () =>
     document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.(),
@@ -117,7 +122,7 @@ function latin({ key, code, shiftKey }) {
 
 function press(root, event) {
   const { target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || !event.key) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.keyCode === 229 || !event.key) return;
   const key = latin(event);
   const clicker = key.startsWith("Page"); // It works wherever the focus is.
   if (clicker && target.matches("input, select")) event.preventDefault(); // It would move the control's value.

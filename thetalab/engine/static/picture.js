@@ -45,6 +45,7 @@ function inPlace(card, copy) {
   }
   const { fontFamily } = getComputedStyle(card);
   Object.assign(copy.style, { fontFamily });
+  copy.lang = document.documentElement.lang;
   copy.dataset.theme = document.documentElement.dataset.theme;
   return copy;
 }

@@ -1,6 +1,6 @@
 """One neuron: the landscape of J over two of its weights, and the path of descent on it."""
 
-from functools import lru_cache, partial
+from functools import partial
 from math import log10
 
 import numpy as np
@@ -14,7 +14,7 @@ from thetalab.data.logic import ROWS
 from thetalab.engine import controls as c
 from thetalab.lessons.backward.equations import fine, line, lines
 from thetalab.lessons.backward.state import PATH_STEPS, WEIGHTS, BackwardState
-from thetalab.locale import _
+from thetalab.locale import _, cached_words
 from thetalab.views import charts, raster, svg, tables
 from thetalab.views.markup import Child, bold, box, spaced, span
 from thetalab.views.text import factor, fixed, significant, sub, typed, value_of
@@ -28,7 +28,7 @@ def costs(thetas: Array, y: Array) -> Array:
     return log_loss(Network([thetas]).forward(ROWS).z[0], y[:, None]).mean(axis=0)
 
 
-@lru_cache(maxsize=32)
+@cached_words(32)
 def landscape(gate: str, held: int, value: float) -> tuple[Markup, float]:
     """Its picture, and its lowest J."""
     J = costs(np.insert(WEIGHTS.points, held, value, axis=1), GATES[gate].predict(ROWS)).reshape(WEIGHTS.cells, -1)

@@ -1,6 +1,6 @@
 """The Boundaries page: the points, both models' planes, and the network's units."""
 
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 import numpy as np
 from markupsafe import Markup
@@ -14,7 +14,7 @@ from thetalab.engine.lesson import Fold
 from thetalab.lessons.activations import dead_units
 from thetalab.lessons.boundaries.explanations import explanations
 from thetalab.lessons.boundaries.state import MOST_DEGREE, MOST_HIDDEN, MOST_UNITS, PLANE, BoundaryState
-from thetalab.locale import _, ngettext
+from thetalab.locale import _, cached_words, ngettext
 from thetalab.training.plane_run import LAST_STEP, PlaneRun, features
 from thetalab.views import charts, svg
 from thetalab.views.diagram import Unit, diagram, shades
@@ -42,7 +42,7 @@ def grid_features(degree: int) -> Array:
     return features(PLANE.points, degree)
 
 
-@lru_cache(maxsize=32)
+@cached_words(32)
 def point_marks(points: Points) -> Markup:
     training, held = ~points.held_out, points.held_out
     marks = (

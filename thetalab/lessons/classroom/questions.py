@@ -9,7 +9,7 @@ from thetalab.engine.lesson import Lesson
 from thetalab.lessons.classroom.board import Answer
 from thetalab.lessons.guide import checks
 from thetalab.lessons.guide.steps import PREDICTIONS, Step
-from thetalab.locale import _
+from thetalab.locale import _, translate
 from thetalab.views.plane import Plane
 
 PLANE, SIDE = Plane(-0.3, 1.3, ticks=(0, 1), cells=24), 320
@@ -35,7 +35,7 @@ def question_of(page: Any, digit: int) -> Step | None:
 
 def words_of(step: Step) -> str:
     if step.say:
-        return step.say
+        return translate(step.say)
     if step.check == "reads":
         return _("Draw a {digit}.", digit=step.digit)
     if step.check == "gate":

@@ -13,7 +13,7 @@ from thetalab.lessons.classroom.board import Answer, Question
 from thetalab.lessons.classroom.questions import PLANE, SIDE
 from thetalab.lessons.gates.figures import corners
 from thetalab.lessons.guide.steps import Step
-from thetalab.locale import _
+from thetalab.locale import _, listed, translate
 from thetalab.views import svg
 from thetalab.views.markup import Child, bold, box, span, tag
 from thetalab.views.text import significant
@@ -26,7 +26,7 @@ def _bars(step: Step, answers: list[Answer]) -> list[tuple[str, bool, int]]:
     counts = Counter((answer.given, answer.right) for answer in answers)
     if step.check == "choice":
         return [
-            (option.text, counts[n, True] > 0, counts[n, True] + counts[n, False])
+            (translate(option.text), counts[n, True] > 0, counts[n, True] + counts[n, False])
             for n, option in enumerate(step.options)
         ]
     if step.check not in ("number", "table"):
@@ -95,7 +95,7 @@ def _wall(question: Question) -> Child:
     digit = question.step.digit
     answers = question.shown() if question.revealed else dict(enumerate(list(question.answers.values())))
     order = sorted(answers, key=lambda n: answers[n].readings.count(digit))
-    names = ", ".join(_(scored.shipped(name).title) for name in MODELS)
+    names = listed(_(scored.shipped(name).title) for name in MODELS)
     return [
         c.note(_("Under each drawing is what the models read, in this order: {models}.", models=names)),
         tag(

@@ -13,7 +13,7 @@ from thetalab.lessons.classroom.state import ClassState
 from thetalab.lessons.guide import checks
 from thetalab.lessons.guide.steps import PREDICTIONS
 from thetalab.lessons.guide.strip import answer_controls
-from thetalab.locale import _, ngettext
+from thetalab.locale import _, ngettext, translate
 from thetalab.views.markup import Child, bold, box, tag
 
 LONGEST_CODE = 180  # Letters. A denser code cannot be scanned from the back row.
@@ -120,7 +120,7 @@ class ClassStrip(ClassState):
             else bold(_("✗ Your answer was not right."), css="neg")
         )
         words = self.following and (
-            self.board.projection.words if self.board.projection else _("Waiting for the teacher…")
+            translate(self.board.projection.words) if self.board.projection else _("Waiting for the teacher…")
         )
         return [
             c.status(_("Teacher"), verdict, " ", words, css="grow"),

@@ -17,7 +17,7 @@ from thetalab.engine.tab import Tab
 from thetalab.lessons import PAGES
 from thetalab.lessons.guide.steps import Step
 from thetalab.lessons.guide.values import VALUES, Value
-from thetalab.locale import _
+from thetalab.locale import _, translate
 from thetalab.views.text import number, significant, total
 
 MOST_SECONDS = 10  # For a link's training.
@@ -91,7 +91,7 @@ def _wrong_row(page: Any, table: str) -> dict[str, str]:
 def judge_answer(step: Step, answer: str) -> Verdict:
     if step.check == "choice":
         option = step.options[fields.read_whole(answer, 0, len(step.options) - 1)]
-        return Verdict(truth(step) in option.range if step.value else option.right, option.why)
+        return Verdict(truth(step) in option.range if step.value else option.right, translate(option.why))
     if step.check == "table":
         page = _set_up(step.uncovered)
         if len(answer) != 4 or set(answer) - set("01"):

@@ -86,7 +86,7 @@ def _link(text: str) -> str:
     query = {
         key: value
         for key, value in read_link(parts.query).items()
-        if key not in ("present", "shown", "guide", "at", "answered", "lang")
+        if key not in ("present", "shown", "guide", "at", "answered", "away", "follow", "lang")
     }
     return "?".join(filter(None, [PAGES[name].address, urlencode(query, safe=",:~")]))
 

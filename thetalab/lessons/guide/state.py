@@ -26,7 +26,7 @@ DETAILS = (
 
 class GuideState(Companion):
     name = "guide"
-    parameters = ("guide", "at", "answered")
+    parameters = ("guide", "at", "answered", "away")
 
     def __init__(self, tab: Pages) -> None:
         super().__init__(tab)
@@ -74,11 +74,14 @@ class GuideState(Companion):
     def query(self) -> dict[str, str]:
         if not self.guide:
             return {}
-        return (
-            {"guide": self.guide.name}
-            | ({} if self.resuming else {"at": str(self.at)})
-            | ({"answered": "1"} if self.answered else {})
-        )
+        query = {
+            "guide": self.guide.name,
+            "at": "" if self.resuming else str(self.at),
+            "answered": "1" if self.answered else "",
+        }
+        if self.step and self.step.link != "/" and self.tab.page_address in ("/", "/?present=1"):
+            query["away"] = "1"  # Or it would be taken for a link that names only the step.
+        return {name: text for name, text in query.items() if text}
 
     def follow(self, query: Mapping[str, str]) -> None:
         before, self.guide, self.resuming = (

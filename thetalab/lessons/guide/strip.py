@@ -8,7 +8,7 @@ from thetalab.lessons.guide import checks, progress
 from thetalab.lessons.guide.progress import RIGHT, SHOWN
 from thetalab.lessons.guide.state import GuideState
 from thetalab.lessons.guide.steps import PREDICTIONS, Guide, Step
-from thetalab.locale import _
+from thetalab.locale import _, translate
 from thetalab.views.markup import Child, bold, box, muted, span, tag
 
 KEY = "thetalab-guides"
@@ -48,10 +48,10 @@ class GuideStrip(GuideState):
     def navigation(self, guide: Guide) -> Markup:
         count, done = len(guide.steps), self.answered or not (self.step and self.step.check)
         marks = {title: " ✓" if result == RIGHT else "" for title, result in self.results.items()}
-        steps = {n: f"{n}. {step.title}{marks.get(step.title, '')}" for n, step in enumerate(guide.steps, 1)} | {
-            count + 1: _("Summary")
-        }
-        guides = {name: other.title for name, other in self.guides.items()}
+        steps = {
+            n: f"{n}. {translate(step.title)}{marks.get(step.title, '')}" for n, step in enumerate(guide.steps, 1)
+        } | {count + 1: _("Summary")}
+        guides = {name: translate(other.title) for name, other in self.guides.items()}
         return box(
             "guide-steps",
             c.button(c.icon("previous"), "guide:move", -1, label=_("Previous step of the guide"), enabled=self.at > 1),
@@ -72,14 +72,14 @@ class GuideStrip(GuideState):
 
     def words(self, step: Step) -> Child:
         if not self.answered:
-            news = [self.reason and span(self.reason, css="neg"), " ", self.hinted and muted(step.hint)]
-            return [c.note(step.say, css="say"), c.status(_("Feedback"), news)]
+            news = [self.reason and span(self.reason, css="neg"), " ", self.hinted and muted(translate(step.hint))]
+            return [c.note(translate(step.say), css="say"), c.status(_("Feedback"), news)]
         if self.result not in (SHOWN, ""):
             verdict = _("✓ Right.")
         elif step.check in PREDICTIONS:
             answer = checks.right_answer(step)
             answer = (
-                step.options[int(answer)].text
+                translate(step.options[int(answer)].text)
                 if step.check == "choice"
                 else ", ".join(answer)
                 if step.check == "table"
@@ -88,7 +88,10 @@ class GuideStrip(GuideState):
             verdict = _("The answer: {answer}.", answer=answer)
         else:
             verdict = _("This is one solution.") if self.result else ""
-        return [c.note(step.say, css="say asked"), c.status(_("Feedback"), bold(verdict, css="pos"), " ", step.then)]
+        return [
+            c.note(translate(step.say), css="say asked"),
+            c.status(_("Feedback"), bold(verdict, css="pos"), " ", translate(step.then)),
+        ]
 
     def controls(self, step: Step) -> Child:
         if self.away:
@@ -115,7 +118,7 @@ class GuideStrip(GuideState):
                 css="say",
             )
         else:
-            links = [c.button(step.title, "guide:step", n, css="inline") for n, step in again[:MOST_LISTED]]
+            links = [c.button(translate(step.title), "guide:step", n, css="inline") for n, step in again[:MOST_LISTED]]
             more = len(again) > MOST_LISTED and muted(_("and {count} more", count=len(again) - MOST_LISTED))
             words = [
                 c.note(bold(_("That was the last step.")), " ", _("These are worth another look:"), css="say"),
@@ -123,7 +126,7 @@ class GuideStrip(GuideState):
             ]
         names = list(self.guides)
         following = [
-            c.button(self.guides[name].title, "guide:open", name, css="primary")
+            c.button(translate(self.guides[name].title), "guide:open", name, css="primary")
             for name in names[names.index(guide.name) + 1 :][:1]
         ]
         return c.status(_("Summary"), words), [c.button(_("Start again"), "guide:restart"), following]
@@ -133,7 +136,7 @@ def answer_controls(step: Step, answer: str, owner: str, send: str) -> Child:
     """How a question is answered, in the guide or in a class. The events go to the `owner`."""
     if step.check == "choice":
         return [
-            c.button(option.text, f"{owner}:choose", n, pressed=str(n) == answer, css="toggle option")
+            c.button(translate(option.text), f"{owner}:choose", n, pressed=str(n) == answer, css="toggle option")
             for n, option in enumerate(step.options)
         ]
     controls: Child = None

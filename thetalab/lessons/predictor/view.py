@@ -12,7 +12,7 @@ from thetalab.lessons.predictor.inputs import Input
 from thetalab.lessons.predictor.mistakes import MISTAKES
 from thetalab.lessons.predictor.panel import doubt, panel_card
 from thetalab.lessons.predictor.state import LABEL, PredictorState
-from thetalab.locale import _
+from thetalab.locale import _, listed
 from thetalab.views.markup import Child, bold, box, span
 from thetalab.views.text import fixed
 
@@ -72,7 +72,7 @@ class Predictor(PredictorState):
     def hint(self) -> Child:
         if self.mistakes:
             words = _(
-                "Made on purpose: {mistakes}.", mistakes=", ".join(_(MISTAKES[name].title) for name in self.mistakes)
+                "Made on purpose: {mistakes}.", mistakes=listed(_(MISTAKES[name].title) for name in self.mistakes)
             )
             return [bold(words, css="neg"), " ", c.button(_("Correct it"), "mistakes", css="inline")]
         if self.closer:
