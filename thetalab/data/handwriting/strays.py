@@ -64,8 +64,8 @@ def could_be_writing(piece: Piece, view: View, hand: Look) -> bool:
 def without_strays(line: list[Digit], view: View, hand: Look) -> list[Digit]:
     """The digits that can be trusted, and the others that keep them company."""
     looks = {digit: look_of(digit.piece, view) for digit in line}
-    # What is both finer and paler than the pen is left of a ruling.
-    line = [digit for digit in line if looks[digit].pen > 0.45 * hand.pen or looks[digit].level > 0.75 * hand.level]
+    if sum(digit.firm for digit in line) < 2:  # Beside a single digit, a finer and paler mark is left of a ruling.
+        line = [d for d in line if d.firm or looks[d].pen > 0.45 * hand.pen or looks[d].level > 0.75 * hand.level]
     if not line or not (kept := _trusted({digit: looks[digit] for digit in line}, view, hand)):
         return []
     height = float(np.median([digit.piece.height for digit in kept]))
