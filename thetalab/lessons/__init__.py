@@ -28,4 +28,7 @@ PAGES = dict(
 
 
 def new_tab() -> Tab:
-    return Tab(PAGES)
+    from thetalab.lessons.classroom.strip import ClassStrip  # These need PAGES.
+    from thetalab.lessons.guide.strip import GuideStrip
+
+    return Tab(PAGES, [GuideStrip, ClassStrip])
