@@ -170,10 +170,10 @@ def test_a_plain_one_is_no_thing(saved, medium):
 
 
 @pytest.mark.parametrize("sample", [900, 904, 912, 1440, 4436])
-def test_an_enlarged_soft_or_bold_digit_is_no_shadow(saved, sample):
-    images, y = load_originals()
+def test_an_enlarged_soft_or_bold_digit_is_no_shadow(saved, digits, sample):
+    images, _ = load_originals()
     picture = Image.fromarray(images[sample]).resize((280, 280), Image.Resampling.BICUBIC)
-    assert text(open_writing(saved(picture))) == [str(y[sample])]
+    assert np.corrcoef(read_picture(saved(picture)), digits.X[sample])[0, 1] > 0.75
 
 
 @pytest.mark.parametrize("mark", [(2, 2), (3, 9)])
