@@ -169,7 +169,7 @@ def test_a_plain_one_is_no_thing(saved, medium):
     assert text(open_writing(saved(expose(marks, medium, [], rng)))) == ["1"]
 
 
-@pytest.mark.parametrize("sample", [900, 904, 912, 1440, 4436])
+@pytest.mark.parametrize("sample", [900, 904, 912, 1440, 4452])
 def test_an_enlarged_soft_or_bold_digit_is_no_shadow(saved, digits, sample):
     images, _ = load_originals()
     picture = Image.fromarray(images[sample]).resize((280, 280), Image.Resampling.BICUBIC)
