@@ -4,6 +4,7 @@ from importlib import import_module
 
 from thetalab.engine.lesson import Page
 from thetalab.engine.tab import Tab
+from thetalab.lessons.language import LanguageSwitch
 from thetalab.locale import N_
 
 
@@ -28,6 +29,7 @@ PAGES = dict(
 
 
 def new_tab() -> Tab:
-    from thetalab.lessons.guide.strip import GuideStrip  # It needs PAGES.
+    from thetalab.lessons.classroom.strip import ClassStrip  # These need PAGES.
+    from thetalab.lessons.guide.strip import GuideStrip
 
-    return Tab(PAGES, [GuideStrip])
+    return Tab(PAGES, [LanguageSwitch, GuideStrip, ClassStrip])

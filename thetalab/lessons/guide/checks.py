@@ -17,7 +17,7 @@ from thetalab.engine.tab import Tab
 from thetalab.lessons import PAGES
 from thetalab.lessons.guide.steps import Step
 from thetalab.lessons.guide.values import VALUES, Value
-from thetalab.locale import _
+from thetalab.locale import _, translate
 from thetalab.views.text import number, significant, total
 
 MOST_SECONDS = 10  # For a link's training.
@@ -76,6 +76,11 @@ def read_numbers(text: str) -> list[float]:
     return readings
 
 
+def flipped(bits: str, row: int) -> str:
+    """A truth table that is being filled in, after a tap on one row: "?" becomes 0, and then it goes to and fro."""
+    return "".join(str(int(bit == "0")) if i == row else bit for i, bit in enumerate(bits[:4].ljust(4, "?")))
+
+
 def _wrong_row(page: Any, table: str) -> dict[str, str]:
     """The first row in which the page's network differs from the table."""
     z = page.net.forward(logic.ROWS).z[-1][:, 0]
@@ -86,7 +91,7 @@ def _wrong_row(page: Any, table: str) -> dict[str, str]:
 def judge_answer(step: Step, answer: str) -> Verdict:
     if step.check == "choice":
         option = step.options[fields.read_whole(answer, 0, len(step.options) - 1)]
-        return Verdict(truth(step) in option.range if step.value else option.right, option.why)
+        return Verdict(truth(step) in option.range if step.value else option.right, translate(option.why))
     if step.check == "table":
         page = _set_up(step.uncovered)
         if len(answer) != 4 or set(answer) - set("01"):
