@@ -22,6 +22,11 @@ class Refused(Exception):
     pass
 
 
+def patched(old: str, steps: list[str | list[int]]) -> str:
+    pieces = old.split(CUT)
+    return CUT.join(step if isinstance(step, str) else CUT.join(pieces[slice(*step)]) for step in steps)
+
+
 class Client:
     def __init__(self, url: str, token: str, channel: ClientConnection) -> None:
         self.url, self.token, self.channel, self.serial = url, token, channel, 0
@@ -35,10 +40,7 @@ class Client:
             raise Refused(message)
         self.frame = json.loads(message)
         for name, steps in self.frame["parts"].items():
-            if not isinstance(steps, str):
-                old = self.parts[name].split(CUT)
-                steps = CUT.join(step if isinstance(step, str) else CUT.join(old[slice(*step)]) for step in steps)
-            self.parts[name] = steps
+            self.parts[name] = steps if isinstance(steps, str) else patched(self.parts[name], steps)
         if self.frame["news"]:
             await self.channel.send(json.dumps({"events": []}))
 

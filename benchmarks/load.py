@@ -7,6 +7,7 @@ hundred upload 5000 digits at the same moment, while the teacher drags a slider.
 
 import asyncio
 import io
+import os
 import random
 import re
 import sys
@@ -98,15 +99,21 @@ class Hall:
         visits = asyncio.gather(*(self.visit(number, full + seconds) for number in range(VISITORS)))
         await asyncio.sleep(ARRIVAL)
         spent = self.processor_seconds()
+        own = time.process_time()
+        psutil.cpu_percent()
         for _ in range(10):
             await asyncio.sleep(seconds / 10)
             memory.append(self.megabytes())
+        server, visitors = (self.processor_seconds() - spent) / seconds, (time.process_time() - own) / seconds
+        others = psutil.cpu_percent() / 100 * (os.cpu_count() or 1) - server - visitors
         await visits
         print("From the first request to the page:", spread(self.arrivals))
         print("Changes while the hall fills:", spread([took for when, took in self.changes if when < full]))
         print("Changes in the full hall:", spread([took for when, took in self.changes if when >= full]))
         print("All changes:", spread([took for _when, took in self.changes]))
-        print(f"The server used {(self.processor_seconds() - spent) / seconds:.0%} of a core.")
+        print(
+            f"Cores in use: {server:.2f} by the server, {visitors:.2f} by the visitors, {others:.2f} by other programs"
+        )
         print("Memory after each tenth, in MB:", ", ".join(map(str, memory)))
 
     async def upload(self, client: Client, content: bytes) -> str:
@@ -148,7 +155,6 @@ async def run(server: Server, seconds: float) -> None:
         hall = Hall(server, connections)
         await hall.lecture(seconds)
         await hall.rush()
-    print(f"The machine's load average: {psutil.getloadavg()[0]:.1f}")
 
 
 if __name__ == "__main__":

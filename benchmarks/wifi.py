@@ -5,11 +5,12 @@ bytes, so the sizes include headers and both WebSockets.
 """
 
 import asyncio
+import socket
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from threading import Thread
+from threading import Event, Thread
 from urllib.parse import urlsplit
 
 from playwright.sync_api import Page
@@ -58,20 +59,23 @@ def relay(url: str, speed: float = BYTES_A_SECOND, round_trip: float = ROUND_TRI
 
     async def join(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(asyncio.CancelledError):
+            writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             await asyncio.sleep(round_trip)  # TCP's handshake.
             far_reader, far_writer = await asyncio.open_connection("127.0.0.1", urlsplit(url).port)
             await asyncio.gather(up.carry(reader, far_writer), down.carry(far_reader, writer))
 
-    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        loop = runner.get_loop()
-        server = loop.run_until_complete(asyncio.start_server(join, "127.0.0.1", 0))
-        (thread := Thread(target=loop.run_forever)).start()
-        try:
-            yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}", down
-        finally:
-            loop.call_soon_threadsafe(loop.stop)
-            thread.join()
-            server.close()
+    async def listen(door: socket.socket) -> None:
+        server = await asyncio.start_server(join, sock=door)
+        await asyncio.to_thread(done.wait)
+        server.close()
+
+    door, done = socket.create_server(("127.0.0.1", 0)), Event()
+    (thread := Thread(target=asyncio.run, args=(listen(door),))).start()
+    try:
+        yield f"http://127.0.0.1:{door.getsockname()[1]}", down
+    finally:
+        done.set()
+        thread.join()
 
 
 def visit(page: Page, url: str, down: Direction) -> tuple[int, float]:

@@ -14,7 +14,7 @@ MAX_VISITORS = 400
 MAX_MEGABYTES = 1000
 MAX_IMAGES = 5000
 MAX_WAITING = 100  # Uploads on their way or waiting to be read, and likewise files waiting for their turn.
-UPLOADS_SHARE = 0.7  # Of the memory. The rest is for reading one more file, and for those who come late.
+UPLOADS_SHARE = 0.8  # Of the memory. The rest is for reading one more file, and for those who come late.
 
 
 def upload_limit() -> int:
