@@ -30,6 +30,27 @@ def press(*names: str, role: str = "button") -> Act:
     return lambda page, k: page.get_by_role(role, name=names[k % len(names)], exact=True).first.click  # type: ignore[arg-type]
 
 
+def in_menu(act: Act) -> Act:
+    def ready(page: Page, k: int) -> Callable[[], object]:
+        if not page.locator(".toolbar .menu[open]").count():
+            page.locator(".toolbar summary").click()
+        return act(page, k)
+
+    return ready
+
+
+def after(name: str, act: Act) -> Act:
+    """The same, once this button has been pressed."""
+
+    def ready(page: Page, k: int) -> Callable[[], object]:
+        if k == 0:
+            page.keyboard.press("Escape")
+            page.get_by_role("button", name=name, exact=True).first.click()
+        return act(settled(page), k)
+
+    return ready
+
+
 def flip(name: str) -> Act:
     return press(name, role="switch")
 
@@ -84,11 +105,24 @@ PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
     "Forward": (
         "layers=8,8,8,8,8,8&batch=1",
         {
-            "type a weight": lambda page, k: partial(page.get_by_role("textbox", name="Θ⁽¹⁾₁₁").fill, str(k + 4)),
+            "type a weight": after(
+                "z⁽²⁾", lambda page, k: partial(page.get_by_role("textbox", name="Θ⁽¹⁾₁₁").fill, str(k + 4))
+            ),
             "step": press("Next step", "Step back"),
             "choose a unit": press("Unit 2 of layer 2", "Unit 1 of layer 2"),
             "one example or four": flip("All four at once"),
             "add or remove a unit": press("Fewer units in layer 2", "More units in layer 2"),
+        },
+    ),
+    "Backward": (
+        "layers=8,8,8,8,8,8",
+        {
+            "α": slide("α", 0, 1),
+            "step": after("A network", press("Next step")),
+            "take the step": after("Θ ←", press("Take the step")),
+            "switch a bug on": after("Check it", flip("A missing g′")),
+            "ε": slide("ε", 3, 5),
+            "step the equal weights": after("Equal weights", press("Step")),
         },
     ),
     "Boundaries": (
@@ -119,17 +153,20 @@ PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
         None,
         {
             "step": press("Next"),
-            "random": press("Random"),
-            "filter": press("They disagree", "Any"),
-            "choose a hidden unit": nth(".panel g[role=button]"),
+            "random": in_menu(press("Random")),
+            "filter": in_menu(press("They disagree", "Any")),
+            "choose a hidden unit": after("Samples", nth(".panel g[role=button]")),
             "switch a unit off": flip("Switch it off"),
             "choose a model": pick("Right model", "wide", "network"),
-            "a cell’s digits": nth(".confusion button"),
+            "a cell’s digits": after("Reports", nth(".confusion button")),
             "open “Common mistakes”": press("Common mistakes", "Common mistakes", "Reports", "Common mistakes"),
             "make a mistake": flip("Transposed images"),
-            "as in the exercise": flip("As in the exercise"),
+            "as in the exercise": in_menu(flip("As in the exercise")),
             "samples or pad": press("Samples", "Draw"),
             "draw": point("canvas"),
+            "I meant": after("Look closer", press("3", "7")),
+            "fool it": after("Fool it", slide("Size of the change", 0.05, 0.2)),
+            "disturb it": after("Disturb it", slide("Shift", 1, 2)),
         },
     ),
     "Train": (
@@ -176,7 +213,10 @@ def time_once(page: Page, folder: Path) -> dict[tuple[str, str], float]:
 
     def picture() -> None:
         page.get_by_role("button", name="Picture", exact=True).click()
-        upload("Choose or take a picture", "photo.jpg", "Ink found")
+        page.get_by_role("button", name="Look closer", pressed=True).evaluate_all(
+            "(all) => all.forEach((b) => b.click())"
+        )
+        upload("Choose or take a picture", "photo.jpg", "The wide network, trained")
 
     tasks: dict[tuple[str, str], Callable[[], None]] = {
         ("Gates", "save a figure"): partial(download, "Save figure"),
@@ -204,9 +244,9 @@ def time_once(page: Page, folder: Path) -> dict[tuple[str, str], float]:
 def time_navigation(page: Page) -> float:
     """The slowest page to move to, from the click to its first paint."""
     times = []
-    for _, title in zip(range(7), cycle([*list(PLAN)[1:], "Files", "Gates"])):
+    for _, title in zip(range(8), cycle([*list(PLAN)[1:], "Files", "Gates"])):
         link = page.get_by_role("link", name=title, exact=True)
-        times.append(latency(page, lambda link=link: (page.evaluate("watch.waitingFor = 0"), link.click())))  # type: ignore[misc]
+        times.append(latency(page, link.click))
         settled(page).wait_for_timeout(200)
     return max(times)
 

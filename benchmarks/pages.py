@@ -13,6 +13,15 @@ from benchmarks.stopwatch import drag_rate, dragger, latency, rate, watched
 from scripts.harness import ROOT, THETALAB, chromium, new_page, serve, settled, spot, streamlit_run
 
 PEERS = ROOT / "benchmarks" / "peers"
+DRAGS = [
+    ("/?guide=week4&at=10", "[type=range]"),
+    ("/backward", ".landscape .area"),
+    ("/backward", "[data-send=pace]"),
+    ("/predictor?open=&closer=fool", "[data-send=size]"),
+    ("/predictor?open=&closer=fool&right=wide", "[data-send=size]"),
+    ("/predictor?open=&closer=shift&noise=0.2", "[data-send=turn]"),
+    ("/predictor?open=&closer=shift&right=wide", "[data-send=shift]"),
+]
 NO_UVLOOP = (
     sys.executable,
     "-c",
@@ -46,6 +55,15 @@ def slider_latency(page: Page, name: str, places: Sequence[float], rest: int = 5
     return times
 
 
+def key_latency(page: Page) -> list[float]:
+    page.get_by_role("slider", name="θ0", exact=True).focus()
+    times = []
+    for k in range(16):
+        settled(page).wait_for_timeout(400 + 3 * (k % 6))
+        times.append(latency(page, partial(page.keyboard.press, "ArrowLeft")))
+    return times
+
+
 def opened(browser: Browser, url: str) -> Page:
     for context in browser.contexts:
         context.close()
@@ -60,6 +78,8 @@ def gates(browser: Browser, url: str, usual: float, label: str = "") -> None:
         took = median(slider_latency(page, "θ0", [0.05 + 0.022 * k for k in range(40)]))
         updates = drag_rate(page, page.get_by_role("slider", name="θ1"))
         print(f"{gate}{label}: {took:.0f} ms, {usual / took:.1f}× faster; {updates:.0f} updates a second")
+        keyed = median(key_latency(page))
+        print(f"{gate}{label}, one key after a pause: {keyed:.0f} ms, {usual / keyed:.1f}× faster")
 
 
 def start_up(browser: Browser, command: Sequence[str], cwd: Path, selector: str) -> float:
@@ -82,10 +102,14 @@ def main() -> None:
         with serve() as server:
             gates(browser, server.url, usual)
 
-            page = opened(browser, f"{server.url}/predictor?input=draw")
+            page = opened(browser, f"{server.url}/predictor?input=draw&open=")
             print(
                 f"Drawing, with explanations: {drag_rate(page, page.get_by_label('Drawing pad')):.0f} updates a second"
             )
+
+            for link, selector in DRAGS:
+                page = opened(browser, server.url + link)
+                print(f"A drag on {link}: {drag_rate(page, page.locator(selector).first):.0f} updates a second")
 
             for size, query in (("default", ""), ("largest", "&hidden=8,8,8,8&classes=4&degree=8")):
                 page = opened(browser, f"{server.url}/boundaries?data=spiral{query}")

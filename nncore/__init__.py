@@ -1,7 +1,7 @@
 """The lecture's mathematics in numpy.
 
-Read it in this order: activations, network, gates, features, learning, descent, metrics, explain.
-The trainers in `fast` build on those, and a student may skip them.
+Read it in this order: activations, network, gates, features, learning, descent, metrics.
+`explain`, and the trainers in `fast`, build on those. A student may skip them.
 """
 
 from nncore import explain

@@ -6,7 +6,8 @@ It also compiles them, and cuts the font for PDFs down to the characters that th
 import sys
 import tomllib
 from collections.abc import Iterator
-from io import BytesIO
+from contextlib import redirect_stderr
+from io import BytesIO, StringIO
 from pathlib import Path
 
 from babel.messages import Catalog, extract, mofile, pofile
@@ -32,7 +33,7 @@ def _guide_texts(table: dict[str, object]) -> Iterator[str]:
 def template() -> Catalog:
     messages = Catalog(project="ThetaLab")
     for path in sorted(PACKAGE.rglob("*.py")):
-        with path.open("rb") as file:
+        with path.open("rb") as file, redirect_stderr(StringIO()):  # Babel warns of f-strings that only fill a place.
             for _line, message, comments, _context in extract.extract("python", file, KEYWORDS, ["Translators:"]):
                 messages.add(message, locations=[(path.relative_to(PACKAGE).as_posix(), 0)], auto_comments=comments)
     for path in sorted(PACKAGE.rglob("*.toml")):

@@ -3,6 +3,9 @@ import re
 
 import pytest
 
+from thetalab.engine import frames
+from thetalab.engine.lesson import Page
+from thetalab.engine.tab import Event, Tab
 from thetalab.lessons import PAGES
 from thetalab.locations import ROOT
 
@@ -48,3 +51,12 @@ def test_links_keep_the_defaults_that_they_had_where_a_page_now_opens_otherwise(
     assert (tab("/predictor").lesson.open, tab("/predictor?sample=7").lesson.open) == ("", "reports")
     assert tab("/forward").send("step", 2).link == "/forward?step=2"
     assert tab("/predictor").send("open", "reports").link == "/predictor?open=reports"
+
+
+def test_the_page_in_the_development_docs_works():
+    source = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "development.md").read_text(encoding="utf-8"), re.S)[1]
+    exec(source, names := {})
+    tab = Tab({"count": Page("Count", "/", lambda: names["Count"])})
+    tab.open("/?n=4")
+    tab.listen([Event(1, "n", "5")])
+    assert "It is 5" in frames.reply(tab)["parts"]["count"]

@@ -73,7 +73,8 @@ def test_it_fits_and_is_accessible(visit, link, control, result):
 
 def presenting_links():
     text = "".join(path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
-    return sorted(set(re.findall(r"http://localhost:8501(/[^\s)>`]*present=1[^\s)>`]*)", text)))
+    links = set(re.findall(r"http://localhost:8501(/[^\s)>`]*present=1[^\s)>`]*)", text))
+    return sorted(links)
 
 
 @pytest.mark.parametrize("link", presenting_links())

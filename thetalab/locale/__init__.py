@@ -4,7 +4,7 @@ The language belongs to whoever is being answered, so it is a context variable. 
 """
 
 import gettext
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache, wraps
@@ -83,7 +83,7 @@ def cached_words(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """`lru_cache` for what has words in it, and so differs from language to language."""
 
     def decorate(make: Callable[P, T]) -> Callable[P, T]:
-        cached = lru_cache(most)(lambda language, *args, **kwargs: make(*args, **kwargs))
+        cached: Callable[..., T] = lru_cache(most)(lambda language, *args, **kwargs: make(*args, **kwargs))
 
         @wraps(make)
         def in_this_language(*args: P.args, **kwargs: P.kwargs) -> T:
