@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ class Lane:
             wait(before, HEAD_START)
             return job()
 
-        future = self._threads.submit(in_turn, list(self._open)[-1:])
+        future = self._threads.submit(copy_context().run, in_turn, list(self._open)[-1:])  # With its language.
         self._open[future] = None
         future.add_done_callback(self._open.pop)
         return future
