@@ -13,7 +13,7 @@ from thetalab.engine import controls as c
 from thetalab.lessons.predictor.state import LABEL, PredictorState
 from thetalab.locale import _
 from thetalab.views import digit_figures, raster, svg, tables
-from thetalab.views.markup import Child, box, muted, tag
+from thetalab.views.markup import Child, box, muted, span, tag
 
 
 class Written(NamedTuple):
@@ -144,7 +144,7 @@ class Input:
             rows.append([_(chosen.title), c.status(_("{model} reads", model=_(chosen.title)), spelt)])
         doubt = any(unsure) and c.note(_("A dashed digit may be two that touch, or part of one."), css="muted small")
         return tag(
-            "div", tables.table(_("The lines"), [_("Model"), _("reads")], rows), doubt, css="readings", tabindex=0
+            "div", tables.table(_("The lines"), [span(name, css="unseen") for name in (_("Model"), _("Reading"))], rows), doubt, css="readings", tabindex=0
         )
 
     def picture_card(self) -> Markup:
