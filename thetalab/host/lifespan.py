@@ -11,7 +11,7 @@ from threading import Thread, Timer
 from urllib.parse import urlencode
 
 import streamlit as st
-from threadpoolctl import threadpool_limits
+from streamlit.runtime import Runtime
 
 import nncore
 from thetalab.data import scored
@@ -19,10 +19,18 @@ from thetalab.data.digits import built_in_digits
 from thetalab.data.models import MODELS
 from thetalab.data.workspace import STARTING
 from thetalab.engine import folds, room, tab
+from thetalab.host import assets, public, resources
 from thetalab.lessons import PAGES
 from thetalab.locale import _
 
 OPENING: dict[str, str] = {}  # More for the query of the address that the browser opens.
+
+
+def read_settings() -> None:
+    """From the environment, so that `streamlit run` has them too."""
+    resources.read_limits()
+    if (outside := public.address()) and outside.url not in room.ADDRESSES:
+        room.ADDRESSES.insert(0, outside.url)
 
 
 def _load_first_page() -> None:
@@ -65,17 +73,26 @@ def _open_browser() -> None:
         webbrowser.open(f"{address}{path}?{urlencode(query)}" if query else address)
 
 
+def _close_left_sessions() -> None:
+    """Each holds three file descriptors, and Streamlit drops it only when another visitor leaves."""
+    runtime = Runtime.instance()
+    for info in runtime._session_mgr.list_sessions():
+        if not info.is_active():
+            runtime.close_session(info.session.id)
+
+
 async def _keep_house() -> None:
     while True:
-        await asyncio.sleep(10)
-        if tab.forget_absent():
-            gc.collect()
+        await asyncio.sleep(5)
+        _close_left_sessions()
+        await asyncio.to_thread(resources.tidy)
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    threadpool_limits(1)  # The matrices are small, and idle BLAS threads spin on cores that the browser needs.
-    for job in (_load_first_page, _open_browser):
+    read_settings()
+    resources.prepare()
+    for job in (assets.pack_ahead, _load_first_page, _open_browser):
         Thread(target=job, daemon=True).start()
     gc.freeze()  # What is loaded by now stays, so collections need not walk it.
     housekeeping = asyncio.create_task(_keep_house())
