@@ -13,18 +13,24 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from thetalab.engine.frames import CUT
+from thetalab.engine.patches import CUTS
 
-PATIENCE = 120
+PATIENCE, CHUNK = 120, 2**16
 
 
 class Refused(Exception):
     pass
 
 
-def patched(old: str, steps: list[str | list[int]]) -> str:
-    pieces = old.split(CUT)
-    return CUT.join(step if isinstance(step, str) else CUT.join(pieces[slice(*step)]) for step in steps)
+def patched(old: str, steps: list[Any], depth: int = 0) -> str:
+    pieces, new = old.split(CUTS[depth]), []
+    for step in steps:
+        if isinstance(step, str):
+            new.append(step)
+        else:
+            start, rest = step
+            new += [patched(pieces[start], rest, 1)] if isinstance(rest, list) else pieces[start:rest]
+    return CUTS[depth].join(new)
 
 
 class Client:
@@ -68,7 +74,11 @@ async def request(url: str, method: str, path: str, content: bytes = b"") -> int
     reader, writer = await asyncio.open_connection(server.hostname, server.port)
     try:
         head = f"{method} {path} HTTP/1.1\r\nHost: {server.netloc}\r\nAccept-Encoding: gzip\r\n"
-        writer.writelines([f"{head}Content-Length: {len(content)}\r\n\r\n".encode(), content])
+        writer.write(f"{head}Content-Length: {len(content)}\r\n\r\n".encode())
+        for start in range(0, len(content), CHUNK):
+            writer.write(content[start : start + CHUNK])
+            await writer.drain()
+            await asyncio.sleep(0)  # The other visitors of this process go on meanwhile.
         status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().lower().splitlines()
         await reader.readexactly(sum(int(line.split()[1]) for line in lines if line.startswith("content-length")))
         return int(status.split()[1])

@@ -19,7 +19,7 @@ from starlette.applications import Starlette
 import thetalab
 from benchmarks.client import Refused, patched, streamlit_session, visiting
 from scripts import harness
-from thetalab.engine import frames, room
+from thetalab.engine import frames, patches, room
 from thetalab.engine import tab as tabs
 from thetalab.host import channel, lanes, resources, server
 
@@ -194,12 +194,12 @@ def test_the_queue_of_uploads_is_bounded_and_one_that_was_given_up_loses_its_pla
     asyncio.run(play())
 
 
-PIECES = st.lists(st.sampled_from(["", "a", '"', "=", frames.CUT, frames.CUT, "θ" * 20, "long" * 5])).map("".join)
+PIECES = st.lists(st.sampled_from(["", "a", '"', "=", *patches.CUTS * 2, "θ" * 20, "long" * 80])).map("".join)
 
 
 @given(PIECES, PIECES)
 def test_a_patch_gives_the_new_text(old, new):
-    assert patched(old, frames.patch(old, new)) == new
+    assert patched(old, patches.patch(old, new)) == new
 
 
 def test_a_stroke_does_not_send_the_hidden_units_pictures_again(tab):

@@ -5,11 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from thetalab.engine import layout
+from thetalab.engine.patches import patch
 from thetalab.engine.tab import Event, Tab
 from thetalab.locale import _
-
-CUT = '="'  # Before each attribute's value, so that a picture is a piece of its own.
-SHORT = 12  # A piece of this length costs no more than its place.
 
 
 def draw(tab: Tab) -> dict[str, Any]:
@@ -34,24 +32,6 @@ def reply(tab: Tab) -> dict[str, Any]:
         except Exception:
             tab.recover()
     return draw(tab)
-
-
-def patch(old: str, new: str) -> list[str | list[int]]:
-    """How to make `new` from `old`, with both cut at each CUT: a text is a new piece, and [i, j] is old[i:j].
-
-    Most of a changed part is as it was, its pictures above all, which compression alone would send again.
-    """
-    pieces = old.split(CUT)
-    places = {piece: place for place, piece in enumerate(pieces)}
-    steps: list[str | list[int]] = []
-    run = None
-    for piece in new.split(CUT):
-        if run and run[1] < len(pieces) and pieces[run[1]] == piece:
-            run[1] += 1
-        else:
-            run = [places[piece], places[piece] + 1] if len(piece) > SHORT and piece in places else None
-            steps.append(run or piece)
-    return steps
 
 
 class Conversation:

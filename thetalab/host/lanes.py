@@ -41,3 +41,4 @@ CHANGES = Lane("changes", 2)  # What a visitor has just done.
 NEWS = Lane("news", 1)  # Frames that the browser has not asked for.
 TICKS = Lane("ticks", 1)  # Training and animations.
 FILES = Lane("files", 1)  # Reading a file takes the most memory of anything here.
+DISK = Lane("disk", 1)  # Uploads take turns to store a piece, so that together they cannot flood the event loop.

@@ -1,6 +1,7 @@
 """Files to and from the browser. They go by plain HTTP under the tab's secret token, beside the frames."""
 
 import asyncio
+from functools import partial
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -40,7 +41,7 @@ async def upload(request: Request) -> Response:
             async for chunk in request.stream():
                 if (left := left - len(chunk)) < 0:
                     raise InputError(too_large())
-                file.write(chunk)
+                await asyncio.wrap_future(lanes.DISK.add(partial(file.write, chunk)))
     except (InputError, OSError, ClientDisconnect) as error:
         inbox.drop(number)
         cause = str(error) if isinstance(error, InputError) else _("The file could not be stored. Is the disk full?")

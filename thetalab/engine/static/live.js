@@ -11,7 +11,7 @@ import { drawPlots } from "./plots.js";
 
 const RETRY_MS = 500;
 const FULL_RETRY_MS = 4000;
-const CUT = '="';
+const CUTS = ['">', '="'];
 const MOVES = ["address", "page"];
 
 export const root = Object.assign(document.createElement("div"), { className: "lab" });
@@ -87,11 +87,12 @@ function showRefusal(words) {
   frame = { ...frame, page: undefined };
 }
 
-// A part comes whole, or as a patch to the one before: new pieces, and ranges of old ones.
-function patched(old, steps) {
+// A part comes whole, or as a patch to the one before. thetalab/engine/patches.py makes those.
+function patched(old, steps, depth = 0) {
   if (typeof steps === "string") return steps;
-  const pieces = old.split(CUT);
-  return steps.flatMap((step) => (typeof step === "string" ? step : pieces.slice(...step))).join(CUT);
+  const pieces = old.split(CUTS[depth]);
+  const taken = ([from, rest]) => (Array.isArray(rest) ? patched(pieces[from], rest, 1) : pieces.slice(from, rest));
+  return steps.flatMap((step) => (typeof step === "string" ? step : taken(step))).join(CUTS[depth]);
 }
 
 const withBase = (html) => (BASE ? html.replaceAll(' href="/', ` href="${BASE}/`) : html);
