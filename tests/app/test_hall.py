@@ -5,6 +5,7 @@ import io
 import json
 import socket
 import sys
+import time
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from threading import Event, Thread
 
@@ -22,6 +23,7 @@ from scripts import harness
 from thetalab.engine import frames, patches, room
 from thetalab.engine import tab as tabs
 from thetalab.host import channel, lanes, resources, server
+from thetalab.locale import LANGUAGE, speaking
 
 TEACHER = f"/files?lead={room.TEACHER_KEY}"
 
@@ -56,6 +58,7 @@ def held(*shut):
     release = Event()
     for lane in shut * 2:
         lane.add(release.wait)
+        time.sleep(2 * lanes.SLOW)  # So that the second job takes the spare thread, if there is one.
     try:
         yield
     finally:
@@ -65,8 +68,6 @@ def held(*shut):
 @asynccontextmanager
 async def teaching(url):
     async with visiting(url, TEACHER) as teacher:
-        tabs.TABS[teacher.token].leads = True
-        await teacher.send("notice")
         yield teacher
 
 
@@ -74,6 +75,16 @@ async def until(condition):
     async with asyncio.timeout(30):
         while not condition():
             await asyncio.sleep(0.01)
+
+
+def test_a_quick_job_overtakes_a_slow_one_in_the_language_of_its_request():
+    lane, started, release = lanes.Lane("test", overtaking=True), Event(), Event()
+    lane.add(lambda: started.set() or release.wait(30))
+    started.wait()
+    time.sleep(2 * lanes.SLOW)
+    with speaking("zh"):
+        assert lane.add(LANGUAGE.get).result(20) == "zh"
+    release.set()
 
 
 def test_many_wakes_bring_one_fresh_frame(url):

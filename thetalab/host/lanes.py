@@ -1,44 +1,54 @@
 """The threads that draw frames. Each kind of work has a lane of its own, so a long queue holds up only its kind."""
 
+import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
+from math import inf
 from typing import TypeVar
 
 T = TypeVar("T")
-HEAD_START = 0.04  # Seconds.
+SLOW = 0.04  # Seconds.
 
 
 class Lane:
-    """First come, first served.
+    """First come, first served, by one thread: threads share the interpreter, and would only slow each other.
 
-    Threads share one interpreter, and two that draw at once take a third longer than one after the other. So a second
-    thread starts its job only when the one before is done or has turned out to be slow.
+    With `overtaking`, what arrives while a slow job is running goes to a second thread.
     """
 
-    def __init__(self, name: str, threads: int) -> None:
-        self._threads = ThreadPoolExecutor(threads, name)
-        self._open: dict[Future, None] = {}  # In their order.
+    def __init__(self, name: str, overtaking: bool = False) -> None:
+        self._thread = ThreadPoolExecutor(1, name)
+        self._spare = ThreadPoolExecutor(1, name) if overtaking else None
+        self._open: set[Future] = set()
+        self._busy_since = inf
 
     @property
     def length(self) -> int:
         """The jobs that are running or waiting."""
         return len(self._open)
 
-    def add(self, job: Callable[[], T]) -> Future[T]:
-        def in_turn(before: list[Future]) -> T:
-            wait(before, HEAD_START)
+    def _timed(self, job: Callable[[], T]) -> T:
+        self._busy_since = time.monotonic()
+        try:
             return job()
+        finally:
+            self._busy_since = inf
 
-        future = self._threads.submit(copy_context().run, in_turn, list(self._open)[-1:])  # With its language.
-        self._open[future] = None
-        future.add_done_callback(self._open.pop)
+    def add(self, job: Callable[[], T]) -> Future[T]:
+        context = copy_context()  # It holds the request's language.
+        if self._spare and time.monotonic() - self._busy_since > SLOW:
+            future = self._spare.submit(lambda: context.run(job))
+        else:
+            future = self._thread.submit(lambda: context.run(self._timed, job))
+        self._open.add(future)
+        future.add_done_callback(self._open.discard)
         return future
 
 
-TEACHER = Lane("teacher", 2)
-CHANGES = Lane("changes", 2)  # What a visitor has just done.
-NEWS = Lane("news", 1)  # Frames that the browser has not asked for.
-TICKS = Lane("ticks", 1)  # Training and animations.
-FILES = Lane("files", 1)  # Reading a file takes the most memory of anything here.
-DISK = Lane("disk", 1)  # Uploads take turns to store a piece, so that together they cannot flood the event loop.
+TEACHER = Lane("teacher", overtaking=True)
+CHANGES = Lane("changes", overtaking=True)  # What a visitor has just done.
+NEWS = Lane("news")  # Frames that the browser has not asked for.
+TICKS = Lane("ticks")  # Training and animations.
+FILES = Lane("files")  # Reading a file takes the most memory of anything here.
+DISK = Lane("disk")  # Uploads take turns to store a piece, so that together they cannot flood the event loop.

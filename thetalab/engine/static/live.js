@@ -1,7 +1,7 @@
 // The live page. It sends events to Python and puts the parts of each frame on the screen.
 // thetalab/engine/frames.py is the other end.
 
-import { BASE, PUBLIC_ROOT, ROOT, here, inApp, showAddress, pushAddress } from "./address.js";
+import { BASE, ROOT, here, inApp, showAddress, pushAddress } from "./address.js";
 import { keepLegible } from "./legible.js";
 import { listen } from "./input.js";
 import { morph, showValues } from "./morph.js";
@@ -174,7 +174,7 @@ listen(root, {
   answered,
   turnTo,
   page: () => frame.page,
-  address: () => PUBLIC_ROOT + frame.address,
+  address: () => ROOT + frame.address,
   transfer: (name) => `${BASE}/transfer/${token}/${name}`,
 });
 connect(newToken());

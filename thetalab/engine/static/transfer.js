@@ -1,5 +1,7 @@
 // Files to and from the server, and the link to the clipboard.
 
+import { PUBLIC_ROOT, ROOT } from "./address.js";
+
 let uploads = 0;
 
 class Refusal extends Error {}
@@ -47,7 +49,8 @@ export function upload(input, files, link) {
 }
 
 // navigator.clipboard is missing on the plain HTTP of a classroom, and some browsers refuse the copy command.
-export async function copy(text, button) {
+export async function copy(address, button) {
+  const text = PUBLIC_ROOT + address.slice(ROOT.length); // The teacher may be at localhost.
   let copied = false;
   const fill = (event) => {
     event.clipboardData.setData("text/plain", text);
