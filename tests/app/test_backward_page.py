@@ -9,7 +9,7 @@ import nncore
 from nncore.learning import deltas
 
 
-@pytest.mark.parametrize(("alpha", "word"), [(0.3, "crawls"), (4, "settles"), (30, "overshoots")])
+@pytest.mark.parametrize(("alpha", "word"), [(0.3, "slow"), (4, "settles"), (30, "too large")])
 def test_descent_crawls_settles_or_overshoots(tab, alpha, word):
     assert word in tab(f"/backward?alpha={alpha}").status("Descent")
 

@@ -38,7 +38,7 @@ def test_a_line_cannot_ring_the_circle_but_quadratic_features_can(tab):
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_a_rate_that_diverges_stops_with_a_message(tab, pattern):
     page = tab(f"/boundaries?data={pattern}&rate=30").send("play", 1).finish(most=300)
-    assert "overshoots" in page.status("Training")
+    assert "too large" in page.status("Training")
     assert "nan" not in page.text().lower()
     assert page.send("tune:rate", 0.03).send("rewind").send("play", 1).send("tick").frame["busy"]
 

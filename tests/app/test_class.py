@@ -92,3 +92,17 @@ def test_drawings_reach_the_hall_only_after_the_teacher_and_the_misread_come_fir
     drawings = [path.get("d") for path in fresh(teacher).find("stroke-ink", teacher.find("wall")[0])]
     assert drawings == ["M128 40 126 210h0", "M60 50 190 50 120 220h0"]
     assert "128 40 126" not in fresh(students[0]).html
+
+
+def test_a_student_who_works_alone_answers_about_the_teachers_gate_and_not_their_own(tab, hall):
+    teacher, _ = hall
+    student = tab("/").send("class:recall")
+    teacher.send("gate", "NOR").send("class:lead:ask")
+    assert teacher.send("reveal", 0).status("Gate") == "?"
+    assert "Open the question" in fresh(student).text()
+    assert student.send("class:question").link == "/?theta=10,-20,-20"
+    for row in range(4):
+        student.send(f"class:bit:{row}")
+    student.send("class:check")
+    teacher.send("class:lead:reveal")
+    assert "You said 0, 0, 0, 0. The answer: 1, 0, 0, 0." in fresh(student).text()

@@ -66,7 +66,7 @@ def test_the_contributions_on_show_add_up_to_z(tab, digits, sample):
     net, x = thetalab.load_model("one-vs-all"), digits.X[sample]
     z = net.forward(x).z[0][0]
     shown = re.findall(
-        r"(?:Winner|Runner-up): (\d) .*? sum (\S+) bias (\S+) z (\S+)", tab(f"/predictor?sample={sample}").text("left")
+        r"(?:Winner|Second): (\d) .*? sum (\S+) bias (\S+) z (\S+)", tab(f"/predictor?sample={sample}").text("left")
     )
     assert [int(row[0]) for row in shown] == np.argsort(-z)[:2].tolist()
     for k, total, bias, z_shown in ([float(n.replace("−", "-")) for n in row] for row in shown):

@@ -85,9 +85,9 @@ def test_rows_sit_on_the_sigmoid_in_the_order_of_their_z(tab):
 
 
 def test_a_neurons_picture_is_what_it_computes(tab):
-    picture = blueness(next(tab("/?theta=-10,20,-20").tree("network").iter("image")).get("href"))[:30]
-    assert picture[-1, -1] > 0.8
-    assert max(picture[0, 0], picture[0, -1], picture[-1, 0]) < -0.8
+    picture = blueness(next(tab("/?theta=-10,20,0").tree("network").iter("image")).get("href"))[:30]
+    assert min(picture[0, -1], picture[-1, -1]) > 0.8
+    assert max(picture[0, 0], picture[-1, 0]) < -0.8
 
 
 def test_a_units_glow_follows_its_activation(tab):

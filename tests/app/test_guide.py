@@ -130,3 +130,9 @@ def test_a_challenge_hides_the_help_and_its_link_shows_whether_it_is_right(tab):
     assert "This is right" in tab(page.send("weight:0", -1).send("weight:1", 3).send("weight:2", 2).link).status(
         "Challenge"
     )
+
+
+def test_a_preset_does_not_do_a_gates_task(tab):
+    page = tab("/?guide=week4&at=8").send("gate", "OR")
+    assert page.status("Gate") == "AND"
+    assert "set the weights yourself" in page.text()

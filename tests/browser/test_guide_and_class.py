@@ -1,6 +1,7 @@
 """Both guides as a student and as a teacher, and a class of three."""
 
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -91,7 +92,10 @@ def test_progress_outlives_the_server(visit):
 
 def test_a_teacher_and_three_students(visit):
     with harness.serve(harness.CLASSROOM) as hall:
-        teacher = visit("/?" + re.search(r"lead=[\w-]+", hall.log.read_text())[0], on=hall)
+        while not (key := re.search(r"lead=[\w-]+", hall.log.read_text())):  # It is printed once the pages are warm.
+            assert hall.process.poll() is None
+            time.sleep(0.1)
+        teacher = visit("/?" + key[0], on=hall)
         expect(teacher).to_have_url(hall.url + "/")
         students = [visit("/?follow=1", on=hall, width=390, height=664) for _ in range(3)]
         sockets = []
@@ -120,7 +124,7 @@ def test_a_teacher_and_three_students(visit):
         press(students[2], "Send")
         expect(count).to_have_text("2 answers")
 
-        press(teacher, "Look first")
+        press(teacher, "Preview the drawings")
         expect(teacher.get_by_role("group", name="Drawings").locator("figure")).to_have_count(2)
         press(teacher, "Hide drawing 1")
         press(teacher, "Reveal the answers")

@@ -26,7 +26,7 @@ CHANGES = {
         "They disagree",
         "Random",
         "Switch it off",
-        "Copy to the pad and alter it",
+        "Copy it to the drawing pad",
         "Common mistakes",
         "No bias unit",
     ],

@@ -63,10 +63,13 @@ def labelled(label: str, control: Child, css: str = "") -> Markup:
     return box(("field", css), span(label), control)
 
 
-def menu(title: str, *body: Child, marked: bool = False) -> Markup:
-    """Settings that are one step away. It is `marked` while one of them is in use."""
+def menu(title: str, *body: Child, marked: bool = False, once: bool = False) -> Markup:
+    """Settings that are one step away. It is `marked` while one is in use. With `once`, a choice closes it."""
     return tag(
-        "details", tag("summary", title, icon("next"), css=marked and "marked"), box("choices", *body), css="menu"
+        "details",
+        tag("summary", title, icon("next"), css=marked and "marked"),
+        box("choices", *body),
+        css=("menu", once and "once"),
     )
 
 

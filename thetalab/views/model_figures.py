@@ -46,7 +46,7 @@ def classifiers(net: Network, x: Array, ranked: list[int]) -> Markup:
     for place, (k, product) in enumerate(zip(ranked, products, strict=False)):
         top, bias = 108 + 146 * place, net.thetas[0][k, 0]
         z = product.sum() + bias
-        heading = _("Runner-up: {digit}", digit=k) if place else _("Winner: {digit}", digit=k)
+        heading = _("Second: {digit}", digit=k) if place else _("Winner: {digit}", digit=k)
         body.append(svg.text(0, top - 15, heading, "start strong large"))
         pictures = pixels, weight_image(net, k), raster.signed(product, scale)
         for column, (name, picture) in enumerate(

@@ -40,6 +40,10 @@ export function listen(root, link) {
   const closeMenus = (unless) => root.querySelectorAll(".menu[open]").forEach((menu) => (menu.open = menu.contains(unless)));
   document.addEventListener("pointerdown", ({ target }) => closeMenus(target));
   document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
+  on("change", ".menu.once select", (select) => {
+    closeMenus(null);
+    select.closest(".menu").firstChild.focus();
+  });
   on("click", "[data-do=save]", (button) =>
     whileBusy(button, link, async () => {
       const card = button.closest(".card");

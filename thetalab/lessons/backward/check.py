@@ -28,7 +28,9 @@ def tools(page: BackwardState) -> Child:
 
 
 def hint(page: BackwardState) -> str:
-    return _("Nudge each weight by ε and see how J changes: that must match backpropagation. Then switch on a bug.")
+    return _(
+        "Change each weight by a tiny ε and see how J changes: that must match backpropagation. Then switch on a bug."
+    )
 
 
 def _measured(page: BackwardState, key: object) -> list[Array]:
@@ -83,7 +85,7 @@ def _verdict(page: BackwardState, net: Network, wrong: list[Array]) -> Child:
     cause = ""
     if not page.bugs:
         corner = net.activation == "relu" and any((abs(z) < 1e-9).any() for z in net.forward(page.X).z[:-1])
-        cause = _("ε is too small: the computer’s rounding drowns the change in J.")
+        cause = _("ε is too small: the computer’s rounding error is larger than the change in J.")
         if page.epsilon < 7:
             cause = (
                 _("A z is exactly 0, where ReLU has no slope.")
@@ -101,10 +103,10 @@ def _pair(page: BackwardState, j: int, ours: Array, measured: Array, wrong: Arra
         return fixed(value, PLACES)
 
     def ours_cell(i: int, k: int, shown: str) -> Markup:
-        return entry(shown, "wrong" if wrong[i, k] and not covered else "")
+        return entry(shown, "wrong" if wrong[i, k] and page.bugs and not covered else "")
 
     def measured_cell(i: int, k: int, shown: str) -> Markup:
-        css = ("entry", page.edge == (j, i + 1, k) and "chosen")
+        css = ("entry", page.edge == (j, i + 1, k) and "chosen", bool(wrong[i, k]) and not page.bugs and "wrong")
         label = f"{weight_name(j, i + 1, k)}: {shown}"
         return c.cover(0) if covered else c.button(shown, "edge", f"{j},{i + 1},{k}", css=css, label=label)
 

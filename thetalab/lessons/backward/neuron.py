@@ -58,10 +58,10 @@ def path_costs(page: BackwardState) -> tuple[Array, Array]:
 
 def verdict(J: Array, lowest: float) -> str:
     if np.diff(J).max() > 1e-4:
-        return _("It overshoots: some steps make J larger.")
+        return _("The steps are too large: some make J larger.")
     if J[-1] < lowest + 0.01:
         return _("It settles at the bottom.")
-    return _("It crawls: after {steps} steps it is still on its way.", steps=PATH_STEPS)
+    return _("It is slow: after {steps} steps it has not arrived.", steps=PATH_STEPS)
 
 
 def tools(page: BackwardState) -> Child:

@@ -114,8 +114,10 @@ class BackwardState(SmallNetwork):
 
     def handle(self, event: str, text: str) -> None:
         """The steps that were taken belong to one network, example and α."""
-        if event.split(":")[0] in ("preset", "size", "depth", "example", "label", "rate", "activation", "output"):
+        changes = ("preset", "size", "depth", "example", "label", "rate", "activation", "output")
+        if self.taken and event.split(":")[0] in changes:
             self.taken = 0
+            self.visitor.notify(_("That changes the steps, so they start again from the first weights."))
         super().handle(event, text)
 
     def on_view(self, text: str) -> None:

@@ -19,7 +19,7 @@ def sections() -> list[tuple[str, str]]:
             _("Polynomial features"),
             _(
                 "Products such as x₁², x₁x₂ and x₂² bend the line. But n inputs have n(n+1)/2 quadratic terms, "
-                "which is fine for 2 inputs and ruinous for 400 pixels."
+                "which is fine for 2 inputs and far too many for 400 pixels."
             ),
         ),
         (
@@ -33,7 +33,7 @@ def sections() -> list[tuple[str, str]]:
             _("Learning"),
             _(
                 "Both models follow the gradient of the same cost, with Adam, which is gradient descent with a "
-                "memory. The curves leave out the λ term. When held-out cost rises as training cost falls, the "
+                "memory. The curves leave out the λ term. When the held-out cost rises as training cost falls, the "
                 "model is fitting noise: raise λ."
             ),
         ),

@@ -32,7 +32,7 @@ def _change(step: int, what: str, values: list[str]) -> Change:
 def _in_order(changes: list[Change]) -> tuple[Change, ...]:
     if len(changes) > MOST_CHANGES:
         raise BadValue(
-            _("A run holds {count} points and changes. Choose a pattern to start afresh.", count=MOST_CHANGES)
+            _("A run holds {count} points and changes. Choose a pattern to start again.", count=MOST_CHANGES)
         )
     return tuple(sorted(changes, key=lambda change: change.step))
 

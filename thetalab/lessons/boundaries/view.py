@@ -70,7 +70,7 @@ class Boundaries(BoundaryState):
             return c.note(_("Replaying the run to step {step}…", step=f"{self.step:,}"))
         if run.diverged:
             words = _(
-                "The cost blew up: a learning rate of {rate} overshoots. Lower it and rewind.",
+                "The cost has jumped up: a learning rate of {rate} is too large. Lower it and press Rewind.",
                 rate=significant(run.now.rate),
             )
             return c.note(words, css="warning")
@@ -81,7 +81,7 @@ class Boundaries(BoundaryState):
         if self.activation == "linear":
             return _("With no activation, a network of any depth can only draw straight lines.")
         if self.activation == "relu":
-            return _("Each ReLU unit adds a corner. One that gives 0 at every point is dead, and is struck out.")
+            return _("Each ReLU unit adds a corner. One that gives 0 at every point is dead, and is crossed out.")
         if self.activation == "tanh":
             return _("tanh runs from −1, orange, to 1, blue. It has the sigmoid’s shape, and often learns faster.")
         if self.kind(self.sizes[-1])[1] == "softmax":
@@ -139,7 +139,8 @@ class Boundaries(BoundaryState):
         label = _("{model}: cost at each step", model=title)
         curves = charts.curves(list(history), {"training": training, "held-out": held}, (296, 104), label)
         legend = charts.legend({_("training J"): fixed(training[-1]), _("held out"): fixed(held[-1])})
-        accuracy = _("{share} held out", share=bold(percent(nncore.accuracy(y, net.predict(X)))))
+        share = "?" if self.visitor.asking else percent(nncore.accuracy(y, net.predict(X)))
+        accuracy = _("{share} held out", share=bold(share))
         return self.card(
             name,
             title,

@@ -18,7 +18,7 @@ from thetalab.views import svg
 from thetalab.views.markup import Child, bold, box, span, tag
 from thetalab.views.text import significant
 
-MOST_BARS = 7
+MOST_BARS, FEW = 7, 10
 
 
 def _bars(step: Step, answers: list[Answer]) -> list[tuple[str, bool, int]]:
@@ -101,7 +101,7 @@ def _wall(question: Question) -> Child:
         tag(
             "div",
             [_drawing(n, answers[n], digit, question) for n in order],
-            css="wall",
+            css=("wall", len(order) <= FEW and "few"),
             role="group",
             aria_label=_("Drawings"),
             tabindex=0,

@@ -36,6 +36,7 @@ class ClassState(Companion):
         self.saved: tuple[Lesson, ...] = ()  # Their own pages, where the teacher's took their place.
         self.own_models: dict[str, Model] = {}
         self.question: Question | None = None  # The last that they have seen.
+        self.entered: Question | None = None  # The last whose page they have opened.
         self.typed, self.comes_back = "", False
         # The teacher.
         self.projected: Projection | None = None
@@ -87,6 +88,8 @@ class ClassState(Companion):
             self.set_following(False)  # Touching the page steps away.
         if event.startswith("class:lead:") and not self.leads:
             return True
+        if event == "reveal" and self.board.question and self.tab.visitor.asking:
+            return True  # Only "Reveal the answers" uncovers a question to the class.
         return super().takes(event, text)
 
     def on_recall(self, text: str) -> None:
@@ -145,6 +148,15 @@ class ClassState(Companion):
             self.set_following(False)
             self.guide.on_close("")
             self.borrow(question.step.link)
+            self.entered = question
+
+    def at(self, question: Question) -> bool:
+        """Whether the page on show is the one that the question is about."""
+        step = question.step
+        if self.tab.page != checks.page_of(step.link) or self.entered is not question:
+            return False
+        asked = self.tab.visitor.kept(checks.opened, step.link, False)
+        return step.check not in PREDICTIONS or not checks.asks_another(asked, self.tab.lesson)
 
     def attend(self) -> None:
         visitor, question, projection = self.tab.visitor, self.board.question, self.board.projection
@@ -161,7 +173,7 @@ class ClassState(Companion):
                 self.followed = projection
                 self.borrow(projection.address)
             visitor.asking = projection.asking
-        elif question and not question.revealed and self.tab.page == checks.page_of(question.step.link):
+        elif question and not question.revealed and self.at(question):
             visitor.asking, visitor.pointed = question.step.check in PREDICTIONS, question.step.point
 
     def on_type(self, text: str) -> None:
@@ -177,7 +189,7 @@ class ClassState(Companion):
         question = self.question
         if not question or question is not self.board.question or question.closed or not self.secret:
             raise BadValue(_("That question is closed."))
-        if question.step.check not in PREDICTIONS and self.tab.page != checks.page_of(question.step.link):
+        if not self.at(question):
             raise BadValue(_("Open the question first."))
         if question.step.check == "choice" and not self.typed:
             raise BadValue(_("Choose an answer first."))
@@ -199,7 +211,14 @@ class ClassState(Companion):
             self.opened, self.viewing = opened, False
             self.guide.show(opened[0] if opened else "/")
             self.tab.lesson.shown = self.tab.lesson.answers()
-        step = self.guide.step
+        step, asked = self.guide.step, self.board.question
+        if (
+            asked
+            and not asked.revealed
+            and asked.step.check in PREDICTIONS
+            and self.tab.page == checks.page_of(asked.step.link)
+        ):
+            self.tab.visitor.asking = True
         now = Projection(self.tab.page_address, self.tab.visitor.asking, step.say if step else "")
         # A second tab, for a first look at drawings, takes the projector's place only once it is used.
         if now != self.projected and (self.projected or not self.board.projection):

@@ -6,15 +6,16 @@ from markupsafe import Markup
 
 from thetalab.engine import controls as c
 from thetalab.engine import room
-from thetalab.lessons.classroom.board import Question
+from thetalab.lessons.classroom.board import Answer, Question
 from thetalab.lessons.classroom.questions import words_of
 from thetalab.lessons.classroom.results import results
 from thetalab.lessons.classroom.state import ClassState
 from thetalab.lessons.guide import checks
-from thetalab.lessons.guide.steps import PREDICTIONS
+from thetalab.lessons.guide.steps import PREDICTIONS, Step
 from thetalab.lessons.guide.strip import answer_controls
 from thetalab.locale import _, ngettext, translate
 from thetalab.views.markup import Child, bold, box, tag
+from thetalab.views.text import significant
 
 LONGEST_CODE = 180  # Letters. A denser code cannot be scanned from the back row.
 
@@ -24,6 +25,16 @@ def _code(address: str) -> str:
     import segno
 
     return str(segno.make_qr(address).svg_data_uri(light="white", border=3))
+
+
+def _verdict(step: Step, mine: Answer) -> Markup:
+    if mine.right:
+        return bold(_("✓ Your answer was right."), css="pos")
+    if step.check not in PREDICTIONS:
+        return bold(_("✗ Your answer was not right."), css="neg")
+    given = significant(mine.given, 6) if isinstance(mine.given, float) else checks.in_words(step, str(mine.given))
+    answer = checks.in_words(step, checks.right_answer(step))
+    return bold(_("✗ You said {given}. The answer: {answer}.", given=given, answer=answer), css="neg")
 
 
 class ClassStrip(ClassState):
@@ -74,7 +85,7 @@ class ClassStrip(ClassState):
                 _("Digit"), "class:lead:digit", {k: str(k) for k in range(10)}, self.digit
             )
             words = (
-                _("You lead the class. Press Join to invite it.")
+                _("You lead the class. Press Join to show its QR code.")
                 if step
                 else _("To ask the class, open a guide’s question, a gate, or the drawing pad.")
             )
@@ -89,7 +100,7 @@ class ClassStrip(ClassState):
                 _("Answers"), "class:lead:view", int(not self.viewing), pressed=self.viewing, css="toggle"
             )
         elif question.drawn and not self.viewing:
-            next_ = c.button(_("Look first"), "class:lead:view", 1, css="primary")
+            next_ = c.button(_("Preview the drawings"), "class:lead:view", 1, css="primary")
         else:
             next_ = c.button(_("Reveal the answers"), "class:lead:reveal", css="primary")
         words = c.note(not question.step.say and words_of(question.step), css="say grow")
@@ -98,7 +109,10 @@ class ClassStrip(ClassState):
             count,
             next_,
             c.button(_("End the question"), "class:lead:end"),
-            self.viewing and box("card results", results(question)),
+            self.viewing
+            and box(
+                "card results", question.step.say and c.note(words_of(question.step), css="say"), results(question)
+            ),
         ]
 
     # A student.
@@ -114,11 +128,7 @@ class ClassStrip(ClassState):
                 box("guide-answers", self.answering(self.question)),
             ]
         mine = self.question.answers.get(self.secret or "") if self.question else None
-        verdict = mine is not None and (
-            bold(_("✓ Your answer was right."), css="pos")
-            if mine.right
-            else bold(_("✗ Your answer was not right."), css="neg")
-        )
+        verdict = _verdict(self.question.step, mine) if self.question and mine else None
         words = self.following and (
             translate(self.board.projection.words) if self.board.projection else _("Waiting for the teacher…")
         )
@@ -133,9 +143,7 @@ class ClassStrip(ClassState):
         news = c.status(_("Your answer"), _("Sent") if sent else question.closed and _("Closed"), css="muted")
         if question.closed:
             return news
-        if self.tab.page != checks.page_of(step.link) or (
-            self.tab.page not in self.borrowed and step.check not in PREDICTIONS
-        ):
+        if not self.at(question):
             return [news, c.button(_("Open the question"), "class:question", css="primary")]
         send = _("Send again") if sent else _("Send")
         return [

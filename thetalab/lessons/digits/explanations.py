@@ -28,7 +28,7 @@ def sections() -> list[tuple[str, str]]:
         (
             _("Values beyond 0 and 1"),
             _(
-                "These are MNIST’s 28×28 digits, made smaller by a bicubic filter, which overshoots a little beside"
+                "These are MNIST’s 28×28 digits, made smaller by a bicubic filter, which goes a little too far beside"
                 " sharp edges. MNIST is by Yann LeCun and Corinna Cortes (CC BY-SA 3.0)."
             ),
         ),

@@ -134,7 +134,7 @@ class Files(FileState):
         group = group_name(workspace.model(name).fairest(self.digits)[0], self.digits)
         return self.card(
             "out",
-            _("Take away"),
+            _("Downloads"),
             c.select(_("Model"), "model", {key: _(workspace.model(key).title) for key in workspace.names}, name),
             ".mat" in files.weight_formats(workspace.model(name).net)
             and c.download(_(".mat, for the exercise’s code"), f"{name}.mat"),

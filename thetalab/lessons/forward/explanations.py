@@ -19,7 +19,7 @@ def sections() -> list[tuple[str, str]]:
             _("The shapes"),
             _(
                 "Θ⁽ʲ⁾ has a row for each unit that it leads to, and a column for each unit that it comes from, plus"
-                " one for the bias. Most bugs in this exercise are a shape that is off by that one."
+                " one for the bias. Most bugs in this exercise are a shape that lacks that column."
             ),
         ),
         (

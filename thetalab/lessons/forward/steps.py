@@ -16,11 +16,11 @@ from thetalab.views.tables import Cell, Shown, entry, printed
 from thetalab.views.text import fixed, places_apart, score, sign, sup, total, typed, value_of, weight_name
 
 FORMULAS = {
-    "sigmoid": (N_("The sigmoid squeezes each sum, on its own, to between 0 and 1."), "1 / (1 + np.exp(-{z}))"),
-    "tanh": (N_("tanh squeezes each sum, on its own, to between −1 and 1."), "np.tanh({z})"),
+    "sigmoid": (N_("The sigmoid turns each sum, on its own, into a number between 0 and 1."), "1 / (1 + np.exp(-{z}))"),
+    "tanh": (N_("tanh turns each sum, on its own, into a number between −1 and 1."), "np.tanh({z})"),
     "relu": (
         N_(
-            "ReLU keeps a positive sum and makes a negative one 0. A unit that is 0 for all four examples is struck "
+            "ReLU keeps a positive sum and makes a negative one 0. A unit that is 0 for all four examples is crossed "
             "out."
         ),
         "np.maximum(0, {z})",
@@ -160,12 +160,7 @@ class Steps:
         kind = self.net.output if j == len(self.net.sizes) else self.net.activation
         words, formula = FORMULAS[kind]
         line = f"{self.a}{j} = " + formula.format(z=f"{self.z}{j}", axis=-self.page.wb)
-        title = (
-            _("Squash: {formula}", formula=f"{a} = g({z})")
-            if kind == "sigmoid"
-            else _("Activate: {formula}", formula=f"{a} = g({z})")
-        )
-        return Step(title, _(words), picture, line)
+        return Step(_("Activate: {formula}", formula=f"{a} = g({z})"), _(words), picture, line)
 
     def answer(self) -> Step:
         page, last = self.page, f"{self.a}{len(self.net.sizes)}"

@@ -34,7 +34,7 @@ class Forward(ForwardState):
         ]
 
     def hint(self) -> str:
-        return _("Press Next to follow one example through the network. You can type over any weight or input.")
+        return _("Press Next to follow one example through the network. You can change any weight or input.")
 
     def stage(self) -> Child:
         net = self.net

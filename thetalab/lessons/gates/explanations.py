@@ -28,7 +28,7 @@ def sections() -> list[tuple[str, str]]:
             _("One line"),
             _(
                 "z = 0 is a straight line in the input plane, and the bias slides it. One line can cut off one "
-                "corner or two neighbours, but never two opposite ones. That rules out XOR and XNOR."
+                "corner or two neighbours, but never two opposite ones. So one neuron cannot do XOR or XNOR."
             ),
         ),
         (

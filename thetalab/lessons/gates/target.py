@@ -19,7 +19,7 @@ def target_card(page: GateState) -> Markup:
     title = c.aside(
         _("Target: {gate}", gate=logic.gate_name(page.target)), _("· {count} of 4 rows match", count=matches)
     )
-    close = page.zoom != "target" and c.button(c.icon("close"), "target", label=_("Drop the target"), css="quiet")
+    close = page.zoom != "target" and c.button(c.icon("close"), "target", label=_("Remove the target"), css="quiet")
     shapes = c.chips(_("Shape"), "hidden", {0: _("One neuron"), 1: _("Network")}, int(page.has_hidden))
     helps = [c.button(_("Build it"), "build"), c.button(_("Learn it"), "learn", 1)]
     challenge = (
@@ -70,9 +70,12 @@ def _learning(page: GateState) -> Child:
     if page.finished and page.attempt.solved:
         words = _("Try {start} solved it in {steps} steps.", start=page.start, steps=page.step)
     elif page.finished and page.impossible:
-        words, offer = _("Stalled: no line can do it."), c.button(_("Why?"), "stop")
+        words, offer = _("Stopped: no line can do it."), c.button(_("Why?"), "stop")
     elif page.finished:
-        words, offer = _("Try {start} stalled.", start=page.start), c.button(_("New start"), "restart", css="primary")
+        words, offer = (
+            _("Try {start} has stopped improving.", start=page.start),
+            c.button(_("New start"), "restart", css="primary"),
+        )
     curve = page.elastic(
         "cost", (370, 140), partial(charts.curves, range(len(costs)), {"cost": costs}, label=_("The cost at each step"))
     )

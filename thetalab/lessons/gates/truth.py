@@ -40,7 +40,7 @@ def table_card(page: GateState, net: Network, rows: Forward) -> Markup:
         *(["a₁", "a₂"] if page.has_hidden else []),
         "z",
         "h(x)",
-        *([_("loss")] if page.target else []),
+        *([_("cost")] if page.target else []),
         _("out"),
     ]
     marks = [{"data_send": "row", "data_value": i, "aria_current": i == page.row} for i in range(4)]

@@ -1,5 +1,6 @@
 """Whether an answer or a page's state is right and, if it is not, a reason made from it."""
 
+import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -21,6 +22,7 @@ from thetalab.locale import _, translate
 from thetalab.views.text import number, significant, total
 
 MOST_SECONDS = 10  # For a link's training.
+DETAILS = {"row", "neuron", "unit", "edge", "zoom", "open", "shown", "pixel", "own"}  # They leave a question as it is.
 
 
 class Verdict(NamedTuple):
@@ -63,12 +65,23 @@ def right_answer(step: Step) -> str:
     return _set_up(step.uncovered).outputs if step.check == "table" else number(truth(step), 3)
 
 
+def in_words(step: Step, answer: str) -> str:
+    if step.check == "choice":
+        return translate(step.options[int(answer)].text)
+    return ", ".join(answer) if step.check == "table" else answer
+
+
+def asks_another(asked: Lesson, now: Lesson) -> bool:
+    """Whether a page has been changed so that a prediction about it would have another answer."""
+    before, after = asked.query(), now.query()
+    return any(before.get(name) != after.get(name) for name in {*before, *after} - DETAILS)
+
+
 def read_numbers(text: str) -> list[float]:
-    """ "80,200" may be either of two numbers, and counts as right if one of them is."""
+    """80,200 or 80.200 may be either of two numbers, and counts as right if one of them is."""
     text, readings = text.strip().removesuffix("%").removesuffix("％").replace(" ", ""), []
-    for way in dict.fromkeys(
-        [text.replace(",", ""), text.replace(",", ".")] if len(text.rpartition(",")[2]) == 3 else [text]
-    ):
+    grouped = re.fullmatch(r"(\D?[1-9]\d{0,2})([.,]\d{3})+", text)
+    for way in [re.sub("[.,]", "", text), text.replace(",", ".")][:: -1 if "." in text else 1] if grouped else [text]:
         with suppress(BadValue):
             readings.append(fields.read_number(way, -1e15, 1e15))
     if not readings:

@@ -12,16 +12,7 @@ from thetalab.lessons.guide.progress import HELPED, RIGHT, SHOWN, Progress
 from thetalab.lessons.guide.steps import PREDICTIONS, TASKS, Guide, Step
 from thetalab.locale import _
 
-DETAILS = (
-    "row",
-    "neuron",
-    "unit",
-    "edge",
-    "zoom",
-    "open",
-    "shown",
-    "pixel",
-)  # Changing these leaves a question as it is.
+SHORTCUTS = ("gate", "build", "flip", "learn")  # These would do a gate's task for the student.
 
 
 class GuideState(Companion):
@@ -66,8 +57,7 @@ class GuideState(Companion):
             return True
         if step.check not in PREDICTIONS or self.answered:
             return False
-        asked, now = self.tab.visitor.kept(checks.opened, step.link, False).query(), self.tab.lesson.query()
-        return any(asked.get(name) != now.get(name) for name in {*asked, *now} - {*DETAILS, "own"})
+        return checks.asks_another(self.tab.visitor.kept(checks.opened, step.link, False), self.tab.lesson)
 
     # Links.
 
@@ -129,10 +119,12 @@ class GuideState(Companion):
     def takes(self, event: str, text: str) -> bool:
         if self.guide and event == "clicker":
             self.click(1 if text == "next" else -1)
-        elif event == "reveal" and self.tab.visitor.asking:
+        elif event == "reveal" and self.step and self.tab.visitor.asking:
             self.on_solve("") if self.tab.visitor.presenting else self.tab.visitor.notify(
                 _("Give your answer in the guide first.")
             )
+        elif event in SHORTCUTS and self.step and self.step.check == "gate" and not (self.answered or self.away):
+            self.tab.visitor.notify(_("In this step, set the weights yourself."))
         elif event == "upload:guide":
             self.load(text)
         else:

@@ -59,6 +59,7 @@ class GuideStrip(GuideState):
                 f"{min(self.at, count)} / {count}",
                 c.select(_("Lesson"), "guide:open", guides, guide.name),
                 c.select(_("Go to"), "guide:step", steps, self.at),
+                once=True,
             ),
             c.button(
                 c.icon("next"),
@@ -77,15 +78,7 @@ class GuideStrip(GuideState):
         if self.result not in (SHOWN, ""):
             verdict = _("✓ Right.")
         elif step.check in PREDICTIONS:
-            answer = checks.right_answer(step)
-            answer = (
-                translate(step.options[int(answer)].text)
-                if step.check == "choice"
-                else ", ".join(answer)
-                if step.check == "table"
-                else answer
-            )
-            verdict = _("The answer: {answer}.", answer=answer)
+            verdict = _("The answer: {answer}.", answer=checks.in_words(step, checks.right_answer(step)))
         else:
             verdict = _("This is one solution.") if self.result else ""
         return [

@@ -52,7 +52,16 @@ def _best_match(page: "GateState") -> Value:
 
 def _weights(page: "ForwardState") -> Value:
     units, columns = page.net.thetas[page.unit[0] - 2].shape
-    return Value(units * columns, ((units * (columns - 1), _("That leaves out the column of biases.")),))
+    slips = (
+        (units * (columns - 1), _("That leaves out the column of biases.")),
+        (nncore.count_weights(page.sizes), _("That is the whole network. Count only the weights into this layer.")),
+    )
+    return Value(units * columns, slips)
+
+
+def _always_no(page: "Train") -> Value:
+    share = float(np.mean(page.digits.y != page.digit))
+    return Value(100 * share, ((share, _("Give it as a percentage, from 0 to 100.")),))
 
 
 def _terms(page: "BoundaryState") -> Value:
@@ -68,8 +77,11 @@ def _plane_accuracy(page: "BoundaryState", index: int) -> Value:
 
 def _backward(page: "BackwardState", what: str) -> Value:
     net, X, (j, i, k) = page.trained, page.X[[page.example]], page.edge
+    delta = deltas(net, net.forward(X), page.Y[[page.example]])
     if what == "delta":
-        number = float(deltas(net, net.forward(X), page.Y[[page.example]])[j - 1][0, i - 1])
+        number = float(delta[j - 1][0, i - 1])
+    elif what == "source delta":  # An input or a bias has none.
+        number = float(delta[j - 2][0, k - 1]) if j > 1 and k else 0.0
     else:
         number = float(nncore.gradient(net, X, [page.labels[page.example]])[j - 1][i - 1, k])
     return Value(number, ((-number, _("The size is right, but check the signs.")),))
@@ -102,6 +114,7 @@ VALUES: dict[str, dict[str, Callable[[Any], Value]]] = {
     "backward": {
         "cost": lambda page: Value(page.descent[page.taken].cost),
         "delta": lambda page: _backward(page, "delta"),
+        "source delta": lambda page: _backward(page, "source delta"),
         "gradient": lambda page: _backward(page, "gradient"),
         "largest rise": lambda page: Value(page.largest_rise()),
         "differences": lambda page: Value(page.differences()),
@@ -120,6 +133,6 @@ VALUES: dict[str, dict[str, Callable[[Any], Value]]] = {
     "train": {
         "training accuracy": lambda page: _train_accuracy(page, 0),
         "held-out accuracy": lambda page: _train_accuracy(page, -1),
-        "always no": lambda page: Value(100 * float(np.mean(page.digits.y != page.digit))),
+        "always no": _always_no,
     },
 }

@@ -177,7 +177,12 @@ def neighbours(page: PredictorState, x: Array) -> Markup:
 def template_cards(page: PredictorState) -> Child:
     cards = []
     for side, name, lam, words in (
-        ("left", "one-vs-all", 1, _("The weights have learned the quirks of single digits, and look like noise.")),
+        (
+            "left",
+            "one-vs-all",
+            1,
+            _("With a small λ the weights also follow small details, so they look noisy. They can still score better."),
+        ),
         ("right", "templates", 100, _("A large λ keeps only what most examples share, so each looks like its digit.")),
     ):
         model = page.workspace.model(name)

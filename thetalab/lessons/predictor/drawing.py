@@ -55,7 +55,7 @@ class Drawing(SampleLesson):
         """A stroke is a draft: it arrives many times, longer each time. What the pad has no room for is cut off."""
         stroke, room = bytes(map(int, text.split(","))), MOST_INK - sum(map(len, self.ink))
         if len(stroke) > room:
-            self.visitor.notify(_("The pad is full. Undo a stroke, or clear it."))
+            self.visitor.notify(_("The drawing pad is full. Undo a stroke, or clear it."))
         if room:
             self.put((*self.ink, stroke[:room]), self.copy)
 

@@ -20,13 +20,13 @@ def sections() -> list[tuple[str, str]]:
             _("The network"),
             _(
                 "Each hidden unit is a template too, but for a stroke or gap that many digits share. The outputs "
-                "weigh them. The lines show the strongest votes, six at most, for or against the answer."
+                "weigh them. The lines show the units, six at most, that count most for or against the answer."
             ),
         ),
         (
             _("Held out"),
             _(
-                "A model can learn its training digits by heart, so the honest score is on digits that it never "
+                "A model can memorise its training digits, so the honest score is on digits that it never "
                 "saw: the last 100 of each class. The exercise scores on the training digits."
             ),
         ),

@@ -76,7 +76,7 @@ class Input:
             digit_figures.picture(raster.ink(page.panel("left").altered.prepare(page.digits.X[sample])), title),
             c.status(_("Label"), muted(_("labelled")), " ", label, css="big-label"),
             c.note(self.place_in_pool(sample), css="muted centred"),
-            c.button(_("Copy to the pad and alter it"), "alter", css="last"),
+            c.button(_("Copy it to the drawing pad"), "alter", css="last"),
             css="of-sample",
             save=False,
         )
@@ -144,7 +144,11 @@ class Input:
             rows.append([_(chosen.title), c.status(_("{model} reads", model=_(chosen.title)), spelt)])
         doubt = any(unsure) and c.note(_("A dashed digit may be two that touch, or part of one."), css="muted small")
         return tag(
-            "div", tables.table(_("The lines"), [span(name, css="unseen") for name in (_("Model"), _("Reading"))], rows), doubt, css="readings", tabindex=0
+            "div",
+            tables.table(_("The lines"), [span(name, css="unseen") for name in (_("Model"), _("Reading"))], rows),
+            doubt,
+            css="readings",
+            tabindex=0,
         )
 
     def picture_card(self) -> Markup:

@@ -31,7 +31,7 @@ MISTAKES = {
         N_("The shapes do not fit, or a few digits are answered too often. Put a column of ones before every layer."),
     ),
     "labels": Mistake(
-        N_("Labels off by one"),
+        N_("Labels shifted by one"),
         N_("Nearly every answer is one too low. The course’s outputs mean 1 to 10: use argmax + 1."),
     ),
     "scale": Mistake(

@@ -23,7 +23,7 @@ def doubt(h: Array) -> str:
     best, second = np.argsort(-h, kind="stable")[:2]
     if h[best] < 0.5:
         return _("Unsure: no score reaches 0.5")
-    return _("Unsure: {digit} is close behind", digit=second) if h[best] - h[second] < 0.25 else ""
+    return _("Unsure: {digit} is almost as high", digit=second) if h[best] - h[second] < 0.25 else ""
 
 
 def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int | None) -> Markup:
@@ -120,5 +120,5 @@ def _network(page: PredictorState, panel: Panel, forward: Forward, winner: int) 
     bars = charts.signed_bars(given[unit - 1], (200, 76), _("What unit {unit} adds to each digit’s z", unit=unit))
     return [
         model_figures.forward_pass(net, forward, given, winner, f"{side}_unit", unit, panel.off),
-        box("detail", picture, facts, box("votes", span(_("votes"), css="muted small"), bars)),
+        box("detail", picture, facts, box("votes", span(_("adds to each z"), css="muted small"), bars)),
     ]

@@ -40,7 +40,7 @@ class Classifier(Section):
         return c.labelled(_("Is it a"), c.chips(_("Digit"), "digit", range(CLASSES), self.page.digit, "filter"))
 
     def hint(self) -> str:
-        return _("The exercise starts here. Before you admire the score, look at what “always no” gets.")
+        return _("The exercise starts here. Compare the score with what “always no” gets.")
 
     def stage(self) -> Child:
         page, net, digit = self.page, self.result.net, self.page.digit

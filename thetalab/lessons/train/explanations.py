@@ -9,7 +9,7 @@ from thetalab.locale import _
 def sections() -> list[tuple[str, str]]:
     return [
         (
-            _("Accuracy can flatter"),
+            _("Accuracy can mislead"),
             _(
                 "Nine digits in ten are not a 0, so “always no” is right nine times in ten. Ask which errors "
                 "remain, as precision and recall do."
@@ -18,15 +18,15 @@ def sections() -> list[tuple[str, str]]:
         (
             _("λ"),
             _(
-                "The cost charges (λ/2m) Σ θ² for large weights. With too little, the weights fit the quirks of the"
+                "The cost charges (λ/2m) Σ θ² for large weights. With too little, the weights fit small details of the"
                 " training digits and look like noise. With too much, they blur into each digit’s mean."
             ),
         ),
         (
             _("More examples"),
             _(
-                "A few digits can be learned by heart, so that training accuracy means nothing. With more of them "
-                "the two accuracies close in on each other."
+                "A few digits can be memorised, so that training accuracy means nothing. With more of them "
+                "the two accuracies come closer together."
             ),
         ),
         (

@@ -71,7 +71,7 @@ class NetworkSection(Section):
         if self.page.activation == "linear":
             return _("With no activation the layers add nothing: it does about as well as one-vs-all.")
         if self.page.activation == "relu":
-            return _("Press play. A ReLU unit that gives 0 for every training digit is dead, and is struck out.")
+            return _("Press play. A ReLU unit that gives 0 for every training digit is dead, and is crossed out.")
         return _("Press play and watch the hidden units find strokes in the noise. Then drag the step back.")
 
     def news(self) -> str:
@@ -85,7 +85,7 @@ class NetworkSection(Section):
             return _("λ is so large that the weights have shrunk to almost 0. Choose a smaller λ.")
         if self.run.job.last.converged:
             return _("It has converged.")
-        return _("The run stops at {steps} steps, short of convergence.", steps=self.step)
+        return _("The run stops at {steps} steps, before it has converged.", steps=self.step)
 
     def settings(self) -> Markup:
         page = self.page

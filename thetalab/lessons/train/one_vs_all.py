@@ -61,7 +61,7 @@ class OneVsAll(Section):
         return self.try_it()
 
     def hint(self) -> str:
-        return _("Drag λ and all ten retrain. Then try 100 examples, and watch the two accuracies part.")
+        return _("Drag λ and all ten retrain. Then try 100 examples, and watch the two accuracies move apart.")
 
     @property
     def exponent(self) -> float:

@@ -78,9 +78,7 @@ class Train(TrainState):
 
     def hint(self) -> Child:
         if self.hint_stays():
-            return bold(
-                _("Every image is a {digit}, so there is nothing to tell apart.", digit=self.digits.y[0]), css="neg"
-            )
+            return bold(_("Every image is a {digit}, so there is only one class.", digit=self.digits.y[0]), css="neg")
         return not self.waiting and self.section.hint()
 
     def stage(self) -> Child:
