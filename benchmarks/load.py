@@ -28,7 +28,7 @@ from thetalab.host import assets, resources
 
 VISITORS, ARRIVAL, UPLOADS = 300, 30, 100
 RUNS = ["/train?model=network&step=100", "/train?model=one-vs-all", "/boundaries?data=spiral&step=5000"]
-FIRST_VISIT = [name for name in assets.FILES if re.search(r"^live(?!.*plotly)|SourceSans|MaterialSymbols", name)]
+FIRST_VISIT = [name for name in assets.FILES if re.search(r"^live(?!.*plotly)|SourceSans", name)]
 FIRST_VISIT += assets.main_scripts()
 Event = tuple[str, object, int]
 

@@ -42,6 +42,7 @@ def test_the_pages_an_upload_and_a_download_work_through_nginx_under_a_path(visi
         assert page.goto(f"{proxy.url}/nothing").status == 404
         page.get_by_role("link", name="Digits").click()
         expect(page).to_have_url(f"{proxy.url}/digits")
+        settled(page).close()
         assert f"{proxy.url}/?lead=" in proxy.log.read_text()
         assert "Traceback" not in proxy.log.read_text()
 

@@ -21,6 +21,12 @@
   // Told where the app's root is, it need not try one address after another.
   window.__streamlit = { HOST_CONFIG: { blockErrorDialogs: true }, BACKEND_BASE_URL: new URL(".", location.href).href };
 
+  // Streamlit would fetch its icons ahead: 375 kB, for a menu that few open. They still come when it is opened.
+  var loadFont = document.fonts.load.bind(document.fonts);
+  document.fonts.load = function (font, text) {
+    return /Material Symbols/.test(font) ? Promise.resolve([]) : loadFont(font, text);
+  };
+
   // Streamlit would remember light or dark for each path on its own.
   ["getItem", "setItem"].forEach(function (name) {
     var own = Storage.prototype[name];
