@@ -69,7 +69,7 @@ def test_a_stalled_run_says_so_and_rewind_returns_to_the_same_start(tab):
     seed = next(seed for seed in range(100) if not gate_runs.learn("1001", True, seed, 1).solved)
     page = tab(f"/?target=1001&learn=network&seed={seed}")
     start = page.text("network")
-    assert page.send("play", 1).finish().status("Learning") == "Try 1 stalled."
+    assert page.send("play", 1).finish().status("Learning") == "Try 1 has stopped improving."
     assert page.send("rewind").text("network") == start
     assert page.send("restart").status("Learning").startswith("Try 2")
 

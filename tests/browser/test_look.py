@@ -71,6 +71,13 @@ def test_it_fits_and_is_accessible(visit, link, control, result):
     assert not faults, "\n".join(map(str, faults))
 
 
+@pytest.mark.parametrize(("link", "control", "result"), VIEWS, ids=[view[0] for view in VIEWS])
+def test_it_fits_in_chinese(visit, link, control, result):
+    page = visit(link, locale="zh-CN")
+    faults = [fault for size in [*PROJECTORS, PHONE] for fault in faults_at(page, size, f"{control}, {result}")]
+    assert not faults, "\n".join(map(str, faults))
+
+
 def presenting_links():
     text = "".join(path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
     links = set(re.findall(r"http://localhost:8501(/[^\s)>`]*present=1[^\s)>`]*)", text))

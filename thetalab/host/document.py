@@ -3,33 +3,41 @@
 Every address in it is relative, so the same document works at the root of a site and under a path.
 """
 
+import json
 import re
-from functools import cache
 
 from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from thetalab.host import public
+from thetalab.host import language, public
 from thetalab.host.assets import HOST, STATIC, STREAMLIT
 from thetalab.lessons import PAGES
-from thetalab.locale import _
+from thetalab.locale import LANGUAGE, N_, _, cached_words, tag_of
 from thetalab.views.markup import join, tag
 
 _LOOSE = "font: 1.3em sans-serif; margin: 2em"
 
 
-@cache
+def _streamlit_words() -> dict[str, str]:
+    """Those of its menu and its navigation. `host.js` puts ours in their place."""
+    marked = N_("Main menu"), N_("Theme"), N_("System"), N_("Light"), N_("Dark"), N_("About"), N_("Close")
+    return {words: _(words) for words in marked if _(words) != words}
+
+
+@cached_words(8)
 def document() -> str:
     too_old = _("ThetaLab needs a newer browser: Safari 17 (iOS 17), Chrome 114 or Firefox 128, or later.")
     outside = public.address()
     ours = join(
         outside and tag("meta", name="public-url", content=outside.url),
+        tag("meta", name="language", content=LANGUAGE.get(), data_words=json.dumps(_streamlit_words())),
         tag("template", tag("p", too_old, style=_LOOSE), id="too-old"),
         tag("script", Markup((HOST / "before.js").read_text(encoding="utf-8"))),
         tag("script", type="module", src=f"{STATIC}/host/host.js"),
     )
     theirs = (STREAMLIT / "index.html").read_text(encoding="utf-8")
+    theirs = theirs.replace('<html lang="en"', f'<html lang="{tag_of(LANGUAGE.get())}"')
     sheet = tag("link", rel="stylesheet", href=f"{STATIC}/engine/all.css")  # In the body, it overrides Streamlit's.
     script = '<script type="module"'
     return theirs.replace(script, f"{ours}{script}", 1).replace("<body>", f"<body>{sheet}")
@@ -48,7 +56,9 @@ def answer(path: str, query: str) -> Response:
         return HTMLResponse(tag("div", words, tag("ul", links), style=_LOOSE), 404)
     if path != page.address:
         return _redirect(root + page.address, query)
-    return HTMLResponse(document(), headers={"Cache-Control": "no-cache"})
+    response = HTMLResponse(document(), headers={"Cache-Control": "no-cache", "Vary": "Accept-Language, Cookie"})
+    language.remember(response, query)
+    return response
 
 
 class BasePath:

@@ -1,24 +1,34 @@
 """Which language a request is answered in: the link's, else the one last chosen, else the browser's."""
 
 import re
+from collections.abc import Mapping
 
+from starlette.datastructures import QueryParams
 from starlette.requests import HTTPConnection
+from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from thetalab.locale import LANGUAGES, speaking
 
-COOKIE = "thetalab-language"
+COOKIE, YEAR = "thetalab-language", 365 * 24 * 3600
 
 
 def known(tag: str) -> str | None:
-    """ "zh" for "zh-CN", if we have it."""
+    """Ours for a tag such as zh-CN, if we have one."""
     language = re.split("[-_;]", tag.strip().lower())[0]
     return language if language in LANGUAGES else None
 
 
-def choose(*, link: str, cookie: str, accepted: str) -> str:
+def choose(link: Mapping[str, str], cookies: Mapping[str, str], headers: Mapping[str, str]) -> str:
     """Browsers list the languages that they accept with the best first."""
-    return next(filter(None, map(known, [link, cookie, *accepted.split(",")])), LANGUAGES[0])
+    tags = [link.get("lang", ""), cookies.get(COOKIE, ""), *headers.get("accept-language", "").split(",")]
+    return next(filter(None, map(known, tags)), LANGUAGES[0])
+
+
+def remember(response: Response, query: str) -> None:
+    """With no path, the cookie belongs to the folder of the page, which is the app's root."""
+    if language := known(QueryParams(query).get("lang", "")):
+        response.set_cookie(COOKIE, language, max_age=YEAR, path=None, httponly=True)
 
 
 class Languages:
@@ -29,6 +39,5 @@ class Languages:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
         request = HTTPConnection(scope)
-        link, cookie = request.query_params.get("lang", ""), request.cookies.get(COOKIE, "")
-        with speaking(choose(link=link, cookie=cookie, accepted=request.headers.get("accept-language", ""))):
+        with speaking(choose(request.query_params, request.cookies, request.headers)):
             await self.app(scope, receive, send)

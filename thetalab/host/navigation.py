@@ -2,13 +2,19 @@
 
 import streamlit as st
 
+from thetalab.host import language
 from thetalab.lessons import PAGES
-from thetalab.locale import _
+from thetalab.locale import _, speaking
 from thetalab.locations import ROOT
 from thetalab.views.logo import LOGO
 
 
 def navigate() -> None:
+    with speaking(language.choose(st.query_params.to_dict(), st.context.cookies, st.context.headers)):
+        _navigate()
+
+
+def _navigate() -> None:
     entries = [
         st.Page(ROOT / "pages" / f"{name}.py", title=_(page.title), default=page.address == "/")
         for name, page in PAGES.items()

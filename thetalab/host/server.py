@@ -6,6 +6,7 @@ from thetalab.host import channel, transfer
 from thetalab.host.assets import Assets
 from thetalab.host.document import BasePath, Documents
 from thetalab.host.guard import Guard
+from thetalab.host.language import Languages
 
 ROUTES = [*channel.ROUTES, *transfer.ROUTES]
-MIDDLEWARE = [Middleware(Guard), Middleware(BasePath), Middleware(Assets), Middleware(Documents)]
+MIDDLEWARE = [Middleware(kind) for kind in (Languages, Guard, BasePath, Assets, Documents)]

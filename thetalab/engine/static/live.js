@@ -9,6 +9,7 @@ import { Pace } from "./pace.js";
 import { tidyPad } from "./pad.js";
 import { drawPlots } from "./plots.js";
 
+const LANGUAGE = document.querySelector("meta[name=language]").content; // It stays, whatever another tab chooses.
 const RETRY_MS = 500;
 const FULL_RETRY_MS = 4000;
 const CUTS = ['">', '="'];
@@ -64,7 +65,7 @@ function newToken() {
 function connect(earlier) {
   socket?.close();
   pace = new Pace();
-  const own = (socket = new WebSocket(`${ROOT.replace("http", "ws")}/channel/${token}`));
+  const own = (socket = new WebSocket(`${ROOT.replace("http", "ws")}/channel/${token}?lang=${LANGUAGE}`));
   own.binaryType = "arraybuffer";
   // A server that has forgotten the tab starts from the address of the last frame, and the events since.
   own.onopen = () => ask({ address: frame.address, earlier, events });
@@ -175,6 +176,6 @@ listen(root, {
   turnTo,
   page: () => frame.page,
   address: () => PUBLIC_ROOT + frame.address,
-  transfer: (name) => `${BASE}/transfer/${token}/${name}`,
+  transfer: (name) => `${BASE}/transfer/${token}/${name}?lang=${LANGUAGE}`,
 });
 connect(newToken());

@@ -39,7 +39,7 @@ export function upload(input, files, link) {
   whileBusy(input.parentElement, link, async () => {
     if (files.reduce((sum, file) => sum + file.size, 0) > Number(limit)) throw new Refusal("too-large");
     for (const body of files) {
-      await request(`${link.transfer(number)}?name=${encodeURIComponent(body.name)}`, { method: "PUT", body });
+      await request(`${link.transfer(number)}&name=${encodeURIComponent(body.name)}`, { method: "PUT", body });
     }
     link.send(event, number, { page });
     await link.answered();

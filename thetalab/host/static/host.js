@@ -19,6 +19,19 @@ function followTheme(app) {
   follow();
 }
 
+// Streamlit has no languages, so its few words are replaced as they appear.
+const words = new Map(Object.entries(JSON.parse(document.querySelector("meta[name=language]").dataset.words)));
+function reword(node) {
+  if (node === root) return;
+  if (words.has(node.data)) node.data = words.get(node.data);
+  if (words.has(node.ariaLabel)) node.ariaLabel = words.get(node.ariaLabel);
+  node.childNodes.forEach(reword);
+}
+if (words.size) {
+  const follow = (changes) => changes.forEach(({ target, addedNodes }) => root.contains(target) || addedNodes.forEach(reword));
+  new MutationObserver(follow).observe(document.body, { childList: true, subtree: true });
+}
+
 // Each page's script mounts a component that calls this.
 window.mountThetaLab = (element, page) => {
   const main = element.closest("[data-testid=stMain]");

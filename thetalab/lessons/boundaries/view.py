@@ -18,7 +18,7 @@ from thetalab.locale import _, cached_words, ngettext
 from thetalab.training.plane_run import LAST_STEP, PlaneRun, features
 from thetalab.views import charts, svg
 from thetalab.views.diagram import Unit, diagram, shades
-from thetalab.views.markup import Child, bold, box, muted, span, tag
+from thetalab.views.markup import Child, bold, box, span, tag
 from thetalab.views.plane import mark_icon
 from thetalab.views.text import fixed, percent, shape, sign, significant, sub, typed, unit_name, weight_name
 
@@ -58,7 +58,7 @@ class Boundaries(BoundaryState):
         run = self.run
         return [
             c.transport(self.busy(), self.busy() or (self.step < LAST_STEP and not run.diverged)),
-            c.note(muted(_("Step")), " ", bold(f"{run.step:,}"), css="counter"),
+            c.note(_("Step {step}", step=bold(f"{run.step:,}")), css="counter"),
             c.number_select(_("Learning rate"), "tune:rate", RATES, self.setting("rate")),
             c.number_select("λ", "tune:lam", LAMBDAS, self.setting("lam")),
             self.options(self.sizes[-1], c.button(_("New points and weights"), "shuffle"), event="setup:"),

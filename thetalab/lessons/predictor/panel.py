@@ -120,5 +120,5 @@ def _network(page: PredictorState, panel: Panel, forward: Forward, winner: int) 
     bars = charts.signed_bars(given[unit - 1], (200, 76), _("What unit {unit} adds to each digit’s z", unit=unit))
     return [
         model_figures.forward_pass(net, forward, given, winner, f"{side}_unit", unit, panel.off),
-        box("detail", picture, facts, box("votes", span(_("adds to each z"), css="muted small"), bars)),
+        box("detail", picture, facts, box("votes", span(_("adds to z"), css="muted small"), bars)),
     ]
