@@ -189,3 +189,28 @@ def test_text_is_escaped_unless_it_is_markup():
     )
     assert tag("p", _("{a} < {b}", a=tag("b", 1), b="<i>")) == "<p><b>1</b> &lt; &lt;i&gt;</p>"
     assert tag("p", _("{b}", b="<i>")) == "<p>&lt;i&gt;</p>"
+
+
+def test_the_truth_table_ticks_the_rows_that_match(tab):
+    assert re.findall("[✓✗]", tab("/?target=0111").text("table")) == ["✓", "✗", "✗", "✓"]
+
+
+def test_the_boundary_pages_training_cost_is_on_the_training_points(tab):
+    page = tab("/boundaries?step=600&noise=1").finish()
+    points, net = page.lesson.run.now.points, page.lesson.run.now.nets[1]
+    costs = [nncore.cost(net, points.X[part], points.y[part]) for part in (~points.held_out, points.held_out)]
+    shown = re.search(r"training J (\S+) held out (\S+)", page.text("costs-1")).groups()
+    assert list(map(float, shown)) == pytest.approx(costs, abs=0.006)
+    assert abs(costs[0] - costs[1]) > 0.02
+
+
+def test_blue_pixels_counted_for_the_answer_and_not_for_the_digit_that_was_meant(tab, digits):
+    net, x = thetalab.load_model("one-vs-all"), digits.X[2937]  # A 5 that it reads as 8.
+    lead = x * (net.thetas[0][8, 1:] - net.thetas[0][5, 1:])
+    pictures = [image.get("src") for image in tab("/predictor?open=&closer=meant&meant=5").tree("left").iter("img")]
+    assert (
+        max(
+            np.corrcoef(blueness(picture).ravel(), lead)[0, 1] for picture in pictures[-2:] if np.ptp(blueness(picture))
+        )
+        > 0.9
+    )

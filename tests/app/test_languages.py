@@ -202,3 +202,9 @@ def test_a_pdf_has_its_own_chinese_glyphs(tab, link, name, words):
     text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True).stdout.decode()
     assert words in text
     assert len(pdf) < 1_000_000
+
+
+def test_a_model_trained_in_one_language_is_described_in_the_other(tab):
+    page = tab("/train?model=one-vs-all&examples=100").finish()
+    with speaking("zh"):
+        assert "你用 100 个样本训练了它" in page.open("/predictor?left=my-one-vs-all&open=reports").text()

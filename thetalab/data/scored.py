@@ -1,5 +1,6 @@
 """A network with what it was trained on, and so with what it may honestly claim on a set of digits."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
@@ -22,6 +23,7 @@ class Model:
     about: str = ""
     seen: "WeakKeyDictionary[Digits, Array]" = field(default_factory=WeakKeyDictionary)  # A mask over that set.
     guessed: bool = False  # Its file may have been misread, so its score is not the model's own.
+    places: Mapping[str, object] = field(default_factory=dict)  # Of `about`, which is translated where it is shown.
     _answers: "WeakKeyDictionary[Digits, Array]" = field(default_factory=WeakKeyDictionary, init=False)
 
     def answers(self, digits: Digits) -> Array:
@@ -52,8 +54,8 @@ def group_name(group: str, digits: Digits) -> str:
     return _("training") if group == TRAINING else _("held out")
 
 
-def trained(title: str, net: Network, digits: Digits, seen: Array, about: str = "") -> Model:
-    return Model(title, net, about, WeakKeyDictionary({digits: seen}))
+def trained(title: str, net: Network, digits: Digits, seen: Array, about: str = "", **places: object) -> Model:
+    return Model(title, net, about, WeakKeyDictionary({digits: seen}), places=places)
 
 
 _SHIPPED = {

@@ -67,8 +67,8 @@ class TrainingSet:
         self.curve: dict[float, Fit] = {}
         self.shelf = Shelf()
 
-    def model(self, title: str, net: Network, about: str = "") -> Model:
-        return trained(title, net, self.digits, self.seen, about)
+    def model(self, title: str, net: Network, about: str = "", **places: object) -> Model:
+        return trained(title, net, self.digits, self.seen, about, **places)
 
     def one_classifier(self, digit: int) -> Job:
         return self.shelf.get(

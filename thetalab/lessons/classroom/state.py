@@ -155,8 +155,7 @@ class ClassState(Companion):
         step = question.step
         if self.tab.page != checks.page_of(step.link) or self.entered is not question:
             return False
-        asked = self.tab.visitor.kept(checks.opened, step.link, False)
-        return step.check not in PREDICTIONS or not checks.asks_another(asked, self.tab.lesson)
+        return step.check not in PREDICTIONS or not checks.asks_another(step, self.tab.lesson)
 
     def attend(self) -> None:
         visitor, question, projection = self.tab.visitor, self.board.question, self.board.projection

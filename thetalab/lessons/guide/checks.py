@@ -71,8 +71,10 @@ def in_words(step: Step, answer: str) -> str:
     return ", ".join(answer) if step.check == "table" else answer
 
 
-def asks_another(asked: Lesson, now: Lesson) -> bool:
-    """Whether a page has been changed so that a prediction about it would have another answer."""
+def asks_another(step: Step, now: Lesson) -> bool:
+    """Whether the step's page has been changed so that its prediction would have another answer."""
+    asked = now.visitor.kept(opened, step.link, False)
+    asked.visitor.asking = now.visitor.covering  # A covered page writes its link so as not to give the answer away.
     before, after = asked.query(), now.query()
     return any(before.get(name) != after.get(name) for name in {*before, *after} - DETAILS)
 

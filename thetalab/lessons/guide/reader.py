@@ -161,9 +161,7 @@ def parse(text: str, name: str, file: str, tried: bool = True) -> Guide:
         line = int(found[1]) if (found := re.search(r"line (\d+)", str(error))) else len(text.splitlines())
         place = len(re.findall(r"(?m)^\s*\[\[\s*step", "\n".join(text.splitlines()[:line])))
         cause = _(
-            'Line {line} is not TOML: {cause}. Text goes between straight quotes ("), on one line.',
-            line=line,
-            cause=str(error).partition(" (at")[0],
+            'Line {line} is not TOML. Write key = value, with text between straight quotes ("), on one line.', line=line
         )
     except TimeoutError:
         cause = _("Its links take too long to train. Use fewer steps of training.")

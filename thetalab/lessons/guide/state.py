@@ -57,7 +57,7 @@ class GuideState(Companion):
             return True
         if step.check not in PREDICTIONS or self.answered:
             return False
-        return checks.asks_another(self.tab.visitor.kept(checks.opened, step.link, False), self.tab.lesson)
+        return checks.asks_another(step, self.tab.lesson)
 
     # Links.
 

@@ -76,4 +76,4 @@ def altered(model: Model, mistakes: Collection[str], off: Collection[int] = ()) 
     if mistakes and set(kinds) == {"sigmoid"}:
         # A student takes the largest h, and so the first of those that have rounded to 1. This last layer's z is h.
         judge = Network([*thetas, np.eye(CLASSES, CLASSES + 1, 1)])
-    return Altered(net, prepare, Model(model.title, judge, model.about, model.seen))
+    return Altered(net, prepare, Model(model.title, judge, model.about, model.seen, places=model.places))

@@ -61,7 +61,7 @@ def reports(page: PredictorState) -> Child:
                 page.stats(model.accuracies(digits)),
                 both,
                 behind,
-                c.note(_(model.about)),
+                c.note(_(model.about, **model.places)),
             )
         )
     chart = page.chart and c.plot(plots.class_scores(f1), _("F1 for each digit"))

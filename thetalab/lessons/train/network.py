@@ -19,11 +19,11 @@ from thetalab.views.text import fixed, shape, significant
 
 
 def _result(run: NetworkRun, step: int, lam: float, seed: int) -> Model:
-    about = _(
-        "You trained it for {steps} steps with λ = {lam} and seed {seed}.", steps=step, lam=significant(lam), seed=seed
-    )
+    about = N_("You trained it for {steps} steps with λ = {lam} and seed {seed}.")
     net = run.steps[step].net
-    return run.source.model(N_("Your network"), net.with_thetas(net.thetas), about)
+    return run.source.model(
+        N_("Your network"), net.with_thetas(net.thetas), about, steps=step, lam=significant(lam), seed=seed
+    )
 
 
 class NetworkSection(Section):

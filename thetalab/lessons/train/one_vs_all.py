@@ -25,8 +25,8 @@ def _start(source: TrainingSet, lam: float, start: Network | None) -> Job:
 
 
 def _result(source: TrainingSet, lam: float, job: Job, count: int) -> Model:
-    about = _("You trained it on {count} digits with λ = {lam}.", count=f"{len(source.y):,}", lam=significant(lam))
-    return source.model(N_("Your one-vs-all"), job.last.net, about)
+    about = N_("You trained it on {count} digits with λ = {lam}.")
+    return source.model(N_("Your one-vs-all"), job.last.net, about, count=f"{len(source.y):,}", lam=significant(lam))
 
 
 class OneVsAll(Section):
