@@ -21,7 +21,16 @@ _LOOSE = "font: 1.3em sans-serif; margin: 2em"
 
 def _streamlit_words() -> dict[str, str]:
     """Those of its menu and its navigation. `host.js` puts ours in their place."""
-    marked = N_("Main menu"), N_("Theme"), N_("System"), N_("Light"), N_("Dark"), N_("About"), N_("Close")
+    marked = (
+        N_("Main menu"),
+        N_("Theme"),
+        N_("System"),
+        N_("Light"),
+        N_("Dark"),
+        N_("About"),
+        N_("Close"),
+        N_("Skip to main content"),
+    )
     return {words: _(words) for words in marked if _(words) != words}
 
 

@@ -160,9 +160,9 @@ def _gate_task(step: Step, page: Any) -> Verdict:
 
 
 def _reach(step: Step, page: Lesson) -> Verdict:
-    now = value_on(page, step.value).number
-    if now in step.range:
-        return Verdict(True)
+    now, _slips, told = value_on(page, step.value)
+    if now in step.range or told:
+        return Verdict(now in step.range, told)
     places: Mapping[str, str] = {
         "now": number(now),
         "low": significant(step.range.low),

@@ -12,6 +12,7 @@ from nncore.learning import deltas
 from thetalab.data.digits import PIXELS
 from thetalab.data.logic import ROWS
 from thetalab.locale import _
+from thetalab.views.text import percent, total
 
 if TYPE_CHECKING:  # A page is loaded only when it is opened.
     from thetalab.lessons.backward.state import BackwardState
@@ -24,6 +25,7 @@ if TYPE_CHECKING:  # A page is loaded only when it is opened.
 class Value(NamedTuple):
     number: float
     slips: tuple[tuple[float, str], ...] = ()  # What a usual slip would give instead, and the sentence that names it.
+    told: str = ""  # For a task that is not done yet, where the bare number would puzzle.
 
 
 def _z(net: Network, x: nncore.Array, layer: int, unit: int) -> Value:
@@ -32,7 +34,7 @@ def _z(net: Network, x: nncore.Array, layer: int, unit: int) -> Value:
         (z - bias, _("That leaves out the bias, which is always added.")),
         (-z, _("The size is right, but check the signs.")),
     )
-    return Value(z, slips)
+    return Value(z, slips, _("z is {z} now.", z=total(z)))
 
 
 def _gate_z(page: "GateState") -> Value:
@@ -69,10 +71,19 @@ def _terms(page: "BoundaryState") -> Value:
     return Value(nncore.count_terms(PIXELS, page.degree), (slip,))
 
 
+def _accuracy(share: float) -> Value:
+    return Value(100 * share, told=_("The accuracy is {share} now.", share=percent(share)))
+
+
+def _largest_rise(page: "BackwardState") -> Value:
+    rise = page.largest_rise()
+    return Value(rise, told="" if rise > 0 else _("No step makes J larger yet."))
+
+
 def _plane_accuracy(page: "BoundaryState", index: int) -> Value:
     now = page.run.now
     X, y = now.sets[index][1]
-    return Value(100 * nncore.accuracy(y, now.nets[index].predict(X)))
+    return _accuracy(nncore.accuracy(y, now.nets[index].predict(X)))
 
 
 def _backward(page: "BackwardState", what: str) -> Value:
@@ -90,8 +101,8 @@ def _backward(page: "BackwardState", what: str) -> Value:
 def _train_accuracy(page: "Train", place: int) -> Value:
     result = page.section.result
     if page.model == "classifier":
-        return Value(100 * nncore.accuracy(page.digits.y == page.digit, result.answers(page.digits)))
-    return Value(100 * list(result.accuracies(page.digits).values())[place])
+        return _accuracy(nncore.accuracy(page.digits.y == page.digit, result.answers(page.digits)))
+    return _accuracy(list(result.accuracies(page.digits).values())[place])
 
 
 def _answer(page: Any, side: str) -> Value:
@@ -116,7 +127,7 @@ VALUES: dict[str, dict[str, Callable[[Any], Value]]] = {
         "delta": lambda page: _backward(page, "delta"),
         "source delta": lambda page: _backward(page, "source delta"),
         "gradient": lambda page: _backward(page, "gradient"),
-        "largest rise": lambda page: Value(page.largest_rise()),
+        "largest rise": _largest_rise,
         "differences": lambda page: Value(page.differences()),
         "different units": lambda page: Value(page.different_units()),
     },
