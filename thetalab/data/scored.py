@@ -54,6 +54,11 @@ def group_name(group: str, digits: Digits) -> str:
     return _("training") if group == TRAINING else _("held out")
 
 
+def scored_on(share: str, group: str, digits: Digits) -> str:
+    # Translators: an accuracy and what it was measured on, such as "94.4% held out".
+    return _("{share} {group}", share=share, group=group_name(group, digits))
+
+
 def trained(title: str, net: Network, digits: Digits, seen: Array, about: str = "", **places: object) -> Model:
     return Model(title, net, about, WeakKeyDictionary({digits: seen}), places=places)
 

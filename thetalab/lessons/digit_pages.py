@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from thetalab.data.digits import Digits
-from thetalab.data.scored import group_name
+from thetalab.data.scored import scored_on
 from thetalab.data.workspace import Workspace
 from thetalab.engine import controls as c
 from thetalab.engine import fields
@@ -57,7 +57,7 @@ class DigitLesson(Lesson):
     def stats(self, accuracies: Mapping[str, float], label: str = "") -> Markup:
         """Large percentages, each with the name of what it was measured on."""
         lines = (
-            [c.note(bold(percent(x)), " ", group_name(group, self.digits), css="stat"), " "]
+            [c.note(scored_on(bold(percent(x)), group, self.digits), css="stat"), " "]
             for group, x in accuracies.items()
         )
         return c.status(label or _("Accuracy"), lines, css="stats")

@@ -72,7 +72,7 @@ class Forward(ForwardState):
             lit_layer=None if self.step in (0, self.last_step) else self.layer,
             named_edges=True,
         )
-        names = [_("Input"), *[_("Hidden")] * (len(net.sizes) - 2), _("Output")]
+        names = [_("Inputs"), *[_("Hidden")] * (len(net.sizes) - 2), _("Output")]
         heads = [box("", bold(name), self.layer_stepper(j)) for j, name in enumerate(names, 1)]
         size = _("{shape}, {count} weights", shape=shape(net.sizes, "-"), count=nncore.count_weights(net.sizes))
         return self.card(

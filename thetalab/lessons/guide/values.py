@@ -75,7 +75,7 @@ def _accuracy(share: float) -> Value:
     return Value(100 * share, told=_("The accuracy is {share} now.", share=percent(share)))
 
 
-def _largest_rise(page: "BackwardState") -> Value:
+def _largest_rise(page: Any) -> Value:
     rise = page.largest_rise()
     return Value(rise, told="" if rise > 0 else _("No step makes J larger yet."))
 

@@ -6,7 +6,7 @@ from markupsafe import Markup
 from nncore import Array, Forward
 from nncore.explain import votes
 from thetalab.data.digits import CLASSES
-from thetalab.data.scored import group_name
+from thetalab.data.scored import scored_on
 from thetalab.engine import controls as c
 from thetalab.lessons.predictor import closer
 from thetalab.lessons.predictor.state import SIDES, Panel, PredictorState
@@ -77,9 +77,7 @@ def _accuracy(page: PredictorState, panel: Panel, name: str) -> Markup:
     return c.status(
         _("{model} accuracy", model=name),
         was,
-        bold(percent(accuracy)),
-        " ",
-        group_name(group, page.digits),
+        scored_on(bold(percent(accuracy)), group, page.digits),
         css="score",
     )
 

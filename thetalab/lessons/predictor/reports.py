@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 import nncore
 from thetalab.data.digits import CLASSES, Digits
-from thetalab.data.scored import Model, group_name
+from thetalab.data.scored import Model, group_name, scored_on
 from thetalab.engine import controls as c
 from thetalab.engine import fields
 from thetalab.lessons.predictor.mistakes import MISTAKES
@@ -80,7 +80,9 @@ def _symptoms(page: PredictorState, panel: Panel) -> Markup:
     )
     group, accuracy = list(model.accuracies(digits).items())[-1]
     usual = page.mistakes and _("instead of {share}", share=percent(panel.chosen.accuracies(digits)[group]))
-    title = c.aside(f"{_(model.title)}: {percent(accuracy)} {group_name(group, digits)}", usual)
+    title = c.aside(
+        _("{model}: {score}", model=_(model.title), score=scored_on(percent(accuracy), group, digits)), usual
+    )
     return c.card(f"symptoms-{panel.side}", title, box("strip", images))
 
 

@@ -6,7 +6,7 @@ from math import log10
 from markupsafe import Markup
 
 from nncore import Network
-from thetalab.data.scored import HELD_OUT, Model, group_name
+from thetalab.data.scored import HELD_OUT, Model, group_name, scored_on
 from thetalab.engine import controls as c
 from thetalab.lessons.train.section import Section
 from thetalab.lessons.train.state import FIRST_SLICE, LATER_SLICE, NO_LAMBDA, TrainState
@@ -110,7 +110,7 @@ class OneVsAll(Section):
             now=self.exponent,
             shares=True,
         )
-        question = asked and c.note(bold(c.cover(0)), " ", group_name(HELD_OUT, page.digits), css="stat")
+        question = asked and c.note(scored_on(bold(c.cover(0)), HELD_OUT, page.digits), css="stat")
         return page.card(
             "scores",
             _("Accuracy"),
