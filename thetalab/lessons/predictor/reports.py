@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 import nncore
 from thetalab.data.digits import CLASSES, Digits
-from thetalab.data.scored import Model, group_name
+from thetalab.data.scored import Model, group_name, scored_on
 from thetalab.engine import controls as c
 from thetalab.engine import fields
 from thetalab.lessons.predictor.mistakes import MISTAKES
@@ -61,7 +61,7 @@ def reports(page: PredictorState) -> Child:
                 page.stats(model.accuracies(digits)),
                 both,
                 behind,
-                c.note(_(model.about)),
+                c.note(_(model.about, **model.places)),
             )
         )
     chart = page.chart and c.plot(plots.class_scores(f1), _("F1 for each digit"))
@@ -80,7 +80,9 @@ def _symptoms(page: PredictorState, panel: Panel) -> Markup:
     )
     group, accuracy = list(model.accuracies(digits).items())[-1]
     usual = page.mistakes and _("instead of {share}", share=percent(panel.chosen.accuracies(digits)[group]))
-    title = c.aside(f"{_(model.title)}: {percent(accuracy)} {group_name(group, digits)}", usual)
+    title = c.aside(
+        _("{model}: {score}", model=_(model.title), score=scored_on(percent(accuracy), group, digits)), usual
+    )
     return c.card(f"symptoms-{panel.side}", title, box("strip", images))
 
 

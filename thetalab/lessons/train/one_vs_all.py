@@ -6,7 +6,7 @@ from math import log10
 from markupsafe import Markup
 
 from nncore import Network
-from thetalab.data.scored import HELD_OUT, Model, group_name
+from thetalab.data.scored import HELD_OUT, Model, group_name, scored_on
 from thetalab.engine import controls as c
 from thetalab.lessons.train.section import Section
 from thetalab.lessons.train.state import FIRST_SLICE, LATER_SLICE, NO_LAMBDA, TrainState
@@ -25,8 +25,8 @@ def _start(source: TrainingSet, lam: float, start: Network | None) -> Job:
 
 
 def _result(source: TrainingSet, lam: float, job: Job, count: int) -> Model:
-    about = _("You trained it on {count} digits with λ = {lam}.", count=f"{len(source.y):,}", lam=significant(lam))
-    return source.model(N_("Your one-vs-all"), job.last.net, about)
+    about = N_("You trained it on {count} digits with λ = {lam}.")
+    return source.model(N_("Your one-vs-all"), job.last.net, about, count=f"{len(source.y):,}", lam=significant(lam))
 
 
 class OneVsAll(Section):
@@ -110,7 +110,7 @@ class OneVsAll(Section):
             now=self.exponent,
             shares=True,
         )
-        question = asked and c.note(bold(c.cover(0)), " ", group_name(HELD_OUT, page.digits), css="stat")
+        question = asked and c.note(scored_on(bold(c.cover(0)), HELD_OUT, page.digits), css="stat")
         return page.card(
             "scores",
             _("Accuracy"),
