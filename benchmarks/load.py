@@ -1,4 +1,4 @@
-"""A hall on one server, over real connections on loopback: python -m benchmarks.load [minutes]
+"""A hall on one server, over real connections on loopback: python -m benchmarks.load [minutes [visitors]]
 
 300 visitors arrive within 30 seconds. Each fetches the page and its files, opens Streamlit's connection and ours, and
 makes a change every two seconds on average. Afterwards all open the same links to long runs of training, and then a
@@ -94,9 +94,9 @@ class Hall:
             self.changes.append((time.monotonic(), await client.send(*event)))
             assert not client.parts["notices"], client.parts["notices"]
 
-    async def lecture(self, seconds: float) -> None:
+    async def lecture(self, seconds: float, size: int) -> None:
         full, memory = time.monotonic() + ARRIVAL, []
-        visits = asyncio.gather(*(self.visit(number, full + seconds) for number in range(VISITORS)))
+        visits = asyncio.gather(*(self.visit(number, full + seconds) for number in range(size)))
         await asyncio.sleep(ARRIVAL)
         spent = self.processor_seconds()
         own = time.process_time()
@@ -150,10 +150,10 @@ class Hall:
         print("Of these:", dict(Counter(uploads.result())))
 
 
-async def run(server: Server, seconds: float) -> None:
+async def run(server: Server, seconds: float, visitors: int) -> None:
     async with AsyncExitStack() as connections:
         hall = Hall(server, connections)
-        await hall.lecture(seconds)
+        await hall.lecture(seconds, visitors)
         await hall.rush()
 
 
@@ -161,5 +161,6 @@ if __name__ == "__main__":
     resources.raise_file_limit()
     with serve(CLASSROOM) as started:
         time.sleep(5)  # The teacher starts it before the class arrives.
-        asyncio.run(run(started, 60 * (float(sys.argv[1]) if sys.argv[1:] else 10)))
+        minutes = float(sys.argv[1]) if sys.argv[1:] else 10
+        asyncio.run(run(started, 60 * minutes, int(sys.argv[2]) if sys.argv[2:] else VISITORS))
         assert "Traceback" not in (log := started.log.read_text(encoding="utf-8")), log
