@@ -106,3 +106,4 @@ def test_a_student_who_works_alone_answers_about_the_teachers_gate_and_not_their
     student.send("class:check")
     teacher.send("class:lead:reveal")
     assert fresh(student).status("Teacher") == "✗ You said 0, 0, 0, 0. The answer: 1, 0, 0, 0."
+    assert teacher.status("Tally") == "0 0 0 0 1 1 0 0 0 ✓ 0"

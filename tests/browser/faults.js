@@ -9,6 +9,9 @@
 
   if (main.scrollWidth > main.clientWidth) faults.add("scrolls sideways");
   if (!phone && !within(screen.getBoundingClientRect(), window)) faults.add("needs scrolling");
+  const header = [...document.querySelectorAll(".brand, [data-testid=stTopNavLink]")].filter((one) => one.checkVisibility({ opacityProperty: true }));
+  const tools = document.querySelector(".tools").getBoundingClientRect();
+  if (header.some((one) => one.getBoundingClientRect().right > tools.left + 1)) faults.add("the tools cover the header");
   for (const selector of together ? together.split(", ") : []) {
     const elements = document.querySelectorAll(selector);
     if (!elements.length && !/cover|status/.test(selector)) faults.add(`missing: ${selector}`);

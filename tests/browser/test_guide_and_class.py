@@ -2,18 +2,17 @@
 
 import re
 import time
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from scripts import harness
 from scripts.harness import settled, spot
+from tests.browser.screens import PHONE, PROJECTORS, faults_at
 from thetalab.lessons.guide import checks, library
 from thetalab.lessons.guide.steps import PREDICTIONS
 
-FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
-SIZES = [(1366, 768), (1280, 720), (1093, 614), (1024, 768), (390, 664)]
+SIZES = [*PROJECTORS, PHONE]
 # What must be in sight of each panel that a step points at.
 CORE = {"step": ".product", "scores": ".stats, .rival", "input": ".pad, img", "weights": "input", "network": ".figure"}
 
@@ -52,10 +51,7 @@ def test_a_student_finishes_with_a_wrong_answer_first_on_every_screen(visit, nam
             expect(feedback).to_contain_text(step.hint)
         cores = [f".pointed.{panel} {part}" for panel in step.point for part in CORE.get(panel, "").split(", ")]
         together = ", ".join([".guide", *(core for core in cores if page.locator(core).count())])
-        for width, height in SIZES:
-            page.set_viewport_size({"width": width, "height": height})
-            settled(page).evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-            faults += [(number, width, fault) for fault in settled(page).evaluate(FAULTS, together)]
+        faults += [(number, *fault) for size in SIZES for fault in faults_at(page, size, together)]
         if step.check in PREDICTIONS:
             answer(strip, step, checks.right_answer(step))
         elif step.check:
@@ -90,12 +86,36 @@ def test_progress_outlives_the_server(visit):
         expect(page.get_by_role("region", name="Guide")).to_contain_text("These weights are negative")
 
 
+@pytest.mark.parametrize("name", library.SHIPPED)
+def test_every_step_fits_in_chinese(visit, name):
+    page, faults = visit(f"/?guide={name}&lang=zh"), []
+    for number in range(1, len(library.for_everyone()[name].steps) + 1):
+        faults += [(number, *fault) for size in SIZES[2:] for fault in faults_at(page, size, ".guide")]
+        page.locator("[data-send='guide:move'][aria-label=导学的下一步]").dispatch_event("click")
+    assert "全部步骤已完成" in settled(page).locator(".guide").inner_text()
+    assert not faults
+
+
+def teachers_key(hall):
+    while not (key := re.search(r"lead=[\w-]+", hall.log.read_text())):  # It is printed once the pages are warm.
+        assert hall.process.poll() is None
+        time.sleep(0.1)
+    return key[0]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_teachers_tools_fit(visit, language):
+    with harness.serve(harness.CLASSROOM) as hall:
+        page, faults = visit(f"/?guide=week4&at=5&lang={language}&{teachers_key(hall)}", on=hall), []
+        for _ in ("alone", "presenting"):
+            faults += [fault for size in [(1440, 900), *SIZES] for fault in faults_at(page, size)]
+            page.keyboard.press("p")
+        assert not faults
+
+
 def test_a_teacher_and_three_students(visit):
     with harness.serve(harness.CLASSROOM) as hall:
-        while not (key := re.search(r"lead=[\w-]+", hall.log.read_text())):  # It is printed once the pages are warm.
-            assert hall.process.poll() is None
-            time.sleep(0.1)
-        teacher = visit("/?" + key[0], on=hall)
+        teacher = visit("/?" + teachers_key(hall), on=hall)
         expect(teacher).to_have_url(hall.url + "/")
         students = [visit("/?follow=1", on=hall, width=390, height=664) for _ in range(3)]
         sockets = []

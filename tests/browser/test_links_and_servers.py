@@ -12,6 +12,7 @@ from urllib.error import HTTPError
 import pytest
 from playwright.sync_api import expect
 
+import thetalab
 from scripts import harness
 from scripts.harness import ROOT, settled
 
@@ -159,3 +160,14 @@ def test_the_wheel_runs_from_any_folder_on_loopback_only(visit, tmp_path):
         expect(page.get_by_role("status", name="Network answer")).to_have_text(re.compile("^2"))
         expect(page.locator(".listings")).to_contain_text("def propagate")
         assert {c.laddr.ip for c in psutil.Process(installed.process.pid).net_connections()} == {"127.0.0.1"}
+
+
+def test_the_command_starts_with_the_teachers_weights_and_guide(visit, tmp_path):
+    thetalab.write_weights(thetalab.load_model("one-vs-all"), weights := tmp_path / "mine.mat")
+    (guide := tmp_path / "own.toml").write_text(
+        'format = 1\ntitle = "T"\n[[step]]\nlink = "/files"\nsay = "Look here."'
+    )
+    with harness.serve([*harness.THETALAB[:-1], "--weights", weights, "--guide", guide, "--port"]) as started:
+        page = visit("/?guide=own", on=started)
+        expect(page.get_by_role("region", name="Guide")).to_contain_text("Look here.")
+        expect(page.get_by_role("status", name="Accuracy of your weights")).to_contain_text("%")

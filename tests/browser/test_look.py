@@ -1,16 +1,13 @@
 """Every page fits every screen, reads from the back row, and passes axe-core in both themes."""
 
 import re
-from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from scripts.harness import ROOT, settled
+from tests.browser.screens import PHONE, PROJECTORS, faults_at
 
-PROJECTORS = [(1366, 768), (1280, 720), (1093, 614), (1024, 768)]
-PHONE = (390, 664)
-FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
 DRAWING = "ink=~MjLIMshGeNw"
 
 # A link, its main control, and that control's result.
@@ -46,14 +43,6 @@ VIEWS = [
     ("/train?model=network&step=4", ".transport", ".scores .stats"),
     ("/files", ".weights .drop", ".weights h2"),
 ]
-
-
-def faults_at(page, size, together=""):
-    if tuple(page.viewport_size.values()) != size:
-        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
-    for _ in range(2):  # Figures are drawn again for their room.
-        settled(page).evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    return [(size, fault) for fault in settled(page).evaluate(FAULTS, together)]
 
 
 @pytest.mark.parametrize(("link", "control", "result"), VIEWS, ids=[view[0] for view in VIEWS])

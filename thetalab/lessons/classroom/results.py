@@ -12,6 +12,7 @@ from thetalab.engine import controls as c
 from thetalab.lessons.classroom.board import Answer, Question
 from thetalab.lessons.classroom.questions import PLANE, SIDE
 from thetalab.lessons.gates.figures import corners
+from thetalab.lessons.guide import checks
 from thetalab.lessons.guide.steps import Step
 from thetalab.locale import _, listed, translate
 from thetalab.views import svg
@@ -26,7 +27,7 @@ def _bars(step: Step, answers: list[Answer]) -> list[tuple[str, bool, int]]:
     counts = Counter((answer.given, answer.right) for answer in answers)
     if step.check == "choice":
         return [
-            (translate(option.text), counts[n, True] > 0, counts[n, True] + counts[n, False])
+            (translate(option.text), str(n) == checks.right_answer(step), counts[n, True] + counts[n, False])
             for n, option in enumerate(step.options)
         ]
     if step.check not in ("number", "table"):
@@ -35,6 +36,11 @@ def _bars(step: Step, answers: list[Answer]) -> list[tuple[str, bool, int]]:
     bars = [
         (" ".join(given) if isinstance(given, str) else significant(given, 6), right, n) for (given, right), n in usual
     ]
+    if not any(right for words, right, n in bars):
+        wanted = checks.right_answer(step)
+        bars.append(
+            (" ".join(wanted) if step.check == "table" else wanted, True, sum(answer.right for answer in answers))
+        )
     others = len(answers) - sum(n for words, right, n in bars)
     return [*bars, *([(_("Others"), False, others)] if others else [])]
 

@@ -91,7 +91,7 @@ class GuideState(Companion):
         if not self.at:
             self.on_open(self.last)
         elif (
-            set(query) <= {"guide", "at", "present", "lang"}
+            set(query) <= {"guide", "at", "present", "lang", "lead"}
             and self.tab.page == "gates"
             and self.step
             and self.step.link != "/"
