@@ -17,7 +17,7 @@ check: .venv/.dev
 	$(BIN)/lint-imports
 
 bench: .venv/.dev
-	for name in pages interactions training pictures files questions load; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+	for name in pages interactions training pictures files questions wifi load; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 assets: .venv/.dev
 	$(BIN)/python -m scripts.build_assets

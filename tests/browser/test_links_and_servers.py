@@ -57,7 +57,7 @@ def test_the_copied_link_opens_the_same_page_in_a_fresh_browser(visit, path):
 
 def test_every_link_in_the_docs_opens_without_a_notice(visit, server):
     text = "".join(path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
-    links = sorted(set(re.findall(r"http://localhost:8501(/[^\s)>`]*)", text)))
+    links = sorted(set(re.findall(r"http://localhost:8501(/[^\s)>`\"]*)", text)))
     assert len(links) > 15
     page = visit("/")
     for link in links:

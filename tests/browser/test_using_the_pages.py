@@ -63,7 +63,7 @@ def test_forward_links_a_matrix_entry_with_its_line(visit):
     expect(status(page, "Selected unit")).to_contain_text("− 2.5·(−1)")
     entry.blur()
     page.keyboard.press("ArrowRight")
-    expect(status(page, "Step")).to_contain_text("Squash")
+    expect(status(page, "Step")).to_contain_text("Activate")
 
 
 def test_boundaries_plays_pauses_takes_a_point_and_stops_when_left(visit):

@@ -42,6 +42,8 @@ def translate(text: str) -> str:
 
 def _filled(sentence: str, places: dict[str, object]) -> str:
     """Plain text, unless a place is markup: then the whole is markup, and the rest of it is escaped."""
+    if not places:
+        return sentence
     marked_up = any(isinstance(place, Markup) for place in places.values())
     return (escape(sentence) if marked_up else sentence).format(**places)
 

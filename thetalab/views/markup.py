@@ -1,7 +1,7 @@
 """HTML and SVG that escape themselves: whatever is not `Markup` is text."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import escape
 from typing import TypeAlias
 
@@ -14,10 +14,10 @@ _VOID = frozenset(["img", "input", "br"])
 
 
 def _html(children: Iterable[Child]) -> str:
-    pieces = []
+    pieces: list[str] = []
     for child in children:
         if isinstance(child, Markup):
-            pieces.append(str(child))
+            pieces.append(child)
         elif isinstance(child, str):
             pieces.append(escape(child, quote=False))
         elif child is not None and child is not False:
@@ -40,6 +40,14 @@ def _attribute(key: str, value: object) -> str:
 
 _usual_attribute = lru_cache(maxsize=8192, typed=True)(_attribute)  # Most are the same from frame to frame.
 _LONG = frozenset(["d", "href", "src", "style", "data_plot"])
+_markup = partial(str.__new__, Markup)  # Markup's own constructor would cost a third of a tag.
+
+
+def _head(**attributes: object) -> str:
+    return "".join([(_attribute if k in _LONG else _usual_attribute)(k, v) for k, v in attributes.items()])
+
+
+_usual_head = lru_cache(maxsize=16384, typed=True)(_head)
 
 
 def tag(name: str, /, *children: Child, **attributes: object) -> Markup:
@@ -47,10 +55,10 @@ def tag(name: str, /, *children: Child, **attributes: object) -> Markup:
 
     An attribute that is None or False is left out, except that ARIA's say "false". A float is a coordinate.
     """
-    head = "".join([(_attribute if k in _LONG else _usual_attribute)(k, v) for k, v in attributes.items()])
+    head = (_usual_head if _LONG.isdisjoint(attributes) else _head)(**attributes)
     if name in _VOID:
-        return Markup(f"<{name}{head}>")
-    return Markup(f"<{name}{head}>{_html(children) if children else ''}</{name}>")
+        return _markup(f"<{name}{head}>")
+    return _markup(f"<{name}{head}>{_html(children) if children else ''}</{name}>")
 
 
 def join(*children: Child) -> Markup:

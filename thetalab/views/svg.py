@@ -1,5 +1,7 @@
 """The few SVG elements that all figures are made of. Colours and fonts come from CSS classes."""
 
+from functools import lru_cache
+
 from markupsafe import Markup
 
 from nncore import Array
@@ -14,7 +16,14 @@ def figure(width: float, height: float, label: str, *body: Child, css: str = "",
 
 def text(x: float, y: float, words: Child, css: Classes = "") -> Markup:
     """Text centred on (x, y), unless its class is `start` or `end`."""
-    return tag("text", words, x=round(x), y=round(y), css=css)
+    return (_usual_text if isinstance(words, str | int) else _text)(round(x), round(y), words, css)
+
+
+def _text(x: int, y: int, words: Child, css: Classes) -> Markup:
+    return tag("text", words, x=x, y=y, css=css)
+
+
+_usual_text = lru_cache(8192, typed=True)(_text)  # Most of a figure is the same from frame to frame.
 
 
 def trace(x: Array, y: Array) -> str:
@@ -26,14 +35,17 @@ def path(data: str, css: Classes, **more: object) -> Markup:
     return tag("path", d=data, css=css, **more)
 
 
+@lru_cache(2048, typed=True)
 def line(x1: float, y1: float, x2: float, y2: float, css: Classes) -> Markup:
     return path(f"M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}", css)
 
 
+@lru_cache(4096, typed=True)
 def rect(x: float, y: float, width: float, height: float, css: Classes, **more: object) -> Markup:
     return tag("rect", x=x, y=y, width=width, height=height, css=css, **more)
 
 
+@lru_cache(2048, typed=True)
 def circle(x: float, y: float, r: float, css: Classes, **more: object) -> Markup:
     return tag("circle", cx=x, cy=y, r=r, css=css, **more)
 
