@@ -118,7 +118,7 @@ PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
         "layers=8,8,8,8,8,8",
         {
             "α": slide("α", 0, 1),
-            "step": after("A network", press("Next step")),
+            "step": after("A network", press("Next step", "Step back")),
             "take the step": after("Θ ←", press("Take the step")),
             "switch a bug on": after("Check it", flip("A missing g′")),
             "ε": slide("ε", 3, 5),
@@ -177,7 +177,7 @@ PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
             "train: examples": slide("Training examples", 4, 7, 8),
             "train: λ": slide("λ", 1, -1, 0.5),
             "train: network": press("Network", *["Step"] * 5),
-            "wind the run back": slide("Step of the run", 1, 4),
+            "go back in the run": slide("Step of the run", 1, 4),
         },
     ),
 }

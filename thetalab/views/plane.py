@@ -68,7 +68,7 @@ class Plane:
         for tick, x, y in zip(self.ticks, across, down, strict=True):
             body += [svg.text(x, side + 16, number(tick), "muted"), svg.text(LEFT - 13, y, number(tick), "muted")]
         body.append(svg.text(LEFT + side / 2, side + 15, names[0]))
-        turn = -90 if len(names[1]) > 2 else 0
+        turn = -90 if names[1][-1].isalpha() else 0  # A word is turned, and a symbol such as x₂ is not.
         body.append(tag("g", svg.text(0, 0, names[1]), transform=f"translate(12 {side / 2:.0f}) rotate({turn})"))
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, *over)
 

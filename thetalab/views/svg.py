@@ -16,7 +16,9 @@ def figure(width: float, height: float, label: str, *body: Child, css: str = "",
 
 def text(x: float, y: float, words: Child, css: Classes = "") -> Markup:
     """Text centred on (x, y), unless its class is `start` or `end`."""
-    return (_usual_text if isinstance(words, str | int) else _text)(round(x), round(y), words, css)
+    if isinstance(words, str | int):
+        return _usual_text(round(x), round(y), words, css)
+    return _text(round(x), round(y), words, css)
 
 
 def _text(x: int, y: int, words: Child, css: Classes) -> Markup:
