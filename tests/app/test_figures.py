@@ -214,3 +214,10 @@ def test_blue_pixels_counted_for_the_answer_and_not_for_the_digit_that_was_meant
         )
         > 0.9
     )
+
+
+def test_the_classifiers_errors_add_up_to_its_accuracy(tab):
+    page = tab("/train?digit=8").finish()
+    counts = re.search(r"Missed 8s: ([\d,]+).*called 8: ([\d,]+)", page.text("scores")).groups()
+    wrong = sum(int(count.replace(",", "")) for count in counts)
+    assert 100 - wrong / 50 == pytest.approx(float(page.status("This classifier").rstrip("%")), abs=0.01)

@@ -59,7 +59,7 @@ class Classifier(Section):
         ]
         errors = not page.covered(0) and [
             self.errors(_("Missed {digit}s", digit=digit), np.flatnonzero(truth & ~said).tolist()),
-            self.errors(_("Others called a {digit}", digit=digit), np.flatnonzero(said & ~truth).tolist()),
+            self.errors(_("Others called {digit}", digit=digit), np.flatnonzero(said & ~truth).tolist()),
         ]
         title = c.aside(_("Accuracy"), _("trained and scored on all {count}, with λ = 1", count=len(truth)))
         return [
