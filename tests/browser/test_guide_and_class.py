@@ -134,6 +134,7 @@ def test_a_teacher_and_three_students(visit):
             expect(student.get_by_role("region", name="Class")).to_contain_text("Draw a 7")
             student.mouse.click(*spot(student.get_by_label("Drawing pad"), across))
             expect(student).to_have_url(re.compile("ink="))
+        ink = students[2].url.partition("ink=")[2]
         count = teacher.get_by_role("status", name="Answers")
         expect(count).to_have_text("0 answers")
         press(students[0], "Send")
@@ -150,7 +151,6 @@ def test_a_teacher_and_three_students(visit):
         press(teacher, "Reveal the answers")
         expect(teacher.get_by_role("group", name="Drawings").locator("figure")).to_have_count(1)
         expect(students[1].locator(".wall")).to_have_count(0)
-        ink = students[2].url.partition("ink=")[2]
         press(teacher, "Drawing 2")
         expect(teacher).to_have_url(re.compile(re.escape(ink.partition("&")[0])))
         expect(students[1].get_by_role("switch", name="Follow the teacher")).to_be_checked()

@@ -5,7 +5,6 @@ import struct
 import sys
 import zipfile
 import zlib
-from gettext import NullTranslations
 
 import numpy as np
 import pytest
@@ -15,7 +14,7 @@ from thetalab.data.files import read_dataset, read_weights
 from thetalab.data.files.formats.containers import read_variables
 from thetalab.data.files.limits import weights_budget
 from thetalab.data.upload import NamedFile
-from thetalab.locale import CATALOGUE
+from thetalab.locale import speaking
 
 
 def arrays_in(path):
@@ -95,20 +94,11 @@ def test_a_file_goes_by_the_name_that_it_is_given(save, course):
         read_dataset(NamedFile(save.raw("upload2", ""), "{mine}.csv"))
 
 
-class Bracketed(NullTranslations):
-    def gettext(self, message):
-        return f"«{message}»"
-
-    def ngettext(self, one, many, n):
-        return f"«{many}»"
-
-
 def test_notes_follow_a_later_change_of_language(save, course, few):
     results = (
         read_weights(*save.mat({"a": course["Theta1"].T, "b": course["Theta2"].T})),
         read_dataset(*save.mat(few[2])),
     )
-    token = CATALOGUE.set(Bracketed())
-    notes = [note for result in results for note in result.notes]
-    CATALOGUE.reset(token)
-    assert len(notes) > 6 and all(note[0] + note[-1] == "«»" for note in notes)
+    with speaking("zh"):
+        notes = [note for result in results for note in result.notes]
+    assert len(notes) > 6 and all(note.endswith("。") for note in notes)
