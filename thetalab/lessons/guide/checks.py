@@ -58,6 +58,7 @@ def _set_up(link: str) -> Any:
     return opened(link, finish=False)
 
 
+@lru_cache(maxsize=256)
 def right_answer(step: Step) -> str:
     """As `judge_answer` takes it."""
     if step.check == "choice":
