@@ -80,8 +80,8 @@ def test_python_conventions_and_the_override(save):
 def test_an_untrained_deep_network_keeps_every_layer(save):
     net = nncore.random_network([400, *[12] * 10, 10], np.random.default_rng(0))
     weights = read_weights(*save.npz({f"Theta{j}": theta for j, theta in enumerate(net.thetas, 1)}))
-    assert "No convention fits" in weights.notes[0] and not weights.sure and "%" not in weights.notes[0]
-    assert "says nothing about the model" in weights.notes[2]
+    assert "No convention fits" in weights.notes[0] and not weights.sure
+    assert ["says nothing about the model" in note for note in weights.notes if "%" in note] == [True]
     assert_same(weights.reread(by_columns=False, zero_last=False), net)
 
 
