@@ -16,7 +16,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
 from itertools import count
-from math import cos, sin
+from math import ceil, cos, sin
 
 import numpy as np
 import psutil
@@ -94,27 +94,30 @@ class Hall:
             self.changes.append((time.monotonic(), await client.send(*event)))
             assert not client.parts["notices"], client.parts["notices"]
 
-    async def lecture(self, seconds: float, size: int) -> None:
-        full, memory = time.monotonic() + ARRIVAL, []
-        visits = asyncio.gather(*(self.visit(number, full + seconds) for number in range(size)))
-        await asyncio.sleep(ARRIVAL)
-        spent = self.processor_seconds()
-        own = time.process_time()
+    async def watch(self, seconds: float) -> str:
+        """How the hall fares for that long."""
+        done, spent, own = len(self.changes), self.processor_seconds(), time.process_time()
         psutil.cpu_percent()
-        for _ in range(10):
-            await asyncio.sleep(seconds / 10)
-            memory.append(self.megabytes())
+        await asyncio.sleep(seconds)
         server, visitors = (self.processor_seconds() - spent) / seconds, (time.process_time() - own) / seconds
         others = psutil.cpu_percent() / 100 * (os.cpu_count() or 1) - server - visitors
+        times = [took for _when, took in self.changes[done:]]
+        return (
+            f"{spread(times)}; {1000 * server * seconds / len(times):.1f} ms of the processor each; "
+            f"cores: server {server:.2f}, visitors {visitors:.2f}, others {others:.2f}; {self.megabytes()} MB"
+        )
+
+    async def lecture(self, seconds: float, size: int) -> None:
+        full = time.monotonic() + ARRIVAL
+        visits = asyncio.gather(*(self.visit(number, full + seconds) for number in range(size)))
+        print("While the hall fills:", await self.watch(ARRIVAL), flush=True)
+        periods = ceil(seconds / 60)
+        for period in range(periods):
+            print(f"Minute {period + 1}:", await self.watch(seconds / periods), flush=True)
         await visits
         print("From the first request to the page:", spread(self.arrivals))
-        print("Changes while the hall fills:", spread([took for when, took in self.changes if when < full]))
         print("Changes in the full hall:", spread([took for when, took in self.changes if when >= full]))
         print("All changes:", spread([took for _when, took in self.changes]))
-        print(
-            f"Cores in use: {server:.2f} by the server, {visitors:.2f} by the visitors, {others:.2f} by other programs"
-        )
-        print("Memory after each tenth, in MB:", ", ".join(map(str, memory)))
 
     async def upload(self, client: Client, content: bytes) -> str:
         if await client.put(1, "digits.npz", content) != 204:
