@@ -13,7 +13,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from thetalab.engine.patches import CUTS
+from thetalab.engine.patches import CUT
 
 PATIENCE, CHUNK = 120, 2**16
 
@@ -22,15 +22,9 @@ class Refused(Exception):
     pass
 
 
-def patched(old: str, steps: list[Any], depth: int = 0) -> str:
-    pieces, new = old.split(CUTS[depth]), []
-    for step in steps:
-        if isinstance(step, str):
-            new.append(step)
-        else:
-            start, rest = step
-            new += [patched(pieces[start], rest, 1)] if isinstance(rest, list) else pieces[start:rest]
-    return CUTS[depth].join(new)
+def patched(old: str, steps: list[Any]) -> str:
+    pieces = old.split(CUT)
+    return CUT.join(step if isinstance(step, str) else CUT.join(pieces[slice(*step)]) for step in steps)
 
 
 class Client:

@@ -205,7 +205,7 @@ def test_the_queue_of_uploads_is_bounded_and_one_that_was_given_up_loses_its_pla
     asyncio.run(play())
 
 
-PIECES = st.lists(st.sampled_from(["", "a", '"', "=", *patches.CUTS * 2, "θ" * 20, "long" * 80])).map("".join)
+PIECES = st.lists(st.sampled_from(["", "a", '"', "=", *[patches.CUT] * 3, "θ" * 20, "long" * 80])).map("".join)
 
 
 @given(PIECES, PIECES)

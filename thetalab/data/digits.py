@@ -1,6 +1,7 @@
 """The exercise's 5000 digits. An image is upright and flattened row by row, with background 0 and ink near 1."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -23,6 +24,7 @@ class Digits:
     held_out: Array
 
 
+@cache
 def resize_matrix() -> Array:
     """W, (20, 28), such that W I Wᵀ is the antialiased bicubic resize that made the exercise's data."""
     scale = MNIST_SIDE / SIDE

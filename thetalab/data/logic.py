@@ -24,4 +24,4 @@ def gate_name(table: str, a: str = "x₁", b: str = "x₂") -> str:
 
 def neuron_name(theta: Array, a: str = "x₁", b: str = "x₂") -> str:
     """The gate that one neuron computes when its inputs are bits."""
-    return gate_name(bits(nncore.add_bias(ROWS) @ theta), a, b)
+    return gate_name(bits(theta[0] + ROWS @ theta[1:]), a, b)

@@ -41,8 +41,8 @@ class Model:
         return list(self.groups(digits).items())[-1]
 
     def accuracies(self, digits: Digits) -> dict[str, float]:
-        right = self.answers(digits) == digits.y
-        return {name: float(right[mask].mean()) for name, mask in self.groups(digits).items()}
+        right, count = self.answers(digits) == digits.y, np.count_nonzero
+        return {name: float(count(right & mask) / count(mask)) for name, mask in self.groups(digits).items()}
 
 
 def group_name(group: str, digits: Digits) -> str:

@@ -110,6 +110,11 @@ def button(
     )
 
 
+def disclosure(title: str, event: str, value: object, expanded: bool) -> Markup:
+    """The heading of something that is drawn only while it is open."""
+    return button([icon("next"), title], event, value, aria_expanded=expanded)
+
+
 def chips(
     label: str, event: str, options: Mapping[Any, Child] | Iterable[Any], chosen: object, css: str = ""
 ) -> Markup:

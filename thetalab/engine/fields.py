@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 from thetalab.locale import _
 from thetalab.views.text import significant
@@ -22,18 +22,16 @@ class Field(Generic[T]):
     def __init__(self, default: T, read: Callable[[str], T], write: Callable[[T], str] = str) -> None:
         self.default, self.read, self.write = default, read, write
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
     @overload
     def __get__(self, lesson: None, owner: type) -> Self: ...
     @overload
     def __get__(self, lesson: object, owner: type) -> T: ...
     def __get__(self, lesson: object, owner: type) -> Any:
-        return self if lesson is None else vars(lesson).get(self.name, self.default)
+        return self if lesson is None else self.default
 
-    def __set__(self, lesson: object, value: T) -> None:
-        vars(lesson)[self.name] = value
+    if TYPE_CHECKING:  # Without it, a value that is set hides the field, and is read as fast as any attribute.
+
+        def __set__(self, lesson: object, value: T) -> None: ...
 
 
 def _plain(text: str) -> str:

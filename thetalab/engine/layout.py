@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from thetalab.engine.companion import Companion
-from thetalab.engine.controls import button, icon, note
+from thetalab.engine.controls import button, disclosure, icon, note
 from thetalab.engine.lesson import Lesson, Page
 from thetalab.locale import N_, _, cached_words
 from thetalab.views.logo import LOGO
@@ -97,11 +97,9 @@ def _header(
 
 def _folds(lesson: Lesson) -> tuple[Markup, Markup]:
     folds = lesson.folds()
-    tabs = (
-        button(
-            [icon("next"), fold.title], "open", "" if name == lesson.open else name, aria_expanded=name == lesson.open
-        )
+    tabs = [
+        disclosure(fold.title, "open", "" if name == lesson.open else name, name == lesson.open)
         for name, fold in folds.items()
-    )
+    ]
     body = lesson.open in folds and folds[lesson.open].draw()
     return lesson.part("tabs", box("tabs", tabs)), box("fold", lesson.part("fold", body))

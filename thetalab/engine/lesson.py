@@ -159,7 +159,8 @@ class Lesson:
 
     def query(self) -> dict[str, str]:
         """The fields as text, without those that have their default."""
-        values = ((name, field, getattr(self, name)) for name, field in self.link_fields().items())
+        own = vars(self)
+        values = [(name, field, own[name]) for name, field in self.link_fields().items() if name in own]
         return {name: field.write(value) for name, field, value in values if value != field.default}
 
     def link(self) -> str:

@@ -3,19 +3,17 @@
 Most of a changed part is as it was, its pictures above all, which compression alone would send again.
 """
 
-from typing import Any
-
-CUTS = ('">', '="')  # Into tags; and a long tag into attributes, so that a picture stays when its opacity changes.
-SHORT, LONG = 12, 300  # A short piece costs no more than its place would.
+CUT = '">'  # A piece ends with a tag's last attribute.
+SHORT = 12  # A short piece costs no more than its place would.
 
 
-def patch(old: str, new: str, depth: int = 0) -> list[Any]:
-    """The pieces of `new`: a text is a new one, [i, j] stands for the old i to j, and [i, steps] patches the old i."""
-    pieces = old.split(CUTS[depth])
+def patch(old: str, new: str) -> list[str | list[int]]:
+    """The pieces of `new`: a text is a new one, and [i, j] stands for the old i to j."""
+    pieces = old.split(CUT)
     places = dict(zip(pieces, range(count := len(pieces)), strict=True))
-    steps: list[Any] = []
+    steps: list[str | list[int]] = []
     run, at = None, 0  # `at` is the old piece that probably matches the next new one.
-    for piece in new.split(CUTS[depth]):
+    for piece in new.split(CUT):
         if at < count and pieces[at] == piece:
             if run:
                 run[1] += 1
@@ -25,7 +23,7 @@ def patch(old: str, new: str, depth: int = 0) -> list[Any]:
             at = places[piece]
             steps.append(run := [at, at + 1])
         else:
-            run, look_closer = None, not depth and at < count and min(len(piece), len(pieces[at])) > LONG
-            steps.append([at, patch(pieces[at], piece, 1)] if look_closer else piece)
+            run = None
+            steps.append(piece)
         at += 1
     return steps

@@ -49,11 +49,15 @@ FILES: dict[str, Callable[[], bytes]] = {
 }
 
 
-def _content(name: str, packed: bool) -> bytes:
-    return gzip.compress(FILES[name](), 6, mtime=0) if packed else FILES[name]()
+_READY: dict[tuple[str, bool], bytes] = {}  # By name, and whether it is compressed.
 
 
-_KEPT = {name: once(partial(_content, name)) for name in FILES}  # A lock for each, so that plotly holds up no other.
+def _prepare(name: str, packed: bool) -> bytes:
+    content = _READY[name, packed] = gzip.compress(FILES[name](), 6, mtime=0) if packed else FILES[name]()
+    return content
+
+
+_PREPARE = {name: once(partial(_prepare, name)) for name in FILES}  # A lock each, so that plotly holds up no other.
 
 
 def main_scripts() -> list[str]:
@@ -63,7 +67,7 @@ def main_scripts() -> list[str]:
 def pack_ahead() -> None:
     """Streamlit's main script takes a tenth of a second, and every page needs it."""
     for name in main_scripts():
-        _KEPT[name](True)
+        _PREPARE[name](True)
 
 
 class Assets:
@@ -82,5 +86,5 @@ class Assets:
             "Vary": "Accept-Encoding",
             **({"Content-Encoding": "gzip"} if packed else {}),
         }
-        content = await run_in_threadpool(_KEPT[name], packed)
+        content = _READY.get((name, packed)) or await run_in_threadpool(_PREPARE[name], packed)
         await Response(content, headers=headers, media_type=text or mimetypes.guess_type(name)[0])(scope, receive, send)

@@ -42,7 +42,7 @@ def _load_first_page() -> None:
 
 @cache
 def warm_up() -> None:
-    """Once the first page is out, load what the others need."""
+    """Once the first page is out, or before a class arrives, load what the other pages need."""
 
     def load() -> None:
         for page in PAGES.values():
@@ -95,6 +95,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     for job in (assets.pack_ahead, _load_first_page, _open_browser):
         Thread(target=job, daemon=True).start()
     gc.freeze()  # What is loaded by now stays, so collections need not walk it.
+    if room.ADDRESSES:
+        warm_up()
     housekeeping = asyncio.create_task(_keep_house())
     yield
     housekeeping.cancel()

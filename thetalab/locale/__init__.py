@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, lru_cache, wraps
+from numbers import Number
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
@@ -44,8 +45,11 @@ def _filled(sentence: str, places: dict[str, object]) -> str:
     """Plain text, unless a place is markup: then the whole is markup, and the rest of it is escaped."""
     if not places:
         return sentence
-    marked_up = any(isinstance(place, Markup) for place in places.values())
-    return (escape(sentence) if marked_up else sentence).format(**places)
+    if Markup not in map(type, places.values()):
+        return sentence.format_map(places)
+    # Markup's own `format` is written in Python, and takes five times as long. A number may have a format.
+    safe = {name: place if isinstance(place, Number) else escape(place) for name, place in places.items()}
+    return Markup(str.format_map(escape(sentence), safe))
 
 
 def _(sentence: str, /, **places: object) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import ceil, floor, log10
 
 import numpy as np
@@ -100,28 +101,33 @@ def legend(entries: Mapping[str, str]) -> Markup:
 
 def score_bars(h: Array, winner: int | None, size: tuple[float, float], label: str) -> Markup:
     """One bar from 0 to 1 for each class, with its score above and its class below."""
-    pitch, tall = size[0] / len(h), size[1] - 42
-    body = []
-    for k, h_k in enumerate(h.tolist()):
-        x, css = pitch * (k + 0.5), "strong" if k == winner else "muted"
-        body += [
-            svg.rect(x - 11, 20, 22, tall, "track", rx=3),
-            svg.rect(x - 11, 20 + tall * (1 - h_k), 22, tall * h_k, ("bar pos", k != winner and "faded"), rx=3),
-            svg.text(x, 9, "" if winner is None else fixed(h_k), css),
-            svg.text(x, size[1] - 9, str(k), f"{css} large"),
-        ]
-    scores = ", ".join(f"{k}: {score(h_k)}" for k, h_k in enumerate(h.tolist()))
+    pitch, values = size[0] / len(h), h.tolist()
+    body = [
+        _score_bar(k, round(h_k, 2), k == winner, winner is not None, pitch, size[1]) for k, h_k in enumerate(values)
+    ]
+    scores = ", ".join([f"{k}: {score(h_k)}" for k, h_k in enumerate(values)])
     return svg.figure(*size, f"{label}. {scores}", *body, css="scores")
+
+
+@lru_cache(2048)
+def _score_bar(k: int, h: float, wins: bool, named: bool, pitch: float, height: float) -> Markup:
+    x, tall, css = pitch * (k + 0.5), height - 42, "strong" if wins else "muted"
+    return join(
+        svg.rect(x - 11, 20, 22, tall, "track", rx=3),
+        svg.rect(x - 11, 20 + tall * (1 - h), 22, tall * h, ("bar pos", not wins and "faded"), rx=3),
+        svg.text(x, 9, fixed(h) if named else "", css),
+        svg.text(x, height - 9, str(k), f"{css} large"),
+    )
 
 
 def signed_bars(values: Array, size: tuple[float, float], label: str) -> Markup:
     """One bar for each class, up from a middle line if positive and down if negative."""
     pitch, reach = size[0] / len(values), (size[1] - 20) / 2
-    scale = reach / max(np.abs(values).max(), 1)
-    body = [svg.line(0, reach, size[0], reach, "grid")]
+    scale = reach / max(float(np.abs(values).max()), 1)
+    body, tips = [svg.line(0, reach, size[0], reach, "grid")], []
     for k, value in enumerate(values.tolist()):
-        x, tip = pitch * (k + 0.5), f"{k}: {fixed(value)}"
-        top = reach - scale * max(value, 0)
-        body.append(svg.rect(x - 7, top, 14, scale * abs(value), ("bar", sign(value)), data_tip=tip))
+        tips.append(f"{k}: {fixed(value)}")
+        x, top = pitch * (k + 0.5), reach - scale * max(value, 0)
+        body.append(svg.rect(x - 7, top, 14, scale * abs(value), ("bar", sign(value)), data_tip=tips[-1]))
         body.append(svg.text(x, size[1] - 9, str(k), "muted"))
-    return svg.figure(*size, f"{label}. " + ", ".join(f"{k}: {fixed(v)}" for k, v in enumerate(values.tolist())), *body)
+    return svg.figure(*size, f"{label}. {', '.join(tips)}", *body)

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from nncore import OUTPUTS, Array, Network
 from thetalab.locale import _
 from thetalab.views import raster, svg
-from thetalab.views.markup import Child, tag
+from thetalab.views.markup import Child, Classes, tag
 from thetalab.views.text import shape, sign, typed, weight_name
 
 Point = tuple[float, float]
@@ -39,7 +39,12 @@ def shades(a: Array, kind: str) -> Array:
 def edge(start: Point, end: Point, weight: float, scale: float, css: str = "", link: str | None = None) -> Markup:
     """A weight as a curve: solid blue if positive, dashed orange if negative, and widest from `scale` up."""
     width = 0.7 + 6.3 * min(abs(weight) / scale, 1)
-    return svg.path(_curve(start, end), ("edge", sign(weight), css), stroke_width=round(width, 1), data_link=link)
+    return _edge(start, end, round(width, 1), ("edge", sign(weight), css), link)
+
+
+@lru_cache(maxsize=8192)
+def _edge(start: Point, end: Point, width: float, css: Classes, link: str | None) -> Markup:
+    return svg.path(_curve(start, end), css, stroke_width=width, data_link=link)
 
 
 @lru_cache(maxsize=2048)
@@ -150,10 +155,11 @@ def _pictures(pictures: Array, first: Point, r: float, pitch: float) -> tuple[Ma
     count, cells, _ = pictures.shape
     gap = round(cells * (pitch / (2 * r) - 1))
     r = pitch * cells / (cells + gap) / 2
-    column = np.pad(2 * pictures - 1, ((0, 0), (0, gap), (0, 0))).reshape(-1, cells)
+    column = np.hstack([2 * pictures - 1, np.zeros((count, gap, cells))]).reshape(-1, cells)
     return svg.image(first[0] - r, first[1] - r, 2 * r, count * pitch, raster.signed(column, 1.1), ""), r
 
 
+@lru_cache(maxsize=2048)
 def _label(x: float, y: float, weight: float, strong: bool) -> Markup:
     words = typed(weight, 1)
     half = 4.6 * len(words) + 7

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from contourpy import LineType, contour_generator
@@ -63,13 +63,7 @@ class Plane:
         body = [svg.rect(LEFT, EDGE, side, side, "backing")]
         if z is not None:
             body.append(self._regions(z.reshape(self.cells, self.cells, -1), side, output))
-        body.append(svg.rect(LEFT, EDGE, side, side, "frame"))
-        across, down = self.place(np.repeat(self.ticks, 2).reshape(-1, 2), side)
-        for tick, x, y in zip(self.ticks, across, down, strict=True):
-            body += [svg.text(x, side + 16, number(tick), "muted"), svg.text(LEFT - 13, y, number(tick), "muted")]
-        body.append(svg.text(LEFT + side / 2, side + 15, names[0]))
-        turn = -90 if names[1][-1].isalpha() else 0  # A word is turned, and a symbol such as x₂ is not.
-        body.append(tag("g", svg.text(0, 0, names[1]), transform=f"translate(12 {side / 2:.0f}) rotate({turn})"))
+        body.append(_axes(self, side, *names))
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, *over)
 
     def overlay(self, side: float, label: str, *body: Child, event: str, when: str = "click") -> Markup:
@@ -109,6 +103,17 @@ class Plane:
         pieces = [self.border(lead, side) for lead in leads]
         veil = svg.rect(LEFT, EDGE, side, side, "veil")  # Marks must stand out from their own colour.
         return self.image(picture, side) + veil + svg.path("".join(pieces), "boundary")
+
+
+@lru_cache(256)
+def _axes(plane: Plane, side: float, across_name: str, up_name: str) -> Markup:
+    body = [svg.rect(LEFT, EDGE, side, side, "frame")]
+    across, down = plane.place(np.repeat(plane.ticks, 2).reshape(-1, 2), side)
+    for tick, x, y in zip(plane.ticks, across, down, strict=True):
+        body += [svg.text(x, side + 16, number(tick), "muted"), svg.text(LEFT - 13, y, number(tick), "muted")]
+    body.append(svg.text(LEFT + side / 2, side + 15, across_name))
+    turn = -90 if up_name[-1].isalpha() else 0  # A word is turned, and a symbol such as x₂ is not.
+    return join(body, tag("g", svg.text(0, 0, up_name), transform=f"translate(12 {side / 2:.0f}) rotate({turn})"))
 
 
 def mark_icon(k: int, css: str = "") -> Markup:

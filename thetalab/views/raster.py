@@ -1,6 +1,7 @@
 """Arrays as PNG data addresses, one pixel for each entry. The browser scales them."""
 
 from base64 import b64encode
+from functools import lru_cache
 from io import BytesIO
 
 import numpy as np
@@ -47,7 +48,14 @@ def square(values: Array) -> Array:
 
 def ink(values: Array) -> str:
     """A digit: 0 is the slate and 1 is chalk."""
-    return _indexed((square(values).clip(0, 1) * (len(INK) - 1) + 0.5).astype(np.uint8), INK)
+    levels = (square(values).clip(0, 1) * (len(INK) - 1) + 0.5).astype(np.uint8)
+    return _digit(levels.tobytes()) if levels.shape == (SIDE, SIDE) else _indexed(levels, INK)
+
+
+@lru_cache(2048)
+def _digit(levels: bytes) -> str:
+    """A page shows its digit several times, and a class looks at the same ones."""
+    return _indexed(square(np.frombuffer(levels, np.uint8)), INK)
 
 
 def tinted(classes: Array, strength: Array) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from nncore import Array
-from thetalab.views.markup import Child, Classes, tag
+from thetalab.views.markup import Child, Classes, join, tag
 
 
 def figure(width: float, height: float, label: str, *body: Child, css: str = "", interactive: bool = False) -> Markup:
@@ -56,11 +56,13 @@ def image(x: float, y: float, width: float, height: float, address: str, css: st
     return tag("image", x=x, y=y, width=width, height=height, preserveAspectRatio="none", css=css, href=address, **more)
 
 
-def tile(x: float, y: float, size: float, address: str, **more: object) -> list[Markup]:
+def tile(x: float, y: float, size: float, address: str, opacity: float | None = None) -> Markup:
     """A square picture on a card-coloured backing, with a frame."""
     x, y, size = round(x), round(y), round(size)
-    picture = image(x, y, size, size, address, "crisp", **more)
-    return [rect(x, y, size, size, "backing"), picture, rect(x, y, size, size, "frame")]
+    picture = image(x, y, size, size, address)
+    if opacity is not None:  # On a tag of its own, so that a patch can change it without sending the picture.
+        picture = tag("g", picture, opacity=f"{opacity:.2f}")
+    return join(rect(x, y, size, size, "backing"), picture, rect(x, y, size, size, "frame"))
 
 
 def pressable(event: str, value: object, label: str, body: Child, pressed: bool = False) -> Markup:

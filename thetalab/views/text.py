@@ -44,7 +44,7 @@ def typed(value: float, places: int = 2) -> str:
 
 def places_apart(value: float, mark: float, places: int) -> int:
     """At least `places`, and enough that a value on one side of the mark does not print as the mark."""
-    if abs(value - mark) < ROUNDING / 10:
+    if not ROUNDING / 10 <= abs(value - mark) <= 2 * 10.0**-places:
         return places
     return next((p for p in range(places, 11) if round(value, p) != round(mark, p)), places)
 

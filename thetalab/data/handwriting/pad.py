@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from math import ceil
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -54,10 +55,8 @@ def _number(strokes: Sequence[Stroke]) -> Page | None:
 def draw(strokes: Sequence[Stroke], base: Array | None = None) -> Ink | None:
     """The ink of strokes of (x, y) points from 0 to 255, over a copied sample if any. None for an empty pad."""
     pen = trace(strokes, SIZE, PEN // 2)
-    if base is None and not pen.any():
-        return None
     if base is None:
-        return Ink(255 * pen, pen.astype(np.float32), _legible(strokes, pen).astype(np.float32))
+        return Ink(255 * pen, pen, _legible(strokes, pen).astype(np.float32)) if any(map(len, strokes)) else None
     sample = Image.fromarray(base.reshape(SIDE, SIDE).astype(np.float32))
     ink = np.maximum(pen, np.asarray(sample.resize((SIZE, SIZE), Image.Resampling.BICUBIC))).clip(0, 1)
     covered = resize(pen[None], SIDE).ravel()  # How much of each of the sample's pixels the pen went over.
@@ -78,13 +77,13 @@ def trace(strokes: Sequence[Stroke], size: int, radius: int) -> Array:
 
 
 def _legible(strokes: Sequence[Stroke], pen: Array) -> Array:
-    """The drawing, or if it is small, the same path written larger with the same pen."""
-    rows, columns = (np.flatnonzero(pen.any(axis=axis)) for axis in (1, 0))
-    size = int(max(rows[-1] - rows[0], columns[-1] - columns[0])) + 1 - PEN
-    if size >= SMALL:
-        return pen
-    corner, scale = np.array([columns[0], rows[0]]), SMALL / max(size, PEN)
-    return trace([np.rint((_points(stroke) - corner) * scale + PEN).tolist() for stroke in strokes], SIZE, PEN // 2)
+    """The drawing without the paper around it. If it is small, the same path written larger with the same pen."""
+    left, top, right, bottom = Image.fromarray(pen).getbbox() or (0, 0, SIZE, SIZE)
+    if (size := max(right - left, bottom - top) - PEN) >= SMALL:
+        return pen[top:bottom, left:right]
+    corner, scale = np.array([left, top]), SMALL / max(size, PEN)
+    larger = [np.rint((_points(stroke) - corner) * scale + PEN).tolist() for stroke in strokes]
+    return trace(larger, min(SIZE, SMALL + 2 * PEN + ceil(PEN * scale)), PEN // 2)
 
 
 def _points(stroke: Stroke) -> Array:

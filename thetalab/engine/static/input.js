@@ -20,10 +20,10 @@ export function listen(root, link) {
     if (event.detail && !control.closest(".roving")) control.blur(); // After a click, Space should play, not click again.
     const showFold = () => root.querySelector(".tabs").scrollIntoView({ behavior: "smooth", block: "start" });
     const outOfSight = () => control.getBoundingClientRect().bottom > innerHeight - 60;
-    if (control.matches("[aria-expanded=true]") && outOfSight()) return showFold();
+    if (control.matches(".tabs [aria-expanded=true]") && outOfSight()) return showFold();
     send(control.dataset.send, control.dataset.value);
     if (control.matches(".fold .sprite *")) root.scrollIntoView({ behavior: "smooth" });
-    if (control.matches("[aria-expanded=false]")) link.answered().then(showFold);
+    if (control.matches(".tabs [aria-expanded=false]")) link.answered().then(showFold);
   });
   on("click", "[data-click]", (area, event) => send(area.dataset.click, place(area, event)));
   on("click", "[data-download]", (button) => whileBusy(button, link, () => download(button, link)));

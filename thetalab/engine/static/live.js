@@ -12,7 +12,7 @@ import { drawPlots } from "./plots.js";
 const LANGUAGE = document.querySelector("meta[name=language]").content; // It stays, whatever another tab chooses.
 const RETRY_MS = 500;
 const FULL_RETRY_MS = 4000;
-const CUTS = ['">', '="'];
+const CUT = '">';
 const MOVES = ["address", "page"];
 
 export const root = Object.assign(document.createElement("div"), { className: "lab" });
@@ -89,11 +89,10 @@ function showRefusal(words) {
 }
 
 // A part comes whole, or as a patch to the one before. thetalab/engine/patches.py makes those.
-function patched(old, steps, depth = 0) {
+function patched(old, steps) {
   if (typeof steps === "string") return steps;
-  const pieces = old.split(CUTS[depth]);
-  const taken = ([from, rest]) => (Array.isArray(rest) ? patched(pieces[from], rest, 1) : pieces.slice(from, rest));
-  return steps.flatMap((step) => (typeof step === "string" ? step : taken(step))).join(CUTS[depth]);
+  const pieces = old.split(CUT);
+  return steps.flatMap((step) => (typeof step === "string" ? step : pieces.slice(...step))).join(CUT);
 }
 
 const withBase = (html) => (BASE ? html.replaceAll(' href="/', ` href="${BASE}/`) : html);

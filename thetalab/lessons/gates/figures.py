@@ -1,6 +1,7 @@
 """The pictures of a gate: its sigmoid, its planes, and why one neuron cannot be XNOR."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from markupsafe import Markup
@@ -34,14 +35,13 @@ def row_names(dots: Array, downward: Array, chosen: int, sideways: Array) -> Mar
     return join(body)
 
 
-def sigmoid_curve(z: Array, outputs: str, chosen: int, size: tuple[float, float]) -> Markup:
-    """g(z), with a point for each of the first len(z) rows of the truth table."""
-    reach = next((r for r in (20, 40, 80, 160) if np.abs(z).max(initial=0) <= r), 3000)
-    axes = Axes(size, (-reach, reach), (0, 1), left=36, top=20)
+@lru_cache(256)
+def _empty_sigmoid(axes: Axes) -> Markup:
+    reach = axes.x_range[1]
     x_ticks = {float(t): number(t) for t in np.linspace(-reach, reach, 5)}
     left, right, top, floor = *axes.x([-NEARLY_SURE, NEARLY_SURE]), *axes.y([1, 0])
     along = np.r_[-reach, np.linspace(-8, 8, 41), reach]
-    body = [
+    return join(
         svg.rect(left, top, right - left, floor - top, "track"),
         axes.grid(x_ticks, {0: "0", 0.5: "0.5", 1: "1"}),
         axes.rule(-NEARLY_SURE),
@@ -49,7 +49,14 @@ def sigmoid_curve(z: Array, outputs: str, chosen: int, size: tuple[float, float]
         svg.text(left - 6, top + 16, f"g(−{NEARLY_SURE}) ≈ {fixed(float(sigmoid(-NEARLY_SURE)))}", "muted end"),
         svg.text(right + 6, floor - 16, f"g({NEARLY_SURE}) ≈ {fixed(float(sigmoid(NEARLY_SURE)))}", "muted start"),
         axes.curve(along, sigmoid(along), ""),
-    ]
+    )
+
+
+def sigmoid_curve(z: Array, outputs: str, chosen: int, size: tuple[float, float]) -> Markup:
+    """g(z), with a point for each of the first len(z) rows of the truth table."""
+    reach = next((r for r in (20, 40, 80, 160) if np.abs(z).max(initial=0) <= r), 3000)
+    axes = Axes(size, (-reach, reach), (0, 1), left=36, top=20)
+    body = [_empty_sigmoid(axes)]
     xs, ys = axes.x(z).tolist(), axes.y(sigmoid(z)).tolist()
     for i in sorted(range(len(z)), key=lambda i: i == chosen):
         body.append(svg.circle(xs[i], ys[i], 8, ("dot", HUES[outputs[i]], i == chosen and "chosen")))

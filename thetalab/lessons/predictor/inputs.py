@@ -82,14 +82,11 @@ class Input:
         )
 
     def framing(self) -> Markup:
-        stages = self.prepared.stages if self.prepared else []
+        shown = self.page.stages
+        stages = self.prepared.stages if self.prepared and shown else []
         images = [digit_figures.captioned(raster.ink(image), caption) for caption, image in stages]
-        return tag(
-            "details",
-            tag("summary", c.icon("next"), _("How it becomes 400 numbers")),
-            box("stages", images),
-            css="framing",
-        )
+        heading = c.disclosure(_("How it becomes 400 numbers"), "stages", int(not shown), shown)
+        return box("framing", heading, shown and box("stages", images))
 
     def boxes(self, width: float, height: float) -> Child:
         """Around each of several digits, with what the wide model reads there."""

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import count
 from math import gcd
+from random import randrange
 
 import numpy as np
 
@@ -86,6 +87,7 @@ class PredictorState(Drawing):
     left_off = fields.wholes((), 1, 10**4, range(201))
     right_off = fields.wholes((), 1, 10**4, range(201))
     frame = fields.flag(True)
+    stages = fields.flag()
     photo = fields.flag()  # The link was made with a picture, which it cannot carry.
     mistakes = Field[tuple[str, ...]]((), _read_mistakes, ",".join)
     cell = fields.wholes((), 0, CLASSES - 1, (0, 3))  # Side, label and answer in a confusion matrix.
@@ -198,8 +200,8 @@ class PredictorState(Drawing):
             self.sample = int(pool[place % len(pool)])
 
     def on_random(self, text: str) -> None:
-        if len(others := np.setdiff1d(self.matching, self.chosen, assume_unique=True)):
-            self.sample = int(np.random.default_rng().choice(others))
+        if len(others := self.matching[self.matching != self.chosen]):
+            self.sample = int(others[randrange(len(others))])
 
     def on_filter(self, name: str, text: str) -> None:
         self.sample = self.chosen
