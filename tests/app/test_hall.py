@@ -22,7 +22,7 @@ from benchmarks.client import Refused, patched, streamlit_session, visiting
 from scripts import harness
 from thetalab.engine import frames, patches, room
 from thetalab.engine import tab as tabs
-from thetalab.host import channel, lanes, resources, server
+from thetalab.host import channel, lanes, lifespan, resources, server
 from thetalab.locale import LANGUAGE, speaking
 
 TEACHER = f"/files?lead={room.TEACHER_KEY}"
@@ -224,13 +224,29 @@ def test_a_stroke_does_not_send_the_hidden_units_pictures_again(tab):
 def test_sixty_visitors_fit_in_macos_file_limit_and_give_their_files_back():
     async def play(started):
         process = psutil.Process(started.process.pid)
-        async with AsyncExitStack() as hall:
-            for _ in range(60):
-                await hall.enter_async_context(visiting(started.url, "/"))
-                await hall.enter_async_context(streamlit_session(started.url, "/"))
-            assert process.num_fds() > 256
-        await until(lambda: process.num_fds() < 40)
+        async with streamlit_session(started.url, "/"):  # The teacher stays.
+            async with AsyncExitStack() as hall:
+                for _ in range(60):
+                    await hall.enter_async_context(visiting(started.url, "/"))
+                    await hall.enter_async_context(streamlit_session(started.url, "/"))
+                assert process.num_fds() > 256
+            await until(lambda: process.num_fds() < 45)
 
     with harness.serve(("sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", *harness.CLASSROOM)) as started:
         asyncio.run(play(started))
         assert "Traceback" not in started.log.read_text()
+
+
+def test_housekeeping_goes_on_after_a_fault(monkeypatch, caplog):
+    sleep, rounds = asyncio.sleep, []
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: sleep(0.001))
+    monkeypatch.setattr(resources, "tidy", lambda thorough: rounds.append(thorough) or 1 / 0)
+
+    async def play():
+        keeper = asyncio.create_task(lifespan._keep_house())
+        await until(lambda: True in rounds)
+        keeper.cancel()
+
+    asyncio.run(play())
+    assert not rounds[0]
+    assert "ZeroDivisionError" in caplog.text

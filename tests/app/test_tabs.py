@@ -70,15 +70,22 @@ def test_an_upload_arrives_where_it_was_chosen_whatever_happened_meanwhile(tab, 
     assert not any(place.parent.exists() for place in places)
 
 
-def test_work_is_freed_when_its_tab_has_been_gone_long_enough(tab, weights):
-    tabs.TABS["token"] = tab("/files").upload("weights", weights).tab
-    loaded = weakref.ref(tabs.TABS["token"].visitor.workspace.weights.network)
-    tabs.TABS["token"].connections = 1
+def test_work_is_freed_when_its_tab_has_been_gone_long_enough(tab, weights, digits, tmp_path, request):
+    np.savez(digit_file := tmp_path / "set.npz", X=digits.X[::50], y=digits.y[::50])
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    page = tab("/files").upload("weights", weights).upload("digits", digit_file)
+    held = [page.visitor.workspace.weights.network, page.visitor.workspace.digits]
+    for address in ("/digits", "/predictor?right=loaded&open=reports", "/boundaries?step=20&seed=91"):
+        page.open(address).finish()
+    held.append(page.lesson.run)
+    held.append(page.open("/train?model=network&hidden=4&step=2").finish().lesson.section.run.job)
+    held, page.visitor = list(map(weakref.ref, held)), None
+    tabs.TABS["token"], page.tab.connections = page.tab, 1
     assert tabs.forget_absent(patience=0) == 0
-    tabs.TABS["token"].connections = 0
+    page.tab.connections = 0
     assert (tabs.forget_absent(patience=60), tabs.forget_absent(patience=0)) == (0, 1)
-    gc.collect()
-    assert loaded() is None
+    assert [one() for one in held] == [None] * 4
 
 
 @pytest.mark.parametrize("method", ["settle", "work", "stage"])

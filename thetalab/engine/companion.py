@@ -67,6 +67,3 @@ class Companion:
 
     def strip(self) -> Child:
         return None
-
-    def leave(self) -> None:
-        """Its tab is gone for good."""

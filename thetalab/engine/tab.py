@@ -86,6 +86,12 @@ class Tab:
         for name, companion in self.companions.items():
             companion.inherit(earlier.companions[name])
 
+    def empty(self) -> None:
+        """Let go of its work at once. Collecting the tab itself, which its companions refer to, would stop everyone."""
+        with self.lock:
+            self.visitor.inbox.empty()
+            self.visitor, self.lessons, self.drawn, self.draft = Visitor(), {}, None, (0, {})
+
     def open(self, address: str) -> None:
         self.show(address)
         query = read_link(address.partition("?")[2])
@@ -223,8 +229,5 @@ def forget_absent(patience: float = room.PATIENCE) -> int:
     now = time.monotonic()
     gone = [token for token, tab in list(TABS.items()) if not tab.connections and now - tab.last_seen >= patience]
     for token in gone:
-        tab = TABS.pop(token)
-        tab.visitor.inbox.empty()
-        for companion in tab.companions.values():
-            companion.leave()
+        TABS.pop(token).empty()
     return len(gone)

@@ -7,6 +7,7 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
+from itertools import count
 from threading import Thread, Timer
 from urllib.parse import urlencode
 
@@ -77,15 +78,18 @@ def _close_left_sessions() -> None:
     """Each holds three file descriptors, and Streamlit drops it only when another visitor leaves."""
     runtime = Runtime.instance()
     for info in runtime._session_mgr.list_sessions():
-        if not info.is_active():
+        if not runtime.is_active_session(info.session.id):
             runtime.close_session(info.session.id)
 
 
 async def _keep_house() -> None:
-    while True:
+    for turn in count(1):
         await asyncio.sleep(5)
-        _close_left_sessions()
-        await asyncio.to_thread(resources.tidy)
+        try:
+            await asyncio.to_thread(resources.tidy, thorough=turn % 12 == 0)
+            _close_left_sessions()
+        except Exception:  # Unseen, it would end this task, and nothing would be freed again.
+            tab.LOG.exception("Freeing what closed tabs held failed")
 
 
 @asynccontextmanager

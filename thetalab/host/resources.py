@@ -48,14 +48,17 @@ def prepare() -> None:
     threadpool_limits(1)  # The matrices are small, and idle BLAS threads spin on cores that the browser needs.
     # A frame lets go of the interpreter dozens of times. Beside a busy thread it would wait 5 ms to get it back.
     sys.setswitchinterval(0.0005)
+    if room.ADDRESSES:  # A full collection stops a hall for a tenth of a second, and seldom finds anything.
+        gc.set_threshold(*gc.get_threshold()[:2], 100)
 
 
-def tidy() -> None:
+def tidy(thorough: bool = False) -> None:
     """Free what closed tabs held, and sooner when memory is short."""
     for known in list(tab.TABS.values()):
         known.visitor.inbox.drop_stale()
     short = room.memory_is_short()
-    if tab.forget_absent(room.SHORT_PATIENCE if short else room.PATIENCE):
+    tab.forget_absent(room.SHORT_PATIENCE if short else room.PATIENCE)
+    if short and thorough:
         gc.collect()
     if short and sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)  # glibc keeps what was freed, and it would count against the limit.
