@@ -62,15 +62,15 @@ class Client:
         return await request(self.url, "PUT", f"/transfer/{self.token}/{number}?name={name}", content)
 
 
-async def request(url: str, method: str, path: str, content: bytes = b"") -> int:
+async def request(url: str, method: str, path: str, *body: bytes) -> int:
     """The status of an HTTP request, once all its answer has arrived."""
     server = urlsplit(url)
     reader, writer = await asyncio.open_connection(server.hostname, server.port)
     try:
         head = f"{method} {path} HTTP/1.1\r\nHost: {server.netloc}\r\nAccept-Encoding: gzip\r\n"
-        writer.write(f"{head}Content-Length: {len(content)}\r\n\r\n".encode())
-        for start in range(0, len(content), CHUNK):
-            writer.write(content[start : start + CHUNK])
+        writer.write(f"{head}Content-Length: {sum(map(len, body))}\r\n\r\n".encode())
+        for chunk in (piece[start : start + CHUNK] for piece in body for start in range(0, len(piece), CHUNK)):
+            writer.write(chunk)
             await writer.drain()
             await asyncio.sleep(0)  # The other visitors of this process go on meanwhile.
         status, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().lower().splitlines()

@@ -2,7 +2,7 @@
 
 300 visitors arrive within 30 seconds. Each fetches the page and its files, opens Streamlit's connection and ours, and
 makes a change every two seconds on average. Afterwards all open the same links to long runs of training, and then a
-hundred upload 5000 digits at the same moment, while the teacher drags a slider.
+hundred upload 5000 digits at the same moment, first one file and then each their own, while the teacher drags a slider.
 """
 
 import asyncio
@@ -14,9 +14,12 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import AsyncExitStack
-from itertools import count
+from functools import partial
+from itertools import count, repeat
 from math import ceil, cos, sin
+from multiprocessing import get_context
 
 import numpy as np
 import psutil
@@ -58,6 +61,21 @@ HABITS = [("/?gate=XNOR", dragging), ("/predictor?input=draw", drawing), ("/pred
 def spread(seconds: Sequence[float]) -> str:
     middle, high, most = 1000 * np.percentile(seconds, [50, 95, 100])
     return f"{len(seconds)} times, median {middle:.0f} ms, 95th percentile {high:.0f} ms, longest {most:.0f} ms"
+
+
+def put_digits(url: str, tokens: list[str], alike: bool) -> list[int]:
+    """Send 16 MB for each tab at once. It runs in a process of its own, or the teacher would wait for this one."""
+    digits, file = load_digits(), io.BytesIO()
+    np.savez(file, X=digits.X, y=digits.y)
+    content = file.getvalue()[:-2]  # A zip ends with the length of its comment, and the comment.
+
+    async def put_all() -> list[int]:
+        comments = [b"" if alike else token.encode() for token in tokens]
+        ends = [len(comment).to_bytes(2, "little") + comment for comment in comments]
+        paths = [f"/transfer/{token}/1?name=digits.npz" for token in tokens]
+        return await asyncio.gather(*map(partial(request, url, "PUT"), paths, repeat(content), ends))
+
+    return asyncio.run(put_all())
 
 
 class Hall:
@@ -119,12 +137,6 @@ class Hall:
         print("Changes in the full hall:", spread([took for when, took in self.changes if when >= full]))
         print("All changes:", spread([took for _when, took in self.changes]))
 
-    async def upload(self, client: Client, content: bytes) -> str:
-        if await client.put(1, "digits.npz", content) != 204:
-            return "refused at once"
-        await client.send("upload:digits", 1)
-        return "refused at its turn" if client.parts["notices"] else "read"
-
     async def beside_the_teacher(self, teacher: Client, work: asyncio.Future) -> str:
         start, times, peak, moves = time.monotonic(), [], 0, dragging(random.Random(0))
         while not work.done():
@@ -134,11 +146,27 @@ class Hall:
         await work
         return f"{time.monotonic() - start:.1f} s, at most {peak} MB. The teacher's changes: {spread(times)}"
 
+    async def uploads(self, teacher: Client, alike: bool) -> None:
+        senders = self.clients[:UPLOADS]
+        await asyncio.gather(*(client.send("builtin") for client in senders))
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            await asyncio.wrap_future(pool.submit(int))
+
+            async def send() -> Counter[str]:
+                tokens = [client.token for client in senders]
+                statuses = await asyncio.wrap_future(pool.submit(put_digits, self.url, tokens, alike))
+                taken = [client for client, status in zip(senders, statuses, strict=True) if status == 204]
+                await asyncio.gather(*(client.send("upload:digits", 1) for client in taken))
+                outcomes = Counter("refused at its turn" if client.parts["notices"] else "read" for client in taken)
+                return outcomes + Counter({"refused at once": len(senders) - len(taken)})
+
+            title = f"{len(senders)} uploads of {'one file' if alike else 'different files'}:"
+            print(title, await self.beside_the_teacher(teacher, sending := asyncio.create_task(send())))
+        print("Of these:", dict(sending.result()))
+
     async def rush(self) -> None:
         [key] = re.findall(r"lead=(\S+)", self.server.log.read_text(encoding="utf-8"))
-        teacher, digits, file = await self.arrive(f"/?gate=XNOR&lead={key}"), load_digits(), io.BytesIO()
-        np.savez(file, X=digits.X, y=digits.y)
-        content, senders = file.getvalue(), self.clients[:UPLOADS]
+        teacher = await self.arrive(f"/?gate=XNOR&lead={key}")
 
         async def replay(client: Client, link: str) -> None:
             await client.send("address", link)
@@ -147,10 +175,9 @@ class Hall:
         for link in RUNS:
             replays = asyncio.gather(*(replay(client, link) for client in self.clients))
             print(f"All open {link}:", await self.beside_the_teacher(teacher, replays))
-        await asyncio.gather(*(client.send("address", "/files") for client in senders))
-        uploads = asyncio.gather(*(self.upload(client, content) for client in senders))
-        print(f"{UPLOADS} uploads of {len(content) / 1e6:.0f} MB:", await self.beside_the_teacher(teacher, uploads))
-        print("Of these:", dict(Counter(uploads.result())))
+        await asyncio.gather(*(client.send("address", "/files") for client in self.clients[:UPLOADS]))
+        for alike in (True, False):
+            await self.uploads(teacher, alike)
 
 
 async def run(server: Server, seconds: float, visitors: int) -> None:

@@ -243,6 +243,29 @@ def test_a_classroom_refuses_more_than_5000_images(tab, tmp_path, monkeypatch):
     assert page.visitor.workspace.own_digits is None
 
 
+def test_a_class_shares_one_copy_of_one_file_and_nothing_else(tab, own_digits, digits, monkeypatch):
+    monkeypatch.setattr(room, "ADDRESSES", ["http://127.0.0.1:1"])
+    first, second = (tab("/files").upload("digits", own_digits) for _ in range(2))
+    assert first.lesson.digits is second.lesson.digits
+    second.send("reading:label_shift", 1)
+    assert np.array_equal(first.lesson.digits.y, digits.y[::10])
+    assert np.array_equal(second.lesson.digits.y, (digits.y[::10] + 1) % 10)
+    np.savez(own_digits, X=digits.X[1::10], y=digits.y[1::10])  # The same name and size.
+    assert np.allclose(tab("/files").upload("digits", own_digits).lesson.digits.X, digits.X[1::10])
+    shared = weakref.ref(first.lesson.digits)
+    first.send("builtin")
+    assert shared() is None
+
+
+def test_the_stages_of_framing_are_drawn_once_they_are_opened(tab):
+    page = tab("/predictor?input=draw").send("stroke", "60,40,190,40,110,210")
+    assert "<img" not in page.markup("input")
+    again = tab(page.send("stages", 1).link)
+    assert again.markup("input").count("<img") == 5
+    assert "Stroke evened" in again.text("input")
+    assert "Nothing is drawn" in again.send("clear").text("input")
+
+
 def test_a_presented_quiz_mixes_the_digits_and_visits_each_once(tab):
     page, seen = tab("/predictor?show=disagree&present=1&open="), []
     pool = page.lesson.matching.tolist()

@@ -1,6 +1,7 @@
 """A file that is stored under one name and known to its user by another."""
 
 from dataclasses import dataclass
+from hashlib import file_digest
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -12,6 +13,10 @@ class NamedFile:
 
     def __fspath__(self) -> str:
         return fspath(self.path)
+
+    def digest(self) -> bytes:
+        with self.path.open("rb") as file:
+            return file_digest(file, "sha256").digest()
 
 
 def name_of(source: str | PathLike[str]) -> str:

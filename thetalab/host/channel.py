@@ -130,7 +130,7 @@ async def converse(socket: WebSocket) -> None:
         _ARRIVING.add(socket)
         try:
             lane = lanes.TEACHER if teacher else lanes.CHANGES
-            tab = await asyncio.wrap_future(lane.add(partial(tabs.join, token, new_tab, address, earlier)))
+            tab = await lane.do(partial(tabs.join, token, new_tab, address, earlier))
         finally:
             _ARRIVING.discard(socket)
         await Channel(socket, tab).run(hello["events"])

@@ -1,5 +1,6 @@
 """The threads that draw frames. Each kind of work has a lane of its own, so a long queue holds up only its kind."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -45,10 +46,12 @@ class Lane:
         future.add_done_callback(self._open.discard)
         return future
 
+    async def do(self, job: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self.add(job))
+
 
 TEACHER = Lane("teacher", overtaking=True)
 CHANGES = Lane("changes", overtaking=True)  # What a visitor has just done.
 NEWS = Lane("news")  # Frames that the browser has not asked for.
 TICKS = Lane("ticks")  # Training and animations.
 FILES = Lane("files")  # Reading a file takes the most memory of anything here.
-DISK = Lane("disk")  # Uploads take turns to store a piece, so that together they cannot flood the event loop.

@@ -1,13 +1,26 @@
 """The state of the Files page, and what each control does to it. What was read belongs to the workspace."""
 
+from weakref import WeakValueDictionary
+
 from thetalab.data import files
 from thetalab.data.digits import Digits
+from thetalab.data.upload import NamedFile
 from thetalab.data.workspace import MODEL_NAMES
 from thetalab.engine import fields, room
 from thetalab.engine.fields import Field
 from thetalab.homework.questions import TOPICS
 from thetalab.lessons.digit_pages import DigitLesson
 from thetalab.locale import _
+
+_DATASETS: WeakValueDictionary[object, Digits] = WeakValueDictionary()
+
+
+def _read_digits(sources: list[NamedFile]) -> Digits:
+    """A class brings the same file, so it is read and held once. The names count, since the notes speak of them."""
+    if not room.ADDRESSES:
+        return files.read_dataset(*sources)
+    key = tuple((source.name, source.digest()) for source in sources)
+    return _DATASETS.get(key) or _DATASETS.setdefault(key, files.read_dataset(*sources, max_images=room.MAX_IMAGES))
 
 
 class FileState(DigitLesson):
@@ -41,9 +54,7 @@ class FileState(DigitLesson):
                 self.workspace.use_weights(files.read_weights(*sources), names)
                 self.model = "loaded"
             else:
-                self.use_digits(
-                    files.read_dataset(*sources, max_images=room.MAX_IMAGES if room.ADDRESSES else files.MAX_IMAGES)
-                )
+                self.use_digits(_read_digits(sources))
                 self.workspace.digit_files = names
 
     def use_digits(self, digits: Digits) -> None:

@@ -86,7 +86,7 @@ class Input:
         stages = self.prepared.stages if self.prepared and shown else []
         images = [digit_figures.captioned(raster.ink(image), caption) for caption, image in stages]
         heading = c.disclosure(_("How it becomes 400 numbers"), "stages", int(not shown), shown)
-        return box("framing", heading, shown and box("stages", images))
+        return box("framing", heading, shown and (box("stages", images) if images else c.note(self.page.nothing)))
 
     def boxes(self, width: float, height: float) -> Child:
         """Around each of several digits, with what the wide model reads there."""

@@ -36,12 +36,11 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
     spoken, scores = _("{model} answer", model=name), _("{model} scores", model=name)
 
     if x is None or page.covered(index):
-        nothing = _("Nothing is drawn") if page.input == "draw" else _("No picture yet")
         caption = _("The weights of each hidden unit") if deep else _("The weights of each classifier")
         if deep and net.sizes[1] > model_figures.MOST_SHOWN:
             caption = _("The weights of the first {count} hidden units", count=model_figures.MOST_SHOWN)
         body: Child = [
-            box("answer", c.status(spoken, muted(nothing) if x is None else c.cover(index))),
+            box("answer", c.status(spoken, muted(page.nothing) if x is None else c.cover(index))),
             charts.score_bars(np.zeros(CLASSES), None, BARS, scores),
             c.note(caption, css="muted centred resting"),
             model_figures.weight_sheet(net.thetas[0][: model_figures.MOST_SHOWN, 1:])

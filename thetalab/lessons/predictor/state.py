@@ -218,6 +218,11 @@ class PredictorState(Drawing):
             return self.visitor.kept(_read_pad, self.ink, self.copy, self.digits)
         return self.workspace.picture if self.input == "picture" else None
 
+    @property
+    def nothing(self) -> str:
+        """What to say while there are none."""
+        return _("Nothing is drawn") if self.input == "draw" else _("No picture yet")
+
     def put(self, ink: Strokes, copy: int | None) -> None:
         super().put(ink, copy)
         self.place = 0
