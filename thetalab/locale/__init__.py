@@ -72,12 +72,14 @@ def listed(names: Iterable[str]) -> str:
     return _(", ").join(names)
 
 
+@cache
 def own_name(language: str) -> str:
     with speaking(language):
         # Translators: the name of your language, in your language.
         return _("English")
 
 
+@cache
 def tag_of(language: str) -> str:
     """As HTML's `lang` has it."""
     with speaking(language):

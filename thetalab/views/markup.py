@@ -13,16 +13,19 @@ Classes: TypeAlias = "str | tuple[str | bool | None, ...]"
 _VOID = frozenset(["img", "input", "br"])
 
 
-def _html(children: Iterable[Child]) -> str:
-    pieces: list[str] = []
+def _gather(children: Iterable[Child], pieces: list[str]) -> list[str]:
     for child in children:
-        if isinstance(child, Markup):
+        if type(child) is Markup:
             pieces.append(child)
         elif isinstance(child, str):
             pieces.append(escape(child, quote=False))
-        elif child is not None and child is not False:
-            pieces.append(_html(child) if hasattr(child, "__iter__") else str(child))
-    return "".join(pieces)
+        elif child is None or child is False:
+            continue
+        elif hasattr(child, "__iter__"):
+            _gather(child, pieces)
+        else:
+            pieces.append(str(child))
+    return pieces
 
 
 def _attribute(key: str, value: object) -> str:
@@ -43,11 +46,11 @@ _LONG = frozenset(["d", "href", "src", "style", "data_plot"])
 _markup = partial(str.__new__, Markup)  # Markup's own constructor would cost a third of a tag.
 
 
-def _head(**attributes: object) -> str:
-    return "".join([(_attribute if k in _LONG else _usual_attribute)(k, v) for k, v in attributes.items()])
+def _opening(name: str, /, **attributes: object) -> str:
+    return f"<{name}{''.join([(_attribute if k in _LONG else _usual_attribute)(k, v) for k, v in attributes.items()])}>"
 
 
-_usual_head = lru_cache(maxsize=16384, typed=True)(_head)
+_usual_opening = lru_cache(maxsize=16384, typed=True)(_opening)
 
 
 def tag(name: str, /, *children: Child, **attributes: object) -> Markup:
@@ -55,18 +58,22 @@ def tag(name: str, /, *children: Child, **attributes: object) -> Markup:
 
     An attribute that is None or False is left out, except that ARIA's say "false". A float is a coordinate.
     """
-    head = (_usual_head if _LONG.isdisjoint(attributes) else _head)(**attributes)
+    opening = (_usual_opening if _LONG.isdisjoint(attributes) else _opening)(name, **attributes)
     if name in _VOID:
-        return _markup(f"<{name}{head}>")
-    return _markup(f"<{name}{head}>{_html(children) if children else ''}</{name}>")
+        return _markup(opening)
+    pieces = _gather(children, [opening])
+    pieces.append(f"</{name}>")
+    return _markup("".join(pieces))
 
 
 def join(*children: Child) -> Markup:
-    return Markup(_html(children))
+    if len(children) == 1 and type(children[0]) is Markup:
+        return children[0]
+    return _markup("".join(_gather(children, [])))
 
 
 def spaced(*children: Child, between: str = " ") -> Markup:
-    return Markup(between).join(filter(None, map(join, children)))
+    return _markup(escape(between).join(filter(None, map(join, children))))
 
 
 def bold(*children: Child, css: Classes = "") -> Markup:

@@ -36,6 +36,10 @@ class Plane:
         """The grid, (cells², 2), row by row from the top left."""
         return np.stack(np.meshgrid(self.axis, self.axis[::-1]), axis=-1).reshape(-1, 2)
 
+    @cached_property
+    def _indices(self) -> Array:
+        return np.indices((self.cells, self.cells), float)[::-1]
+
     def at(self, across: float, down: float) -> tuple[float, float]:
         """The point that lies these shares across and down the picture."""
         return self.low + across * (self.high - self.low), self.high - down * (self.high - self.low)
@@ -79,7 +83,8 @@ class Plane:
         """Path data for where these values over the grid are 0."""
         if np.abs(lead).max() <= 0.005:  # Weights that show as 0 have no border to speak of.
             return ""
-        lines = contour_generator(z=lead.reshape(self.cells, -1), line_type=LineType.Separate).lines(0.0)
+        x, y = self._indices
+        lines = contour_generator(x, y, lead.reshape(x.shape), line_type=LineType.Separate).lines(0.0)
         return "".join(self.contour(np.asarray(piece), side) for piece in lines)
 
     def image(self, address: str, side: float) -> Markup:

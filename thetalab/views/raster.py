@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from nncore import Array
-from thetalab.data.digits import SIDE
+from thetalab.data.digits import PIXELS, SIDE
 from thetalab.views import palette
 
 LEVELS = 32
@@ -19,8 +19,10 @@ def _rgb(colour: str) -> Array:
 
 
 # RGBA rows. A colour fades to transparent, not to white, so that one picture serves both themes.
-INK = np.linspace([*_rgb(palette.SLATE), 255], [*_rgb(palette.CHALK), 255], 2 * LEVELS).astype(np.uint8)
-TINTS = np.vstack([np.linspace([*_rgb(c), 0], [*_rgb(c), 255], LEVELS) for c in palette.CLASS_COLOURS]).astype(np.uint8)
+INK = np.linspace([*_rgb(palette.SLATE), 255], [*_rgb(palette.CHALK), 255], 2 * LEVELS).astype(np.uint8).tobytes()
+TINTS = b"".join(
+    np.linspace([*_rgb(c), 0], [*_rgb(c), 255], LEVELS).astype(np.uint8).tobytes() for c in palette.CLASS_COLOURS
+)
 
 
 def _address(image: Image.Image, kind: str, **options: int) -> str:
@@ -29,11 +31,18 @@ def _address(image: Image.Image, kind: str, **options: int) -> str:
     return f"data:image/{kind};base64," + b64encode(file.getvalue()).decode()
 
 
-def _indexed(indices: Array, colours: Array) -> str:
-    """uint8 indices into the RGBA rows of `colours`."""
-    image = Image.fromarray(indices)
-    image.putpalette(colours.tobytes(), "RGBA")
+def _png(indices: bytes, width: int, colours: bytes) -> str:
+    image = Image.frombytes("P", (width, len(indices) // width), indices)
+    image.putpalette(colours, "RGBA")
     return _address(image, "png", compress_level=1)
+
+
+_usual_png = lru_cache(4096)(_png)  # A page shows its digit several times, and a class looks at the same ones.
+
+
+def _indexed(indices: Array, colours: bytes) -> str:
+    """uint8 indices into RGBA colours."""
+    return (_usual_png if indices.size <= PIXELS else _png)(indices.tobytes(), indices.shape[1], colours)
 
 
 def photograph(pixels: Array) -> str:
@@ -48,20 +57,13 @@ def square(values: Array) -> Array:
 
 def ink(values: Array) -> str:
     """A digit: 0 is the slate and 1 is chalk."""
-    levels = (square(values).clip(0, 1) * (len(INK) - 1) + 0.5).astype(np.uint8)
-    return _digit(levels.tobytes()) if levels.shape == (SIDE, SIDE) else _indexed(levels, INK)
-
-
-@lru_cache(2048)
-def _digit(levels: bytes) -> str:
-    """A page shows its digit several times, and a class looks at the same ones."""
-    return _indexed(square(np.frombuffer(levels, np.uint8)), INK)
+    return _indexed((square(values).clip(0, 1) * (2 * LEVELS - 1) + 0.5).astype(np.uint8), INK)
 
 
 def tinted(classes: Array, strength: Array) -> str:
     """Each pixel in its class's colour, as opaque as its strength from 0 to 1."""
     indices = classes * LEVELS + strength.clip(0, 1) * (LEVELS - 1) + 0.5
-    return _indexed(indices.astype(np.uint8), TINTS[: LEVELS * (int(classes.max()) + 1)])
+    return _indexed(indices.astype(np.uint8), TINTS[: 4 * LEVELS * (int(classes.max()) + 1)])
 
 
 def signed(values: Array, scale: float | None = None) -> str:

@@ -1,6 +1,7 @@
 """Numbers and symbols as the lecture writes them."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from markupsafe import Markup
@@ -27,6 +28,7 @@ def percent(share: float) -> str:
     return f"{number(100 * share)}%"
 
 
+@lru_cache(1024)
 def significant(value: float, digits: int = 10) -> str:
     """A number that someone chose, whole however small it is: 0.00001, −19.96."""
     return np.format_float_positional(value + 0.0, digits, fractional=False, trim="-").replace("-", "−")

@@ -5,8 +5,8 @@ from markupsafe import Markup
 
 from nncore import Array, Forward
 from nncore.explain import votes
-from thetalab.data.digits import CLASSES
-from thetalab.data.scored import scored_on
+from thetalab.data.digits import CLASSES, Digits
+from thetalab.data.scored import Model, scored_on
 from thetalab.engine import controls as c
 from thetalab.lessons.predictor import closer
 from thetalab.lessons.predictor.state import SIDES, Panel, PredictorState
@@ -30,9 +30,9 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
     index, net = SIDES.index(panel.side), panel.whole.net
     deep, place = len(net.thetas) > 1, (_("Left model"), _("Right model"))[index]
     name = (_("One-vs-all"), _("Network"))[index] if deep == index else place
-    models = {key: page.workspace.model(key) for key in page.workspace.names}
-    titles = {key: f"{_(model.title)} {shape(model.net.sizes, '-')}" for key, model in models.items()}
-    choice = c.select(place, f"model:{panel.side}", titles, getattr(page, panel.side), False)
+    models, kept = tuple((key, page.workspace.model(key)) for key in page.workspace.names), page.visitor.kept
+    choice = kept(_choice, place, panel.side, models, getattr(page, panel.side), slot=panel.side)
+    accuracy = kept(_accuracy, panel.model, panel.chosen, page.digits, name, slot=panel.side)
     spoken, scores = _("{model} answer", model=name), _("{model} scores", model=name)
 
     if x is None or page.covered(index):
@@ -50,7 +50,8 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
     else:
         seen = closer.seen_by(page, net, x)
         forward = panel.altered.net.forward(panel.altered.prepare(seen))
-        ranking = np.argsort(-panel.model.net.forward(seen).z[-1][0], kind="stable").tolist()
+        judged = forward if panel.model is panel.chosen else panel.model.net.forward(seen)
+        ranking = np.argsort(-judged.z[-1][0], kind="stable").tolist()
         h, winner = forward.output[0], ranking[0]
         verdict = label is not None and [" ", span(_("✓ right")) if winner == label else span(_("✗ wrong"), css="neg")]
         remarks = [c.note(bold(doubt(h))), c.note(_remark(page, panel, x, winner))]
@@ -65,19 +66,19 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
             charts.score_bars(h, winner, BARS, scores),
             reasons,
         ]
-    return page.card(
-        panel.side, choice, body, css="panel close-up" if page.closer else "panel", tools=_accuracy(page, panel, name)
-    )
+    return page.card(panel.side, choice, body, css="panel close-up" if page.closer else "panel", tools=accuracy)
 
 
-def _accuracy(page: PredictorState, panel: Panel, name: str) -> Markup:
-    group, accuracy = list(panel.model.accuracies(page.digits).items())[-1]
-    was = panel.model is not panel.chosen and [tag("s", percent(panel.chosen.accuracies(page.digits)[group])), " "]
+def _choice(label: str, side: str, models: tuple[tuple[str, Model], ...], chosen: str) -> Markup:
+    titles = {key: f"{_(model.title)} {shape(model.net.sizes, '-')}" for key, model in models}
+    return c.select(label, f"model:{side}", titles, chosen, False)
+
+
+def _accuracy(model: Model, chosen: Model, digits: Digits, name: str) -> Markup:
+    group, accuracy = list(model.accuracies(digits).items())[-1]
+    was = model is not chosen and [tag("s", percent(chosen.accuracies(digits)[group])), " "]
     return c.status(
-        _("{model} accuracy", model=name),
-        was,
-        scored_on(bold(percent(accuracy)), group, page.digits),
-        css="score",
+        _("{model} accuracy", model=name), was, scored_on(bold(percent(accuracy)), group, digits), css="score"
     )
 
 
