@@ -192,6 +192,21 @@ def test_uploads_stop_when_memory_is_short_but_not_the_teachers(url, monkeypatch
     asyncio.run(play())
 
 
+def test_when_memory_is_short_an_absent_teacher_still_keeps_the_lead(url, monkeypatch):
+    async def play():
+        async with visiting(url, "/") as student, teaching(url) as teacher:
+            monkeypatch.setattr(room, "MAX_MEGABYTES", 1)
+        await until(lambda: not any(tab.connections for tab in tabs.TABS.values()))
+        await asyncio.sleep(0.01)
+        for minutes, kept in [(0.5, [student, teacher]), (2, [teacher]), (31, [])]:
+            for tab in tabs.TABS.values():
+                tab.last_seen = time.monotonic() - 60 * minutes
+            resources.tidy()
+            assert list(tabs.TABS) == [client.token for client in kept]
+
+    asyncio.run(play())
+
+
 def test_the_queue_of_uploads_is_bounded_and_one_that_was_given_up_loses_its_place(url, monkeypatch):
     async def play():
         monkeypatch.setattr(room, "MAX_WAITING", 1)

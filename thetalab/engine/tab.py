@@ -225,9 +225,13 @@ def join(token: str, new_tab: Callable[[], Tab], address: str, earlier: Iterable
 
 
 def forget_absent(patience: float = room.PATIENCE) -> int:
-    """Free the work of tabs that have been gone for `patience` seconds, and count them."""
+    """Free the work of tabs that have been gone for `patience` seconds, and count them. The teacher is not hurried."""
     now = time.monotonic()
-    gone = [token for token, tab in list(TABS.items()) if not tab.connections and now - tab.last_seen >= patience]
+    gone = [
+        token
+        for token, tab in list(TABS.items())
+        if not tab.connections and now - tab.last_seen >= (room.PATIENCE if tab.leads else patience)
+    ]
     for token in gone:
         TABS.pop(token).empty()
     return len(gone)

@@ -47,7 +47,7 @@ def _filled(sentence: str, places: dict[str, object]) -> str:
         return sentence
     if Markup not in map(type, places.values()):
         return sentence.format_map(places)
-    # Markup's own `format` is written in Python, and takes five times as long. A number may have a format.
+    # Markup's own `format` is written in Python, and slow. A number may have a format.
     safe = {name: place if isinstance(place, Number) else escape(place) for name, place in places.items()}
     return Markup(str.format_map(escape(sentence), safe))
 
