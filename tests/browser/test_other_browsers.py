@@ -83,9 +83,9 @@ def test_every_page_works(server, monkeypatch, start):
 
         driver.get(server.url)
         for name, page in PAGES.items():
-            until(
+            until(  # Streamlit hides its links until it has measured them.
                 f"document.querySelector('.lab') && [...document.querySelectorAll('a')].find((a) => a.textContent === "
-                f"'{page.title}')"
+                f"'{page.title}' && a.checkVisibility({{opacityProperty: true, visibilityProperty: true}}))"
             ).click()
             selector, words = MOVES[name]
             until(f"document.querySelector(`.lab[data-idle=true] .on-{name} {selector}`)").click()
