@@ -49,6 +49,14 @@ def test_a_student_follows_steps_away_and_comes_back_and_loses_nothing(tab, hall
     assert student.visitor.workspace.own_models["my-network"].net.sizes == own.net.sizes
 
 
+def test_opening_the_stages_of_framing_does_not_end_following(hall):
+    teacher, (student, *_) = hall
+    teacher.open("/predictor?input=draw").send("stroke", "60,40,190,40,110,210")
+    assert "Stroke evened" in fresh(student).send("stages", 1).text("input")
+    teacher.open("/?gate=NOR")
+    assert fresh(student).status("Gate") == "NOR"
+
+
 def test_a_guides_question_is_counted_once_for_each_visitor_and_shown_when_revealed(tab, hall):
     teacher, students = hall
     teacher.send("guide:recall").send("guide:open", "week4").send("guide:step", 5).send("class:lead:ask")

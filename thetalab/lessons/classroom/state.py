@@ -18,7 +18,8 @@ from thetalab.lessons.guide.steps import PREDICTIONS, Step
 from thetalab.locale import _
 
 MOST_SAVED = 8
-HARMLESS = ("tick", "pixel", "zoom", "open", "class:", "guide:recall", "language:")  # These do not end following.
+# These do not end following.
+HARMLESS = ("tick", "pixel", "zoom", "open", "stages", "class:", "guide:recall", "language:")
 
 
 class ClassState(Companion):
