@@ -245,7 +245,7 @@ def test_sixty_visitors_fit_in_macos_file_limit_and_give_their_files_back():
                     await hall.enter_async_context(visiting(started.url, "/"))
                     await hall.enter_async_context(streamlit_session(started.url, "/"))
                 assert process.num_fds() > 256
-            await until(lambda: process.num_fds() < 45)
+            await until(lambda: process.num_fds() < 40)
 
     with harness.serve(("sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", *harness.CLASSROOM)) as started:
         asyncio.run(play(started))

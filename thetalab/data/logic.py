@@ -2,6 +2,7 @@
 
 import nncore
 from nncore import Array
+from nncore.network import weighted_sum
 from thetalab.locale import _
 
 ROWS = nncore.truth_inputs(2)
@@ -24,4 +25,4 @@ def gate_name(table: str, a: str = "x₁", b: str = "x₂") -> str:
 
 def neuron_name(theta: Array, a: str = "x₁", b: str = "x₂") -> str:
     """The gate that one neuron computes when its inputs are bits."""
-    return gate_name(bits(theta[0] + ROWS @ theta[1:]), a, b)
+    return gate_name(bits(weighted_sum(theta[None], ROWS)[:, 0]), a, b)

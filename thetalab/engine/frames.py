@@ -53,6 +53,4 @@ class Conversation:
         changed = {name: html for name, html in self.sent.items() if before.get(name) != html}
         frame["parts"] = {name: patch(before[name], html) if name in before else html for name, html in changed.items()}
         frame["news"] = bool(before) and not events
-        return json.dumps(frame, ensure_ascii=False, check_circular=False, separators=(",", ":")).encode(
-            errors="replace"
-        )
+        return json.dumps(frame, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")

@@ -33,10 +33,8 @@ def erode(images: Array, radius: int) -> Array:
 
 def close(images: Array, radius: int) -> Array:
     """Fill the gaps and holes, in ink from 0 to 1, that the brush does not fit into."""
-    *stack, height, width = images.shape
-    padded = np.zeros((*stack, height + 2 * radius, width + 2 * radius), images.dtype)
-    padded[inside := np.s_[..., radius:-radius, radius:-radius]] = images
-    return erode(dilate(padded, radius), radius)[inside]
+    rim = [(0, 0)] * (images.ndim - 2) + [(radius, radius)] * 2
+    return erode(dilate(np.pad(images, rim), radius), radius)[..., radius:-radius, radius:-radius]
 
 
 def _spread(target: Array, source: Array, shift: int) -> None:

@@ -56,7 +56,7 @@ def draw(strokes: Sequence[Stroke], base: Array | None = None) -> Ink | None:
     """The ink of strokes of (x, y) points from 0 to 255, over a copied sample if any. None for an empty pad."""
     pen = trace(strokes, SIZE, PEN // 2)
     if base is None:
-        return Ink(255 * pen, pen, _legible(strokes, pen).astype(np.float32)) if any(map(len, strokes)) else None
+        return Ink(255 * pen, pen, _legible(strokes, pen).astype(np.float32)) if pen.any() else None
     sample = Image.fromarray(base.reshape(SIDE, SIDE).astype(np.float32))
     ink = np.maximum(pen, np.asarray(sample.resize((SIZE, SIZE), Image.Resampling.BICUBIC))).clip(0, 1)
     covered = resize(pen[None], SIDE).ravel()  # How much of each of the sample's pixels the pen went over.
@@ -83,7 +83,7 @@ def _legible(strokes: Sequence[Stroke], pen: Array) -> Array:
         return pen[top:bottom, left:right]
     corner, scale = np.array([left, top]), SMALL / max(size, PEN)
     larger = [np.rint((_points(stroke) - corner) * scale + PEN).tolist() for stroke in strokes]
-    return trace(larger, min(SIZE, SMALL + 2 * PEN + ceil(PEN * scale)), PEN // 2)
+    return trace(larger, SMALL + 2 * PEN + ceil(PEN * scale), PEN // 2)
 
 
 def _points(stroke: Stroke) -> Array:
