@@ -15,15 +15,15 @@ import numpy as np
 from playwright.sync_api import Browser, Page
 
 from benchmarks.pages import opened
-from benchmarks.photos import photograph
 from benchmarks.stopwatch import latency
+from scripts.generators.photos import photograph
+from scripts.generators.strokes import FORMS, write
 from scripts.harness import chromium, go, serve, settled, spot
-from scripts.strokes import FORMS, write
 from thetalab import load_model, write_weights
 from thetalab.data.digits import load_originals
 
 REPEATS = 6
-Act = Callable[[Page, int], Callable[[], object]]  # Gets ready for repeat k, and returns the input to time.
+type Act = Callable[[Page, int], Callable[[], object]]  # Gets ready for repeat k, and returns the input to time.
 
 
 def press(*names: str, role: str = "button") -> Act:

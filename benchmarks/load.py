@@ -24,7 +24,7 @@ from multiprocessing import get_context
 import numpy as np
 import psutil
 
-from benchmarks.client import Client, request, streamlit_session, visiting
+from scripts.client import Client, request, streamlit_session, visiting
 from scripts.harness import CLASSROOM, Server, serve
 from thetalab import load_digits
 from thetalab.host import assets, resources
@@ -33,7 +33,7 @@ VISITORS, ARRIVAL, UPLOADS = 300, 30, 100
 RUNS = ["/train?model=network&step=100", "/train?model=one-vs-all", "/boundaries?data=spiral&step=5000"]
 FIRST_VISIT = [name for name in assets.FILES if re.search(r"^live(?!.*plotly)|SourceSans", name)]
 FIRST_VISIT += assets.main_scripts()
-Event = tuple[str, object, int]
+type Event = tuple[str, object, int]
 
 
 def dragging(rng: random.Random) -> Iterator[Event]:

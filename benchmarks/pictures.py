@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from benchmarks.photos import MEDIA, TROUBLES, photograph
-from benchmarks.sheets import EMPTY, PAPERS, SPACINGS, Style, any_sheet, empty_scene, sheet
 from nncore import Array
-from scripts.strokes import FORMS, write
+from scripts.generators.photos import MEDIA, TROUBLES, photograph
+from scripts.generators.sheets import EMPTY, PAPERS, SPACINGS, Style, any_sheet, empty_scene, sheet
+from scripts.generators.strokes import FORMS, write
 from thetalab import InputError, load_digits, load_model
 from thetalab.data.digits import PIXELS, SIDE
 from thetalab.data.handwriting import pad

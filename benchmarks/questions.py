@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 
-from benchmarks.client import Client, visiting
+from scripts.client import Client, visiting
 from scripts.harness import CLASSROOM, Server, serve
 from thetalab.host import resources
 

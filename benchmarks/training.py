@@ -38,7 +38,7 @@ EPOCHS = [6, 8, 10, 12, 14, 17, 20, 24, 28, 34, 42, 55, 70, 90, 120]
 SEEDS = range(5)
 SLIDER_SECONDS = 0.1
 
-Setting = dict[str, Any]
+type Setting = dict[str, Any]
 
 # The best of a search over solver, activation, rate, batch size and alpha, judged on the held-out digits.
 MLP_SETTINGS: list[Setting] = [
@@ -55,7 +55,7 @@ RELU_SETTINGS: list[Setting] = [
     {"solver": "adam", "learning_rate_init": 0.03, "batch_size": 400, "alpha": 0.1},
 ]
 
-Run = Callable[[], Any]
+type Run = Callable[[], Any]
 
 
 def timed(run: Run) -> tuple[float, Any]:
@@ -103,7 +103,7 @@ def logistic_settings(X: Array, y: Array, gap: Callable[[Network], float]) -> It
     """
     best = np.inf
     for solver, dtype in product(["lbfgs", "newton-cg", "newton-cholesky"], [np.float32, np.float64]):
-        examples = X.astype(dtype)
+        examples: Array = X.astype(dtype)
         for tol in [1e-2, 1e-3, 3e-4, 1e-4, 5e-5, 2e-5, 1e-5, 5e-6, 2e-6, 1e-6, 1e-7, 1e-8]:
             run = partial(fit_logistic, examples, y, solver, tol)
             seconds, net = timed(run)
@@ -241,7 +241,7 @@ def peak_bytes(run: Run) -> int:
 def scaling() -> None:
     """5000 and 50,000 examples, drawn alike: the digits, each moved by up to a pixel, with a little noise."""
     (images, labels), rng = load_originals(), np.random.default_rng(0)
-    moved = [shrink(np.roll(images / 255, rng.integers(-1, 2, 2), (1, 2))) for _ in range(10)]
+    moved = [shrink(np.roll(images / 255, rng.integers(-1, 2, 2).tolist(), (1, 2))) for _ in range(10)]
     order = rng.permutation(len(moved) * len(labels))
     X, y = np.vstack(moved)[order], np.tile(labels, len(moved))[order]
     X += rng.normal(0, 0.02, X.shape)
@@ -252,7 +252,7 @@ def scaling() -> None:
             ("MB at peak", np.array([peak_bytes(run) for run in runs]) / 1e6),
         ]:
             growth = large / small
-            print(f"  {train.__name__}: {small:.0f} → {large:.0f} {unit}, {growth:.1f}× {mark(growth <= 12)}")
+            print(f"  {train.__name__}: {small:.0f} → {large:.0f} {unit}, {growth:.1f}× {mark(bool(growth <= 12))}")
 
 
 SECTIONS = {section.__name__: section for section in (one_vs_all, network, relu, kinds, slider, scaling, other_data)}

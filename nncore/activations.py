@@ -15,7 +15,7 @@ from nncore.checks import Array
 def sigmoid(z: ArrayLike) -> Array:
     """g(z) = 1 / (1 + e^(−z)), entry by entry."""
     with np.errstate(over="ignore"):  # Far to the left e^(−z) is ∞, and 1 / ∞ = 0 is the right answer.
-        return 1 / (1 + np.exp(np.multiply(z, -1.0)))
+        return 1 / (1 + np.exp(-1.0 * np.asarray(z)))
 
 
 def sigmoid_slope(a: Array) -> Array:
@@ -25,7 +25,7 @@ def sigmoid_slope(a: Array) -> Array:
 
 def tanh(z: ArrayLike) -> Array:
     """g(z) = (e^z − e^(−z)) / (e^z + e^(−z)): the sigmoid's shape, from −1 to 1."""
-    return np.tanh(z)
+    return np.tanh(np.asarray(z))
 
 
 def tanh_slope(a: Array) -> Array:
@@ -45,7 +45,7 @@ def relu_slope(a: Array) -> Array:
 
 def linear(z: ArrayLike) -> Array:
     """g(z) = z: no bend at all."""
-    return np.multiply(z, 1.0)
+    return 1.0 * np.asarray(z)
 
 
 def linear_slope(a: Array) -> Array:
@@ -55,7 +55,7 @@ def linear_slope(a: Array) -> Array:
 
 def softmax(z: ArrayLike) -> Array:
     """hₖ = e^zₖ / Σⱼ e^zⱼ, for a vector or for each row: positive scores that sum to 1."""
-    z = np.multiply(z, 1.0)
+    z = 1.0 * np.asarray(z)
     if z.shape[-1:] in [(), (1,)]:
         raise ValueError(f"softmax needs a vector, or rows, of two numbers or more, but z has shape {z.shape}.")
     powers = np.exp(z - z.max(axis=-1, keepdims=True))  # The largest z cancels in the fraction, and none overflows.

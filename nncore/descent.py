@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import wraps
 from itertools import count
-from typing import ParamSpec
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +10,6 @@ from numpy.typing import ArrayLike
 from nncore.checks import Array, as_amount
 from nncore.learning import backpropagate, checked, cost_of
 from nncore.network import Network, propagate
-
-Arguments = ParamSpec("Arguments")
 
 
 class Step:
@@ -45,7 +42,7 @@ class Diverged(ValueError):
         self.last = last
 
 
-def guarded(walk: Callable[Arguments, Iterator[Step]]) -> Callable[Arguments, Iterator[Step]]:
+def guarded[**Arguments](walk: Callable[Arguments, Iterator[Step]]) -> Callable[Arguments, Iterator[Step]]:
     """The same walk, but it raises Diverged where it would have gone on with infinity or NaN."""
 
     @wraps(walk)

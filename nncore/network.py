@@ -31,7 +31,7 @@ def weighted_sum(theta: Array, a: Array) -> Array:
 
 def fires(z: ArrayLike) -> Array:
     """Whether a single output answers 1: where h ≥ 0.5, which is z ≥ 0."""
-    return np.greater(z, -ROUNDING)
+    return np.asarray(z) > -ROUNDING
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Forward:
         return fires(z[:, 0]).astype(np.intp) if z.shape[1] == 1 else z.argmax(axis=1)
 
 
-def propagate(net: "Network", X: Array) -> Forward:
+def propagate(net: Network, X: Array) -> Forward:
     """Forward propagation: a⁽¹⁾ = x, then z⁽ʲ⁺¹⁾ = Θ⁽ʲ⁾ a⁽ʲ⁾ and a⁽ʲ⁺¹⁾ = g(z⁽ʲ⁺¹⁾), layer by layer."""
     z, a = [], [X]
     for j, theta in enumerate(net.thetas, 1):
@@ -94,17 +94,17 @@ class Network:
         rows = X if isinstance(X, np.ndarray) and X.size and X.shape[1:] == (n,) else as_examples(X, n)
         return np.concatenate([self.forward(rows[i : i + CHUNK]).answer for i in range(0, len(rows), CHUNK)])
 
-    def with_thetas(self, thetas: Iterable[ArrayLike]) -> "Network":
+    def with_thetas(self, thetas: Iterable[ArrayLike]) -> Network:
         """A network of the same kind, with a copy of these weights."""
         return Network(thetas, self.activation, self.output)
 
-    def sharing(self, thetas: list[Array]) -> "Network":
+    def sharing(self, thetas: list[Array]) -> Network:
         """The same for a training loop: these very arrays, neither copied nor checked, in their own precision."""
         other = object.__new__(Network)
         vars(other).update(vars(self), thetas=thetas)
         return other
 
-    def after(self, j: int) -> "Network":
+    def after(self, j: int) -> Network:
         """What is left after the first j matrices. Its input is a⁽ʲ⁺¹⁾."""
         return self.with_thetas(self.thetas[j:])
 

@@ -8,4 +8,4 @@ def table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     cells = [list(map(str, row)) for row in (header, *rows)]
     widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * (width - 1) + ":" for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.rjust, row, widths))} |" for row in cells)
+    return "\n".join(f"| {' | '.join(map(str.rjust, row, widths, strict=True))} |" for row in cells)

@@ -14,7 +14,7 @@ from thetalab.locations import ASSETS
 LAMBDA = 1.0
 SEED = 0
 
-Arrays = dict[str, Array]
+type Arrays = dict[str, Array]
 
 
 def weights_of(net: Network) -> Arrays:

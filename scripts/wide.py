@@ -6,8 +6,8 @@ from nncore import Array, Network, one_hot, random_network
 from nncore.descent import Moments
 from nncore.learning import backpropagate
 from nncore.network import propagate
-from scripts.distortions import distort
-from scripts.strokes import write_digits
+from scripts.generators.distortions import distort
+from scripts.generators.strokes import write_digits
 from thetalab.data.digits import CLASSES, PIXELS, shrink
 
 HIDDEN = 400

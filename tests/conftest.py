@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import thetalab
+from tests.page import Page
 
 
 @pytest.fixture(scope="session")
@@ -17,3 +18,10 @@ def samples():
     if not os.environ.get("THETALAB_SAMPLES"):
         pytest.skip("THETALAB_SAMPLES does not name a folder of sample files")
     return Path(os.environ["THETALAB_SAMPLES"])
+
+
+@pytest.fixture
+def tab(caplog):
+    """Opens links as new visitors. An event that raises fails the test."""
+    yield Page
+    assert not [record.exc_text for record in caplog.get_records("call") if record.name == "thetalab"]

@@ -13,7 +13,7 @@ from nncore.fast.precondition import Whitening, shift, variances_of
 from nncore.fast.tuning import tuning_of
 from nncore.network import Network, add_bias
 
-Map = Callable[[Array], Array]
+type Map = Callable[[Array], Array]
 
 SAMPLE = 512
 

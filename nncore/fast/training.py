@@ -58,7 +58,7 @@ def bottomless(J: Array | float, m: int, lam: float) -> Array:
 
     A wrong answer costs at least log 2, so below that every example is right. Only λ then holds the weights back.
     """
-    return np.logical_and(lam == 0, m * J < np.log(2))
+    return (lam == 0) & (m * np.asarray(J) < np.log(2))
 
 
 def finish(steps: Iterator[Step]) -> Step:

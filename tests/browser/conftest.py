@@ -1,14 +1,12 @@
-import os
-
 import pytest
 
 from scripts import harness
+from tests.needs import need
 
 
 @pytest.fixture(scope="session")
 def browser():
-    if not harness.find_chromium():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chrome or Chromium, and found none")
+    need(harness.find_chromium(), "Chrome or Chromium")
     with harness.chromium() as started:
         yield started
 

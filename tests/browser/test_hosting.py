@@ -1,21 +1,19 @@
 """Behind a real proxy, on a slow network, and in a full room."""
 
-import os
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 import thetalab
 from benchmarks import wifi
 from scripts import harness
 from scripts.harness import ROOT, Server, go, settled
+from tests.needs import need
 from thetalab.lessons import PAGES
 
 
 def test_the_pages_an_upload_and_a_download_work_through_nginx_under_a_path(visit, tmp_path):
-    if not harness.find_nginx():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("This test needs nginx, and found none")
+    need(harness.find_nginx(), "nginx")
     thetalab.write_weights(thetalab.load_model("network"), tmp_path / "mine.npz")
     with harness.serve_behind_nginx(harness.streamlit_run(ROOT / "app.py")) as proxy:
         page = visit("/Forward/?preset=xnor", on=proxy, ignore_https_errors=True, permissions=["clipboard-read"])

@@ -12,6 +12,7 @@ from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 
 from scripts import harness
+from tests.needs import need
 from thetalab.lessons import PAGES
 
 # What to click on each page, and words that then appear.
@@ -27,15 +28,10 @@ MOVES = {
 }
 
 
-def need(*programs):
-    if not all(programs):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("This browser or its driver is not installed")
-
-
 @contextmanager
 def firefox():
     binary, driver = shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
-    need(binary, driver)
+    need(all([binary, driver]), "this browser and its driver")
     options = webdriver.FirefoxOptions()
     options.binary_location = binary
     options.add_argument("--headless")
@@ -54,7 +50,7 @@ def firefox():
 @contextmanager
 def webkit():
     binary, driver = next(iter(glob.glob("/usr/lib/*/webkit2gtk-*/MiniBrowser")), None), shutil.which("WebKitWebDriver")
-    need(binary, driver, shutil.which("Xvfb"))
+    need(all([binary, driver, shutil.which("Xvfb")]), "this browser and its driver")
     options = webdriver.WebKitGTKOptions()
     options.binary_location = binary
     options.add_argument("--automation")

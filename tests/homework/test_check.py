@@ -74,7 +74,7 @@ def one_vs_all_by_descent(X, y, K, lam):
 
 
 def one_vs_all_by_scikit_learn(X, y, K, lam):
-    fits = [LogisticRegression(C=1 / lam).fit(X, y == k) for k in range(K)]
+    fits = [LogisticRegression(alpha=lam).fit(X, y == k) for k in range(K)]
     return [[*fit.intercept_, *fit.coef_[0]] for fit in fits]
 
 

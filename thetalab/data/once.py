@@ -3,13 +3,9 @@
 from collections.abc import Callable
 from functools import cache, wraps
 from threading import Lock
-from typing import ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
-def once(make: Callable[P, T]) -> Callable[P, T]:
+def once[**P, T](make: Callable[P, T]) -> Callable[P, T]:
     """`functools.cache` alone would give each thread that comes too early a copy of its own."""
     cached: Callable[..., T] = cache(make)
     lock = Lock()

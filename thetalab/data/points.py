@@ -25,7 +25,7 @@ class Points:
     y: Array
     held_out: Array
 
-    def plus(self, x1: float, x2: float, k: int) -> "Points":
+    def plus(self, x1: float, x2: float, k: int) -> Points:
         """With one more training point."""
         return Points(np.vstack([self.X, [x1, x2]]), np.append(self.y, k), np.append(self.held_out, False))
 

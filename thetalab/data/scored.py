@@ -21,10 +21,10 @@ class Model:
     title: str
     net: Network
     about: str = ""
-    seen: "WeakKeyDictionary[Digits, Array]" = field(default_factory=WeakKeyDictionary)  # A mask over that set.
+    seen: WeakKeyDictionary[Digits, Array] = field(default_factory=WeakKeyDictionary)  # A mask over that set.
     guessed: bool = False  # Its file may have been misread, so its score is not the model's own.
     places: Mapping[str, object] = field(default_factory=dict)  # Of `about`, which is translated where it is shown.
-    _answers: "WeakKeyDictionary[Digits, Array]" = field(default_factory=WeakKeyDictionary, init=False)
+    _answers: WeakKeyDictionary[Digits, Array] = field(default_factory=WeakKeyDictionary, init=False)
 
     def answers(self, digits: Digits) -> Array:
         if digits not in self._answers:

@@ -20,15 +20,15 @@ class Workspace:
     own_models: dict[str, Model] = field(default_factory=dict)
     own_digits: Digits | None = None
     edition: int = 0  # Counts the changes of digits, so that pages know what to forget.
-    weights: "Weights | None" = None
-    picture: "Writing | None" = None
+    weights: Weights | None = None
+    picture: Writing | None = None
     weight_files: str = ""
     digit_files: str = ""
 
-    def copy(self) -> "Workspace":
+    def copy(self) -> Workspace:
         return replace(self, own_models=dict(self.own_models))
 
-    def use_weights(self, weights: "Weights", files: str) -> None:
+    def use_weights(self, weights: Weights, files: str) -> None:
         about = N_("We cannot know which digits these weights were trained on, so none count as held out.")
         self.weights, self.weight_files = weights, files
         self.own_models["loaded"] = Model(N_("Loaded"), weights.network, about, guessed=not weights.sure)

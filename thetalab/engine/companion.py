@@ -17,7 +17,7 @@ class Pages(Protocol):
     page: str
     leads: bool
     connections: int
-    companions: dict[str, "Companion"]
+    companions: dict[str, Companion]
 
     @property
     def lesson(self) -> Lesson: ...

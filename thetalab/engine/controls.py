@@ -12,7 +12,7 @@ from thetalab.locale import _
 from thetalab.views.markup import Child, Classes, bold, box, join, muted, span, tag
 from thetalab.views.text import significant
 
-Span = tuple[float, float, float]  # Low, high and step.
+type Span = tuple[float, float, float]  # Low, high and step.
 _ICONS = {
     "play": "M8 5v14l11-7z",
     "pause": "M8 5v14M16 5v14",

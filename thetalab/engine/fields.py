@@ -4,19 +4,17 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from thetalab.locale import _
 from thetalab.views.text import significant
-
-T = TypeVar("T")
 
 
 class BadValue(ValueError):
     """Text that a field cannot take. The message is a sentence that says what it can."""
 
 
-class Field(Generic[T]):
+class Field[T]:
     """An attribute of a lesson with a default, and a way from and to text."""
 
     def __init__(self, default: T, read: Callable[[str], T], write: Callable[[T], str] = str) -> None:
@@ -61,7 +59,7 @@ def read_whole(text: str, low: int, high: int) -> int:
     raise BadValue(_("It must be a whole number from {low} to {high}.", low=low, high=high))
 
 
-def read_list(text: str, read: Callable[[str], T], lengths: Collection[int]) -> tuple[T, ...]:
+def read_list[T](text: str, read: Callable[[str], T], lengths: Collection[int]) -> tuple[T, ...]:
     items = text.split(",") if text else []
     if len(items) in lengths:
         return tuple(map(read, items))
@@ -118,6 +116,6 @@ def stepped(value: int, text: str, limits: tuple[int, int]) -> int:
     return min(max(value + int(text), limits[0]), limits[1])
 
 
-def optional(field: Field[T]) -> Field[T | None]:
+def optional[T](field: Field[T]) -> Field[T | None]:
     """The same, but by default it has no value."""
     return Field(None, field.read, lambda value: "" if value is None else field.write(value))

@@ -13,7 +13,7 @@ from thetalab.engine.visitor import Visitor
 from thetalab.locale import _
 from thetalab.views.markup import Child, join, tag
 
-Size = tuple[float, float]
+type Size = tuple[float, float]
 
 
 class Fold(NamedTuple):

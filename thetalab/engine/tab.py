@@ -74,7 +74,7 @@ class Tab:
         for waker in list(self.wakers):
             waker()
 
-    def inherit(self, earlier: "Tab") -> None:
+    def inherit(self, earlier: Tab) -> None:
         """It is a copy, because a duplicated tab inherits too, and the two then go their own ways."""
         with earlier.lock:
             self.visitor.workspace = earlier.visitor.workspace.copy()

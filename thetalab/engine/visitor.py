@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any
 
 from thetalab.data.digits import Digits
 from thetalab.data.workspace import STARTING, Workspace
 from thetalab.engine.inbox import Inbox
 from thetalab.locale import LANGUAGE
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 
 @dataclass
@@ -39,7 +36,7 @@ class Visitor:
         """Move to another page, which then handles these events."""
         self.leaving_for = path, {name: str(value) for name, value in events.items()}
 
-    def kept(self, make: Callable[[*Arguments], T], *arguments: *Arguments, slot: str = "") -> T:
+    def kept[*Arguments, T](self, make: Callable[[*Arguments], T], *arguments: *Arguments, slot: str = "") -> T:
         """`make(*arguments)`, made again only when the arguments change. Each `slot` keeps a result of its own."""
         last, key = self.results.get((make, slot)), (LANGUAGE.get(), *arguments)  # It may have words in it.
         if last is None or last[0] != key:

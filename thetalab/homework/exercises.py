@@ -14,7 +14,7 @@ from nncore.network import weighted_sum
 from thetalab.homework import cases
 from thetalab.homework.cases import Case
 
-Arguments = dict[str, Any]
+type Arguments = dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from thetalab.data.digits import PIXELS, transposed
 from thetalab.homework.cases import Case
 from thetalab.homework.exercises import RIGHT
 
-Imitation = Callable[[Case], Any]
-Imitations = dict[str, Imitation]  # By the part of the answer.
-Change = Callable[[Array], Array]
+type Imitation = Callable[[Case], Any]
+type Imitations = dict[str, Imitation]  # By the part of the answer.
+type Change = Callable[[Array], Array]
 
 
 def penalised(share: float = 1.0, first: int = 1, data: Callable[[Case], Case] = lambda c: c) -> Imitations:

@@ -17,7 +17,7 @@ def numbers(value: Any) -> Array | None:
     """Anything that holds real numbers, as an array. Otherwise None."""
     try:
         array = np.asarray(value)
-    except (TypeError, ValueError, RuntimeError):
+    except TypeError, ValueError, RuntimeError:
         return None
     return array.astype(float) if array.dtype.kind in "biuf" else None
 

@@ -6,9 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from math import inf
-from typing import TypeVar
 
-T = TypeVar("T")
 SLOW = 0.04  # Seconds.
 
 
@@ -29,14 +27,14 @@ class Lane:
         """The jobs that are running or waiting."""
         return len(self._open)
 
-    def _timed(self, job: Callable[[], T]) -> T:
+    def _timed[T](self, job: Callable[[], T]) -> T:
         self._busy_since = time.monotonic()
         try:
             return job()
         finally:
             self._busy_since = inf
 
-    def add(self, job: Callable[[], T]) -> Future[T]:
+    def add[T](self, job: Callable[[], T]) -> Future[T]:
         context = copy_context()  # It holds the request's language.
         if self._spare and time.monotonic() - self._busy_since > SLOW:
             future = self._spare.submit(lambda: context.run(job))
@@ -46,7 +44,7 @@ class Lane:
         future.add_done_callback(self._open.discard)
         return future
 
-    async def do(self, job: Callable[[], T]) -> T:
+    async def do[T](self, job: Callable[[], T]) -> T:
         return await asyncio.wrap_future(self.add(job))
 
 

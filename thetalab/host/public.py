@@ -30,7 +30,7 @@ def read(text: str) -> Address:
         plain = re.fullmatch(r"[\w.:-]+", name) and re.fullmatch(r"(/[\w~-][\w.~-]*)*", path, re.ASCII)
         if not plain or parts.query or parts.fragment or "@" in parts.netloc:
             raise ValueError(text)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         words = _("“{text}” cannot be the public address. Write it like https://example.org/thetalab.", text=text)
         raise InputError(words) from None
     return Address(f"{parts.scheme}://{f'[{name}]' if ':' in name else name}{port}", name, path)

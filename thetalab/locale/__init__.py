@@ -10,12 +10,8 @@ from contextvars import ContextVar
 from functools import cache, lru_cache, wraps
 from numbers import Number
 from pathlib import Path
-from typing import ParamSpec, TypeVar
 
 from markupsafe import Markup, escape
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 FOLDER, DOMAIN = Path(__file__).parent, "thetalab"
 LANGUAGES = ("en", *sorted(path.parts[-3] for path in FOLDER.glob(f"*/LC_MESSAGES/{DOMAIN}.mo")))
@@ -87,7 +83,7 @@ def tag_of(language: str) -> str:
         return _("en")
 
 
-def cached_words(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def cached_words[**P, T](most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """`lru_cache` for what has words in it, and so differs from language to language."""
 
     def decorate(make: Callable[P, T]) -> Callable[P, T]:

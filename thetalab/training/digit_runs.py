@@ -36,7 +36,7 @@ class Job:
             except StopIteration:
                 self.done = True
 
-    def work(self, seconds: float) -> "Job":
+    def work(self, seconds: float) -> Job:
         deadline = time.perf_counter() + seconds
         while not self.done and time.perf_counter() < deadline:
             self.advance()

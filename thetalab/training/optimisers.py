@@ -68,7 +68,7 @@ def compare(source: TrainingSet, lam: float) -> Comparison:
     return source.shelf.get(("comparison", lam), lambda: Comparison(source, lam))
 
 
-def _run(comparison: "weakref.ref[Comparison]", name: str) -> Curve:
+def _run(comparison: weakref.ref[Comparison], name: str) -> Curve:
     if (wanted := comparison()) is None:
         raise CancelledError
     digits = wanted.source.digits

@@ -70,7 +70,7 @@ class Stretch:
         self.walks, self._lock = [tee(walk)[1] for walk in walks], Lock()
         self._advance(1)  # A walk's first step is its start.
 
-    def later(self, steps: int) -> "Stretch":
+    def later(self, steps: int) -> Stretch:
         """This one stays where it is. The two share their walks, so a step is computed once whoever takes it."""
         stretch = copy.copy(self)
         stretch._advance(steps)
@@ -83,7 +83,7 @@ class Stretch:
         # Each one's training and held-out cost, without the λ term so that they can be compared.
         self.costs = [nncore.cost(net, X, y) for net, sets in zip(self.nets, self.sets, strict=True) for X, y in sets]
 
-    def after(self, changes: tuple[Change, ...]) -> "Stretch":
+    def after(self, changes: tuple[Change, ...]) -> Stretch:
         linear, network = self.nets
         network, points, settings = network.with_thetas(network.thetas), self.points, [self.rate, self.lam]
         for _step, what, values in changes:
@@ -109,7 +109,7 @@ class Place(NamedTuple):
         return self.step <= step and self.past == tuple(change for change in changes if change.step < self.step)
 
 
-_RUNS: "WeakSet[PlaneRun]" = WeakSet()
+_RUNS: WeakSet[PlaneRun] = WeakSet()
 _RUNS_LOCK = Lock()
 
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Hashable
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakValueDictionary
-
-T = TypeVar("T")
 
 
 class Shelf:
@@ -15,7 +13,7 @@ class Shelf:
         self._runs: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self._lock = Lock()
 
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+    def get[T](self, key: Hashable, make: Callable[[], T]) -> T:
         with self._lock:
             if (run := self._runs.get(key)) is None:
                 run = self._runs[key] = make()

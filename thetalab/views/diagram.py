@@ -13,7 +13,7 @@ from thetalab.views import raster, svg
 from thetalab.views.markup import Child, Classes, tag
 from thetalab.views.text import shape, sign, typed, weight_name
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from functools import lru_cache, partial
 from html import escape
-from typing import TypeAlias
 
 from markupsafe import Markup
 
 # Text, markup, a number, or any nesting of them. None and False leave no trace, so `condition and child` works.
-Child: TypeAlias = "str | int | Iterable[Child] | None"
-Classes: TypeAlias = "str | tuple[str | bool | None, ...]"
+type Child = "str | int | Iterable[Child] | None"
+type Classes = "str | tuple[str | bool | None, ...]"
 _VOID = frozenset(["img", "input", "br"])
 
 

@@ -11,7 +11,7 @@ from nncore import Array
 from thetalab.locale import _
 from thetalab.views import palette
 
-Figure = dict[str, Any]
+type Figure = dict[str, Any]
 _AXIS = {"gridcolor": "rgba(132,144,163,0.3)", "zeroline": False}
 
 

@@ -12,7 +12,7 @@ from thetalab.views.markup import box, tag
 from thetalab.views.tables import Cell, Shown
 from thetalab.views.text import checks, value_of
 
-Operand = Markup | Sequence[Markup]  # What stays together when the line wraps.
+type Operand = Markup | Sequence[Markup]  # What stays together when the line wraps.
 
 
 class Step(NamedTuple):

@@ -9,8 +9,8 @@ from thetalab.locale import _
 from thetalab.views.markup import Child, Classes, bold, box, muted, span, tag
 from thetalab.views.text import fixed, shape
 
-Shown = Sequence[Sequence[str]]  # A matrix's entries as they are printed.
-Cell = Callable[[int, int, str], Child]  # Draws the entry of a row and a column.
+type Shown = Sequence[Sequence[str]]  # A matrix's entries as they are printed.
+type Cell = Callable[[int, int, str], Child]  # Draws the entry of a row and a column.
 
 
 def table(

@@ -163,7 +163,7 @@ def _sigmoid(page: Page, quiz: Quiz, number_: int, top: float) -> None:
     )
 
 
-Block = tuple[Callable[[Page, Quiz, int, float], None], int]  # What draws it, and its height.
+type Block = tuple[Callable[[Page, Quiz, int, float], None], int]  # What draws it, and its height.
 BLOCKS: dict[str, list[Block]] = {
     "tables": [(_tables, 69)],
     "weights": [(_weights, 69)],

@@ -108,7 +108,7 @@ class Dataset(Digits):
         inverted: bool | None = None,
         label_shift: int | None = None,
         label_first: bool | None = None,
-    ) -> "Dataset":
+    ) -> Dataset:
         """The same file in other conventions. What is not given stays as it is."""
         if label_shift not in (None, *SHIFTS):
             raise ValueError(f"label_shift must be -1, 0 or 1, but it is {label_shift}.")

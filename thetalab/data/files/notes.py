@@ -8,7 +8,7 @@ from thetalab.locale import _
 class Note:
     """A sentence that is translated when it is shown, since a file outlasts a change of language."""
 
-    def __init__(self, sentence: str, /, **places: "str | float | Note") -> None:
+    def __init__(self, sentence: str, /, **places: str | float | Note) -> None:
         self.sentence, self.places = sentence, places
 
     def __str__(self) -> str:

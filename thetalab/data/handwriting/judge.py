@@ -37,7 +37,7 @@ def judge(pieces: Sequence[Piece]) -> list[Digit]:
         image[: piece.height, : piece.width] = piece.image
     z = _wide().forward(frame_images(images)).z[-1]
     doubts = np.logaddexp(0, z).sum(axis=1) - z.max(axis=1)
-    return list(map(Digit, pieces, z.argmax(axis=1).tolist(), doubts.tolist()))
+    return list(map(Digit, pieces, z.argmax(axis=1).tolist(), doubts.tolist(), strict=True))
 
 
 @cache

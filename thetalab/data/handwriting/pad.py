@@ -22,7 +22,7 @@ SMALL = 100  # The pen clogs the loops of a drawing smaller than this.
 ALONE = 3.0  # The log odds for one digit: strokes that are close may be a digit that is not finished yet.
 MOST_PIECES = 30  # More than this is a doodle, and no number.
 
-Stroke = Sequence[Sequence[int]]
+type Stroke = Sequence[Sequence[int]]
 
 
 def read(strokes: Sequence[Stroke], base: Array | None = None) -> Writing | None:

@@ -24,7 +24,7 @@ class View:
     # Darkness along the rim is taken to go on outside, as a table does. In a cropped view it is taken to end there,
     # as the strokes of a closely cropped digit do.
     cropped: bool = False
-    finest: "View | None" = None  # The view through a narrower window, which bold ink does not fill.
+    finest: View | None = None  # The view through a narrower window, which bold ink does not fill.
 
     @cached_property
     def paper(self) -> Array:

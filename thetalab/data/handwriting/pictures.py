@@ -100,7 +100,7 @@ def _decode(file: BufferedReader, name: str) -> Image.Image:
         if image.width * image.height > MAX_PIXELS:
             raise Image.DecompressionBombError
         return _opaque(ImageOps.exif_transpose(_reduced(image)))
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise InputError(_(TOO_LARGE, name=name)) from error

@@ -77,10 +77,10 @@ class Piece:
             return False
         return bool(aside.std() < 0.36 * broad + 0.02 * long)
 
-    def part(self, chosen: Array) -> "Piece":
+    def part(self, chosen: Array) -> Piece:
         return Piece(self.x[chosen], self.y[chosen], self.ink[chosen])
 
-    def turned(self, angle: float) -> "Piece":
+    def turned(self, angle: float) -> Piece:
         """The piece turned about the origin, so that what ran at `angle` runs level."""
         image = np.asarray(Image.fromarray(self.image).rotate(np.degrees(angle), Image.Resampling.BILINEAR, True))
         if not image.any():

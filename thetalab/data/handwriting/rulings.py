@@ -48,7 +48,7 @@ def _level_rulings(darkness: Array, faintest: float) -> Array:
 
 def _most_parallel(lines: Array) -> int:
     """The largest number of separate lines that share a slope, from a mask (slopes, rows)."""
-    return (lines[:, 2:] & ~lines[:, 1:-1] & ~lines[:, :-2]).sum(axis=1).max(initial=0)
+    return int((lines[:, 2:] & ~lines[:, 1:-1] & ~lines[:, :-2]).sum(axis=1).max(initial=0))
 
 
 def _strengths(grey: Array, gaps: list[float]) -> Array:

@@ -27,7 +27,7 @@ class Look:
     height: float
     at_rim: bool
 
-    def resembles(self, other: "Look") -> bool:
+    def resembles(self, other: Look) -> bool:
         """Whether it could be the same pen."""
         hue = float(np.linalg.norm(self.hue - other.hue))
         return hue < 0.25 and _within(2, self.level, other.level) and _within(2.5, self.pen, other.pen)

@@ -8,7 +8,7 @@ from nncore import Array
 from thetalab.data.handwriting.framing import Ink
 from thetalab.data.handwriting.judge import Digit
 
-Box = tuple[float, float, float, float]
+type Box = tuple[float, float, float, float]
 WHOLE: Box = (0, 0, 1, 1)
 COARSE = 128  # A digit's ink where it lies in the picture is kept at about this size.
 

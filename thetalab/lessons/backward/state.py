@@ -18,7 +18,7 @@ WEIGHTS = Plane(-8, 8, ticks=(-6, 6))
 HUGE = 1e6
 
 
-def _descend(page: "BackwardState", key: Hashable) -> list[nncore.Step]:
+def _descend(page: BackwardState, key: Hashable) -> list[nncore.Step]:
     """The steps taken on the example, and the next. It ends early where the weights grow without limit."""
     X, y = page.X[[page.example]], [page.labels[page.example]]
     steps: list[nncore.Step] = []

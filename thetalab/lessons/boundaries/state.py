@@ -41,7 +41,7 @@ def _read_changes(text: str) -> tuple[Change, ...]:
     try:
         items = [item.split(":") for item in text.split(",")[: MOST_CHANGES + 1] if item]
         changes = [_change(fields.read_whole(step, 0, LAST_STEP), what, values) for step, what, *values in items]
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         raise BadValue(_("It must be changes such as 120:rate:0.1, with commas between them.")) from None
     return _in_order(changes)
 

@@ -28,5 +28,5 @@ def read(text: str) -> dict[str, Progress]:
             name: Progress(int(own["at"]), tuple((title, str(result)) for title, result in own["results"].items()))
             for name, own in guides.items()
         }
-    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError:
         return {}

@@ -25,7 +25,7 @@ from thetalab.locale import _
 FORMAT = 1
 MOST_BYTES, MOST_STEPS, MOST_OPTIONS, MOST_LETTERS, MOST_SECONDS = 2**20, 200, 6, 400, 30
 NUMBER = (int, float)
-Kinds = Mapping[str, type | tuple[type, ...]]
+type Kinds = Mapping[str, type | tuple[type, ...]]
 COMMON: Kinds = dict.fromkeys(["title", "link", "say", "check", "hint", "then", "solution"], str) | {
     "point": (str, list)
 }

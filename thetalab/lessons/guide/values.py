@@ -37,11 +37,11 @@ def _z(net: Network, x: nncore.Array, layer: int, unit: int) -> Value:
     return Value(z, slips, _("z is {z} now.", z=total(z)))
 
 
-def _gate_z(page: "GateState") -> Value:
+def _gate_z(page: GateState) -> Value:
     return _z(page.net, ROWS[page.row], *page.selected)
 
 
-def _best_match(page: "GateState") -> Value:
+def _best_match(page: GateState) -> Value:
     """Of all that one neuron can compute, the most rows that match the target."""
     tables = [table for table in product((0, 1), repeat=4) if len(nncore.build_gate(table).thetas) == 1]
     return Value(
@@ -52,7 +52,7 @@ def _best_match(page: "GateState") -> Value:
     )
 
 
-def _weights(page: "ForwardState") -> Value:
+def _weights(page: ForwardState) -> Value:
     units, columns = page.net.thetas[page.unit[0] - 2].shape
     slips = (
         (units * (columns - 1), _("That leaves out the column of biases.")),
@@ -61,12 +61,12 @@ def _weights(page: "ForwardState") -> Value:
     return Value(units * columns, slips)
 
 
-def _always_no(page: "Train") -> Value:
+def _always_no(page: Train) -> Value:
     share = float(np.mean(page.digits.y != page.digit))
     return Value(100 * share, ((share, _("Give it as a percentage, from 0 to 100.")),))
 
 
-def _terms(page: "BoundaryState") -> Value:
+def _terms(page: BoundaryState) -> Value:
     slip = PIXELS**page.degree, _("That counts x₁x₂ and x₂x₁ as two terms, but they are the same.")
     return Value(nncore.count_terms(PIXELS, page.degree), (slip,))
 
@@ -80,13 +80,13 @@ def _largest_rise(page: Any) -> Value:
     return Value(rise, told="" if rise > 0 else _("No step makes J larger yet."))
 
 
-def _plane_accuracy(page: "BoundaryState", index: int) -> Value:
+def _plane_accuracy(page: BoundaryState, index: int) -> Value:
     now = page.run.now
     X, y = now.sets[index][1]
     return _accuracy(nncore.accuracy(y, now.nets[index].predict(X)))
 
 
-def _backward(page: "BackwardState", what: str) -> Value:
+def _backward(page: BackwardState, what: str) -> Value:
     net, X, (j, i, k) = page.trained, page.X[[page.example]], page.edge
     delta = deltas(net, net.forward(X), page.Y[[page.example]])
     if what == "delta":
@@ -98,7 +98,7 @@ def _backward(page: "BackwardState", what: str) -> Value:
     return Value(number, ((-number, _("The size is right, but check the signs.")),))
 
 
-def _train_accuracy(page: "Train", place: int) -> Value:
+def _train_accuracy(page: Train, place: int) -> Value:
     result = page.section.result
     if page.model == "classifier":
         return _accuracy(nncore.accuracy(page.digits.y == page.digit, result.answers(page.digits)))

@@ -9,7 +9,7 @@ from thetalab.locale import _
 
 MOST_INK = 5000  # Coordinates. A digit takes a few hundred.
 MOST_UNDONE = 50
-Strokes = tuple[bytes, ...]
+type Strokes = tuple[bytes, ...]
 
 
 def _read_ink(text: str) -> Strokes:

@@ -6,6 +6,7 @@ import os
 import re
 import struct
 import subprocess
+import sys
 import tempfile
 import zipfile
 import zlib
@@ -29,7 +30,7 @@ from thetalab.data.files.variables import KERAS_CONFIG, Variable, natural, refus
 from thetalab.data.upload import name_of
 from thetalab.locale import _
 
-AnyPath = str | os.PathLike[str]
+type AnyPath = str | os.PathLike[str]
 
 HDF5 = re.compile(rb"(.{512})?\x89HDF\r\n\x1a\n", re.DOTALL)
 ZIP_TAIL, ZIP_ENTRY = 66_000, 300  # Bytes: the last record with its comment, and an entry with a long name.
@@ -74,7 +75,16 @@ def read_zip(stream: IO[bytes], budget: Budget, depth: int) -> Iterator[Variable
 def read_hdf5(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
     if not find_spec("h5py"):
         raise InputError(
-            _("it is an HDF5 file, and h5py is not installed. Run pip install h5py, or save it as .npz or with -v7.")
+            _(
+                "it is an HDF5 file, which needs h5py, and h5py has no build for Python {version} yet. Install Python "
+                "3.14, and then ThetaLab with it: make run finds it by itself. Or save the file another way: in Keras "
+                'with np.savez("weights.npz", *model.get_weights()), and in MATLAB or Octave with -v7.',
+                version=f"{sys.version_info[0]}.{sys.version_info[1]}",
+            )
+            if sys.version_info >= (3, 15)
+            else _(
+                "it is an HDF5 file, and h5py is not installed. Run pip install h5py, or save it as .npz or with -v7."
+            )
         )
     budget.charge_file(HDF5_COST)
     with tempfile.TemporaryDirectory() as folder:

@@ -55,7 +55,7 @@ class Layout:
         outline = ",".join(lines).encode().translate(OUTLINE)
         whole = b"x" not in outline and b"0" * 10 not in outline  # Whole numbers are parsed twice as fast.
         values = np.loadtxt(lines, np.uint32 if whole else np.float64, None, delimiter, blanks, ndmin=2, quotechar='"')
-        if whole and values.max(initial=0) < 256:
+        if whole and int(values.max(initial=0)) < 256:
             values = values.astype(np.uint8)
         return np.delete(values, self.ignored, axis=1) if self.ignored else values
 

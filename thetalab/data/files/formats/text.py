@@ -10,7 +10,7 @@ from thetalab.data.files.limits import MAX_LINE_LENGTH, MAX_LINES, Budget
 from thetalab.locale import _
 
 BLOCK = 1 << 19
-Line = tuple[int, str]  # Its number in the file, from 1, and its text.
+type Line = tuple[int, str]  # Its number in the file, from 1, and its text.
 
 
 def as_text(stream: IO[bytes], head: bytes) -> IO[str]:

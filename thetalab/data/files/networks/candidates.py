@@ -33,7 +33,7 @@ class Scale:
     shift: Array | float
 
 
-Step = Layer | Scale | str  # Text names an activation.
+type Step = Layer | Scale | str  # Text names an activation.
 
 
 def on_scaled_input(theta: Array, factor: Array | float, shift: Array | float) -> Array:

@@ -22,7 +22,7 @@ PASSED = re.compile(r"InputLayer|Flatten|Reshape|Identity|\w*Dropout\w*|Gaussian
 OPTIONAL = {"bias": "use_bias", "gamma": "scale", "beta": "center"}  # The setting that says whether an array exists.
 MAX_CLASSES = 3_000  # Each layer names about five: its own, and those of its settings.
 LISTS = ("layers", "_layer_checkpoint_dependencies")
-Path = tuple[str, ...]
+type Path = tuple[str, ...]
 
 
 def layers_of(model: Any) -> list[Any]:

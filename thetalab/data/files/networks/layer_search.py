@@ -66,7 +66,7 @@ class Layer:
         return notes + notes_on(self.variables)
 
 
-Chain = tuple[Layer, ...]
+type Chain = tuple[Layer, ...]
 
 
 def without_index(variable: Variable) -> Variable:

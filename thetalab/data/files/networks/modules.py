@@ -56,7 +56,7 @@ class Module:
         key, part = next(iter(self.parts.items()))
         return part.file, self.name.rpartition("/")[0] if part.name.endswith(f".{key}") else ""
 
-    def named(self, roles: Sequence[str] | None = None) -> "Module":
+    def named(self, roles: Sequence[str] | None = None) -> Module:
         """With names for numbered arrays: those given, or else those that their shapes suggest."""
         if not self.is_numbered:
             return self

@@ -127,7 +127,7 @@ class Weights:
             notes.append(_("Each hidden layer without an activation was multiplied into the next layer."))
         return sentences([*notes, *candidate.notes, *self.findings])
 
-    def reread(self, **changes: Any) -> "Weights":
+    def reread(self, **changes: Any) -> Weights:
         """The same file in other conventions: `options` has the keywords. What is not given stays as it is."""
         changes, options = {key: value for key, value in changes.items() if value is not None}, self.options
         for key, value in changes.items():

@@ -1,0 +1,66 @@
+"""The Files page."""
+
+import io
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+from scipy.io import loadmat
+
+import nncore
+import thetalab
+
+
+def test_loaded_weights_are_never_called_held_out_and_survive_a_bad_file(tab, tmp_path):
+    thetalab.write_weights(nncore.random_network((400, 30, 12, 10), np.random.default_rng(0)), tmp_path / "deep.npz")
+    (tmp_path / "empty.mat").touch()
+    page = tab("/files").upload("weights", tmp_path / "deep.npz").upload("weights", tmp_path / "empty.mat")
+    assert "empty.mat" in page.text("notices")
+    assert page.send("predict").status("Network accuracy").endswith("on the 5000 digits")
+    assert "Hidden unit" in page.text("right")
+
+
+def test_downloads_are_what_the_page_offers(tab):
+    page = tab("/files?model=one-vs-all")
+    files = {name: page.lesson.download(name) for name in re.findall(r'data-download="([^"]+)"', page.html)}
+    assert loadmat(io.BytesIO(files["one-vs-all.mat"]))["all_theta"].shape == (10, 401)
+    assert loadmat(io.BytesIO(files["ex3data1.mat"]))["y"][0, 0] == 10
+    assert files["worksheet-1.pdf"].startswith(b"%PDF")
+    for link, stem in (
+        ("/digits", "digits"),
+        ("/train?model=network", "weights"),
+        ("/train?model=one-vs-all", "weights"),
+    ):
+        lesson = tab(link).lesson
+        assert lesson.download(f"{stem}.pdf").startswith(b"%PDF")
+        assert Image.open(io.BytesIO(lesson.download(f"{stem}.png"))).width == 1500
+
+
+@pytest.mark.parametrize(
+    ("file", "share"),
+    [
+        ("course-relu.keras", 98.2),
+        ("course-relu.npz", 98.2),
+        ("relu-784.keras", 97.98),
+        ("batch-norm.h5", 99.7),
+        ("standardised.pth", 96.48),
+    ],
+)
+def test_real_models_through_the_page(tab, samples, file, share):
+    page = tab("/files").upload("weights", samples / "models" / file)
+    assert float(page.status("Accuracy of your weights").split("%")[0]) == pytest.approx(share, abs=0.3)
+    assert page.send("predict").status("Network answer") == "5 ✓ right"
+    assert "Hidden unit" in page.send("silence:right:1", 1).text("right")
+    assert "counted for 5" in page.send("closer", "meant").text("right")
+
+
+def test_what_was_assumed_can_be_changed_and_a_guess_is_not_scored_as_the_model(tab, tmp_path, digits):
+    net = nncore.train_network(digits.X, digits.y, activation="relu", output="softmax")
+    np.savez(tmp_path / "relu.npz", *[part for theta in net.thetas for part in (theta[:, 1:].T, theta[:, 0])])
+    page = tab("/files").upload("weights", tmp_path / "relu.npz")
+    assert "Assumed: ReLU" in page.status("How the weights were read")
+    assert page.send("convention:activation", 1).visitor.workspace.model("loaded").net.activation == "tanh"
+    np.savez(tmp_path / "noise.npz", *nncore.random_network((400, 9, 10), np.random.default_rng(0)).thetas)
+    assert "not sure" in page.upload("weights", tmp_path / "noise.npz").text("weights")
+    assert page.send("predict").status("Network accuracy").endswith("in this guess at the file")

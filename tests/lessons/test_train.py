@@ -1,0 +1,62 @@
+"""The Train page."""
+
+import re
+import time
+
+import numpy as np
+import pytest
+
+
+def test_train_shows_the_exercise_figures(tab):
+    page = tab("/train").finish()
+    assert (page.status("This classifier"), page.status("Always “no”")) == ("99.74%", "90%")
+    assert page.send("model", "one-vs-all").finish().status("Accuracy") == "94.73% training 90.7% held out"
+
+
+def test_no_lambda_on_separable_digits_is_not_called_converged(tab):
+    assert "has not converged" in tab("/train?model=one-vs-all&examples=100&lam=0").finish().status("Training")
+
+
+def test_the_run_winds_back_and_the_trained_network_is_this_visitors_alone(tab):
+    page = tab("/train?model=network&step=5").finish()
+    early = page.status("Accuracy")
+    for _ in range(10):
+        page.send("advance")
+    late = page.status("Accuracy")
+    assert page.send("wind", 5).status("Accuracy") == early != late
+    assert early.endswith(page.send("predict").status("Network accuracy"))
+    stranger = tab(page.link)
+    assert "cannot carry" in stranger.text("notices")
+    assert "Your network" not in stranger.text()
+
+
+def test_optimisers_head_for_the_same_cost(tab):
+    page = tab("/train?model=one-vs-all&examples=200&open=optimisers&compare=1")
+    while page.send("tick").frame["busy"]:
+        time.sleep(page.frame["pace"] / 1000)
+    descent, tnc, default = (curve.costs for curve in page.lesson.section.comparison.curves.values())
+    assert [descent[0], tnc[0], default[0]] == pytest.approx([10 * np.log(2)] * 3, rel=1e-5)  # All from θ = 0.
+    assert tnc[-1] == pytest.approx(default[-1], rel=1e-3)
+    assert default[-1] * (1 - 1e-5) < descent[-1] < descent[len(default)]
+    assert default[-1] < descent[len(default)] < descent[0] == pytest.approx(10 * np.log(2))
+
+
+def test_one_vs_alls_lambda_leaves_the_networks_run_alone(tab):
+    page = tab("/train?model=network&step=30").finish()
+    run, model = page.markup("scores"), page.visitor.workspace.own_models["my-network"]
+    page.send("model", "one-vs-all").send("exponent", 2).send("model", "network")
+    assert page.markup("scores") == run == tab(page.link).finish().markup("scores")
+    assert page.visitor.workspace.own_models["my-network"] is model
+
+
+def test_a_lambda_that_flattens_the_network_is_named_as_the_cause(tab):
+    page = tab("/train?model=network&lam=1000&step=200").finish()
+    assert page.lesson.network_lam == 1000  # In a link of version 1, λ is the network's too.
+    assert "λ is so large" in page.status("Training")
+
+
+def test_each_press_of_step_is_one_step(tab):
+    page = tab("/train?model=network&step=48").finish()
+    seen = [(page.send("advance").text("toolbar"), page.markup("weights")) for _ in range(4)]
+    assert [re.search(r"Step (\d+)", toolbar)[1] for toolbar, _ in seen] == ["49", "50", "51", "52"]
+    assert len({weights for _, weights in seen}) == 4

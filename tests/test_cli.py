@@ -1,0 +1,47 @@
+"""The `thetalab` command."""
+
+import io
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from thetalab import cli
+from thetalab.engine import room
+from thetalab.host import network
+from thetalab.locations import ROOT
+
+
+def test_importing_thetalab_stays_light():
+    heavy = "{'streamlit', 'scipy', 'matplotlib', 'plotly', 'pandas', 'sklearn', 'h5py'}"
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, thetalab; assert not {heavy} & set(sys.modules)"], check=True, cwd=ROOT
+    )
+
+
+def test_classroom_mode_shows_its_address_without_touching_the_network(monkeypatch, capsys):
+    started = []
+    monkeypatch.setattr("streamlit.web.cli.main", lambda arguments, **_: started.append(arguments))
+    monkeypatch.setattr(room, "ADDRESSES", [])
+    for name in ("socket", "getaddrinfo", "gethostbyname"):
+        monkeypatch.setattr(socket, name, None)
+    assert "127.0.0.1" not in network.local_addresses()
+    monkeypatch.setattr(network, "local_addresses", lambda: ["192.0.2.7"])
+    cli.main(["--port", "9000"])
+    cli.main(["--port", "9000", "--classroom"])
+    printed = capsys.readouterr().out
+    assert "http://192.0.2.7:9000" in printed
+    assert "█" in printed
+    assert ["--server.address=0.0.0.0" in arguments for arguments in started] == [False, True]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "gbk"])
+def test_the_terminals_qr_code_needs_only_ascii_on_a_windows_console(monkeypatch, encoding):
+    console = io.TextIOWrapper(io.BytesIO(), encoding)
+    monkeypatch.setattr(sys, "stdout", console)
+    monkeypatch.setattr("streamlit.web.cli.main", lambda *_, **__: None)
+    monkeypatch.setattr(room, "ADDRESSES", [])
+    monkeypatch.setattr(network, "local_addresses", lambda: ["192.0.2.7"])
+    cli.main(["--port", "9000", "--classroom"])
+    assert console.buffer.getvalue().decode("ascii").count("\x1b[7m") > 100
