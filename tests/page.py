@@ -61,6 +61,16 @@ class Page:
     def go(self, page):
         return self.send("page", page)
 
+    def button(self, name):
+        """The button of this name, or None."""
+        named = (node for node in self.tree().iter("button") if name == node.get("aria-label", words(node)))
+        return next(named, None)
+
+    def press(self, name):
+        button = self.button(name)
+        assert button is not None and "aria-disabled" not in button.attrib, f"{name} cannot be pressed"
+        return self.send(button.get("data-send"), button.get("data-value"))
+
     def type(self, name, text):
         """Key by key."""
         draft = self.tab.handled + 1

@@ -5,6 +5,10 @@ import os
 import socket
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import batched
+
+import click
 
 from thetalab.data.errors import InputError
 from thetalab.data.upload import name_of
@@ -14,16 +18,18 @@ from thetalab.host import lifespan, network, public
 from thetalab.locale import _
 from thetalab.locations import ROOT
 
-FIRST_PORT = 8501
-EVERY_INTERFACE = "0.0.0.0"
+FIRST_PORT, LAST_PORT = 8501, 9500
+LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
 
 
-def _free_port() -> int:
-    for port in range(FIRST_PORT, FIRST_PORT + 100):
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)):
+def _free_port(address: str) -> int:
+    """The first port that nobody answers on and that can be bound. Windows reserves some that nobody uses."""
+    for port in range(FIRST_PORT, LAST_PORT + 1):
+        with suppress(OSError), socket.socket() as probe:
+            if probe.connect_ex((LOOPBACK, port)):
+                socket.create_server((address, port)).close()
                 return port
-    return FIRST_PORT
+    sys.exit(_("No port from {first} to {last} is free. Name one with --port.", first=FIRST_PORT, last=LAST_PORT))
 
 
 def _open_to_class(port: int) -> None:
@@ -32,14 +38,23 @@ def _open_to_class(port: int) -> None:
         sys.exit(_("This computer is on no network. Join the class's Wi-Fi or start a hotspot; it needs no internet."))
 
 
-def _invite() -> None:
+def _qr_lines(address: str) -> list[str]:
+    """A QR code in colours of its own, so that it is dark on light whatever the terminal's background is."""
     import segno
 
+    rows = [list(row) for row in segno.make_qr(address).matrix_iter(border=2)]
+    if not sys.stdout.encoding.lower().startswith("utf"):  # cp1252 has no half blocks, and GBK's are two cells wide.
+        return ["".join(click.style("  ", bg="black" if dark else "bright_white") for dark in row) for row in rows]
+    rows.append([0] * len(rows))
+    halves = (zip(top, bottom, strict=True) for top, bottom in batched(rows, 2, strict=True))
+    lines = ("".join("█▄▀ "[upper + 2 * lower] for upper, lower in line) for line in halves)
+    return [click.style(line, fg="bright_white", bg="black") for line in lines]
+
+
+def _invite() -> None:
     first, *others = room.ADDRESSES
-    print("\n" + _("The class opens  {address}", address=first) + "\n")
-    # A console in cp1252 has no half blocks, and in GBK they are two cells wide. Coloured spaces work in all.
-    blocks = sys.stdout.encoding.lower().startswith("utf")
-    segno.make_qr(first).terminal(sys.stdout if blocks else None, compact=blocks)
+    print("\n" + _("The class opens  {address}", address=first) + "\n", flush=True)
+    click.echo("\n".join(_qr_lines(first)), color=True)
     if others:
         print(_("On this computer's other networks: {addresses}", addresses=", ".join(others)))
     sys.stdout.flush()
@@ -81,7 +96,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _load(options.weights)
     if options.guide:
         _add_guide(options.guide)
-    port = options.port or _free_port()
+    port = options.port or _free_port(EVERY_INTERFACE if options.classroom else LOOPBACK)
     flags = [f"--server.port={port}"]
     if options.no_browser or "BROWSER" in os.environ:  # Otherwise it opens one if there is a screen.
         flags.append(f"--server.headless={options.no_browser}")

@@ -1,7 +1,7 @@
 """Beyond the lecture: why a network answers as it does, and how easily it is fooled."""
 
 from nncore.explain.distortions import distort
-from nncore.explain.inputs import evidence, fool, input_gradient, lead_gradient, nearest, nudge, uphill
+from nncore.explain.inputs import evidence, fool, input_gradient, lead_gradient, nearest, nudge
 from nncore.explain.units import contributions, switch_off, votes
 
 __all__ = [
@@ -14,6 +14,5 @@ __all__ = [
     "nearest",
     "nudge",
     "switch_off",
-    "uphill",
     "votes",
 ]

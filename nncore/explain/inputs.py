@@ -39,24 +39,18 @@ def nudge(X: Array, change: Array) -> Array:
     return np.clip(X + change, np.minimum(X, 0), np.maximum(X, 1))
 
 
-def uphill(net: Network, X: Array, y: Array) -> Array:
-    """For each pixel, the way that most helps the best wrong class against the right one: ±1, (m, n).
-
-    One step along it is the fast gradient sign method (Goodfellow, Shlens and Szegedy, 2015).
-    """
-    X, Y = checked(net, X, y)
-    return np.sign(
-        lead_gradient(net, X, np.where(Y, -np.inf, propagate(net, X).z[-1]).argmax(axis=1), Y.argmax(axis=1))
-    )
-
-
 def fool(net: Network, x: Array, k: int, size: float, steps: int = 10) -> Array:
-    """The image that the network most takes for class k, with no pixel further than `size` from x's: (n,)."""
-    fooling = x
+    """The image that the network most takes for class k, with no pixel further than `size` from x's: (n,).
+
+    Each step moves every pixel a little against the sign of ∂J/∂x (Kurakin, Goodfellow and Bengio, 2017).
+    Many images, (m, n), are each changed on their own.
+    """
+    X, Y = checked(net, x, np.full(len(np.atleast_2d(x)), k))
+    fooling = X
     for _ in range(steps):
-        moved = fooling - 2 * size / steps * np.sign(input_gradient(net, fooling, k))
-        fooling = nudge(x, np.clip(moved - x, -size, size))
-    return fooling
+        moved = fooling - 2 * size / steps * np.sign(to_pixels(net, propagate(net, fooling), Y))
+        fooling = nudge(X, np.clip(moved - X, -size, size))
+    return fooling.reshape(np.shape(x))
 
 
 def nearest(X: Array, x: Array, count: int) -> Array:

@@ -21,6 +21,7 @@ from nncore.network import Forward, Network, weighted_sum
 ROUGHLY = 0.1  # The walk leaves the leading axes when a step gains less than this share of J.
 MOST_STEPS = 2000
 PATIENCE = 30  # Steps to take before giving up on a J that has no minimum.
+FAINT = 1e-3  # The λ that a walk without one starts with.
 
 
 def z_of(theta: Array, X: Array) -> Array:
@@ -95,6 +96,12 @@ def one_vs_all_steps(
     (data, Y), lam = prepare(X, y, outputs), as_amount(lam, "lam")
     (m, K), (n, k) = Y.shape, data.axes.shape
     theta = np.column_stack([log_odds(Y), np.zeros((K, n), np.float32)])
+    if not lam and start is None and data.far is None:
+        # Where a plane separates the classes, J has no minimum to choose among the many planes that do. A faint λ
+        # chooses one that keeps clear of the examples, and the first that a walk comes across does much worse.
+        for step in one_vs_all_steps(data, y, FAINT, outputs=K):
+            start = step.net
+            yield Step(start, step.cost - float(penalty(start.thetas[0], FAINT).sum()) / m)
     if start is not None:
         if (start.sizes, start.output) != ((n, K), "sigmoid"):
             raise ValueError(f"start must be a {n}-{K} network of sigmoids, but it is {start!r}.")

@@ -2,10 +2,10 @@
 
 import json
 
-from benchmarks.client import patched
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scripts.client import patched
 from thetalab.engine import frames, patches
 
 PIECES = st.lists(st.sampled_from(["", "a", '"', "=", *[patches.CUT] * 3, "θ" * 20, "long" * 80])).map("".join)

@@ -1,6 +1,7 @@
 """Backward, the gradient on Gates, and activations on the pages."""
 
 import re
+from itertools import batched
 
 import numpy as np
 import pytest
@@ -130,3 +131,30 @@ def test_w_and_b_compute_the_same_pass(tab, batch):
         exec(page.send("step", step).find("numpy")[0].text, names)
     np.testing.assert_allclose(np.atleast_2d(names["A3" if batch else "a3"]), net.forward(X).output)
     assert np.ravel(names["answer"]).tolist() == net.predict(X).tolist()
+
+
+@pytest.mark.parametrize("gate", ["AND", "OR", "NOR", "NAND"])
+@pytest.mark.parametrize("held", range(3))
+def test_the_neuron_learns_each_gate_whichever_weight_is_held(tab, gate, held):
+    page = tab(f"/backward?gate={gate}&step=29")
+    rows = (page.send("held", held) if held else page).find("errors-table")[0].iter("tr")
+    table = [[float(page.words(cell).replace("−", "-")) for cell in row] for row in list(rows)[1:]]
+    assert [round(h) for x1, x2, y, h, error in table] == [y for x1, x2, y, h, error in table]
+
+
+def test_the_bottom_of_the_picture_is_not_called_learning(tab):
+    assert "has not learned NAND: θ₀ is held at −3" in tab("/backward?gate=NAND&start=-3,-5,6.5").status("Descent")
+
+
+@pytest.mark.parametrize("epsilon", range(15))
+def test_the_check_marks_only_numbers_whose_digits_differ(tab, epsilon):
+    page = tab(f"/backward?view=check&epsilon={epsilon}")
+    for ours, measured in batched(page.find("brackets", "gradients"), 2, strict=True):
+        for one, other in zip(ours, measured, strict=True):
+            assert "wrong" not in other.get("class") or page.words(one) != page.words(other)
+
+
+@pytest.mark.parametrize("bug", ["bias", "slope", "kept"])
+def test_xnor_has_errors_to_follow_and_its_check_catches_each_bug(tab, bug):
+    assert "It fails" in tab(f"/backward?view=check&preset=xnor&bugs={bug}").status("Check")
+    assert "δ 0.000" not in tab("/backward?view=network&preset=xnor&step=3&example=1").text("network")

@@ -68,17 +68,44 @@ def test_a_new_degree_replays_the_run_and_leaves_the_network_as_it_was(tab):
 LONG = "/boundaries?data=spiral&changes=12000:point:-5:5:1,12000:rate:0.01&step=12500"
 
 
-def test_a_change_during_a_replay_keeps_the_run_and_the_page_says_that_it_is_replaying(tab):
-    page = tab(LONG).send("tick").send("tune:lam", 0.1)
-    assert page.link == LONG.replace("&step", ",12500:lam:0.1&step")
+def test_a_change_during_a_replay_shows_at_once_and_the_replay_goes_on(tab):
+    page = tab(LONG).send("tick").send("tune:lam", 0.1).send("point", "0.1,0.1")
+    assert page.link.endswith("12000:point:-5:5:1,12000:rate:0.01&step=12500")
     assert "Replaying the run to step 12,500" in page.status("Training")
-    assert page.tree().find(".//select[@aria-label='Learning rate']/option[@selected]").text == "0.01"
+    assert page.tree().find(".//select[@aria-label='λ']/option[@selected]").text == "0.1"
+    assert "301 training points" in page.html
+    assert "301 training points" in page.send("play", 0).html
 
 
-def test_a_weight_edited_while_a_new_degree_replays_belongs_to_the_last_step(tab):
-    page = tab("/boundaries?step=600").finish().send("setup:degree", 3).send("unit", "2,1").send("weight:0", 4)
-    assert "changes=600:weight:1:1:0:4&step=600" in page.link
-    assert page.finish().lesson.run.now.nets[1].thetas[0][0, 0] == 4
+def test_a_weight_edited_during_a_replay_stops_it_and_shows_at_once(tab):
+    page = tab(LONG).send("tick").send("unit", "2,1").send("weight:0", 4)
+    assert not page.frame["busy"]
+    assert page.lesson.run.now.nets[1].thetas[0][0, 0] == 4
+
+
+def test_rewind_gives_the_same_run_again(tab):
+    link = "/boundaries?data=xor&changes=10:rate:0.1,12:point:2:2:1,16:weight:1:1:0:3&step=40"
+    page = tab(link).finish()
+    end = page.html
+    assert page.send("rewind").link == link.removesuffix("&step=40")
+    for _ in range(40):
+        page.send("advance")
+    assert page.html == end
+
+
+def test_an_edit_that_makes_the_cost_high_is_not_blamed_on_the_rate(tab):
+    page = tab("/boundaries?rate=1&step=200").finish().send("unit", "4,1").send("weight:0", 20)
+    assert max(page.lesson.run.now.costs) > 5
+    page.send("play", 1)
+    for _ in range(20):
+        assert "too large" not in page.send("tick").status("Training")
+    assert page.frame["busy"]
+
+
+def test_a_smaller_rate_replaces_the_one_that_was_too_large(tab):
+    page = tab("/boundaries?step=30").finish().send("tune:rate", 30).send("play", 1).finish(most=300)
+    assert "too large" in page.status("Training")
+    assert page.send("tune:rate", 0.1).finish().link == "/boundaries?changes=30:rate:0.1&step=30"
 
 
 def test_pause_stops_a_replay_and_keeps_the_changes_to_come(tab):

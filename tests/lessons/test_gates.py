@@ -112,3 +112,29 @@ def test_changing_the_shape_and_back_keeps_the_weights(tab):
     page = tab("/?target=1001").send("build")
     link = page.link
     assert page.send("hidden", 0).send("hidden", 1).link == link
+
+
+@pytest.mark.parametrize("target", [f"{n:04b}" for n in range(16)])
+@pytest.mark.parametrize("gate", ["NOR", "XOR"])
+def test_a_challenge_opens_unsolved_and_leaving_it_brings_the_weights_back(tab, gate, target):
+    page = tab(f"/?gate={gate}&target={target}").send("challenge", 1)
+    assert "Not yet" in page.status("Challenge")
+    assert page.press("Leave the challenge").status("Gate") == gate
+
+
+@pytest.mark.parametrize("target", ["0110", "1001"])
+def test_a_network_for_xor_has_arrows_that_lead_there(tab, target):
+    page = tab(f"/?target={target}").press("Network")
+    assert "flat" not in page.markup("weights")
+    for _ in range(15):
+        page.press("Step downhill")
+    assert "4 of 4" in page.text("target")
+
+
+def test_steps_that_get_nowhere_say_so(tab):
+    assert "almost flat" in tab(f"/?theta={','.join('0' * 9)}&target=0110").text("target")
+    assert "almost flat" not in tab("/?target=0111").text("target")
+
+
+def test_a_z_that_counts_as_zero_is_shown_as_zero(tab):
+    assert "0.0000000" not in tab("/?target=0110&learn=neuron&step=999").text("table")

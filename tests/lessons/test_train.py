@@ -5,6 +5,8 @@ import time
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
 
 
 def test_train_shows_the_exercise_figures(tab):
@@ -60,3 +62,17 @@ def test_each_press_of_step_is_one_step(tab):
     seen = [(page.send("advance").text("toolbar"), page.markup("weights")) for _ in range(4)]
     assert [re.search(r"Step (\d+)", toolbar)[1] for toolbar, _ in seen] == ["49", "50", "51", "52"]
     assert len({weights for _, weights in seen}) == 4
+
+
+@pytest.mark.parametrize("examples", [100, 500])
+def test_no_lambda_scores_as_scikit_learn_does(tab, digits, examples):
+    page = tab(f"/train?model=one-vs-all&examples={examples}&lam=0").finish()
+    seen, held = page.lesson.section.source.seen, digits.held_out
+    theirs = OneVsRestClassifier(LogisticRegression(alpha=0)).fit(digits.X[seen], digits.y[seen])
+    ours = float(page.status("Accuracy").split()[2].rstrip("%")) / 100
+    assert ours == pytest.approx(theirs.score(digits.X[held], digits.y[held]), abs=0.015)
+
+
+def test_captions_are_true_and_eight_gets_its_article(tab):
+    assert "Is it an 8?" in tab("/train?digit=8").text()
+    assert "as well as" not in tab("/train?model=network&activation=linear&step=1").text()

@@ -1,3 +1,5 @@
+import re
+from decimal import ROUND_HALF_UP, Decimal
 from itertools import product
 
 import numpy as np
@@ -23,18 +25,35 @@ def test_the_printed_key_agrees_with_nncore(seed):
         assert 0 not in z
         assert nncore.Network([[answers(key, f"theta {n}")]]).predict(rows).tolist() == quiz.tables[n]
     forward = quiz.net.forward(quiz.x)
-    for j in range(2):
-        expected = np.column_stack([forward.z[j][0], forward.a[j + 1][0]]).ravel()
-        np.testing.assert_allclose(answers(key, f"layer {j}"), expected, atol=0.0051)
     assert answers(key, "output") == quiz.net.predict(quiz.x).tolist()
     assert abs(forward.z[1][0, 0]) > 0.2  # Rounding by hand cannot change the output.
-    h, a, (bias, *weights) = quiz.last.forward(quiz.hidden).output.item(), quiz.hidden, quiz.last.thetas[0][0]
-    delta = h - quiz.y
-    np.testing.assert_allclose(
-        answers(second, "deltas"), [delta, *(delta * np.array(weights) * a * (1 - a))], atol=0.0051
-    )
-    gradient = delta * np.r_[1, a]
-    np.testing.assert_allclose(answers(second, "step"), [*gradient, *([bias, *weights] - gradient)], atol=0.0051)
+    assert answers(key, "layer 1") == pytest.approx([forward.z[1][0, 0], forward.output[0, 0]], abs=0.03)
+    gradient = nncore.gradient(quiz.last, quiz.hidden, [quiz.y])[0][0]
+    assert answers(second, "step")[:3] == pytest.approx(gradient, abs=0.011)
+
+
+def exactly(number):
+    return Decimal(str(number))
+
+
+def rounded(number):
+    return float(number.quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
+@pytest.mark.parametrize("seed", range(5, 25))
+def test_the_key_follows_from_the_printed_numbers(seed):
+    quiz, (key,) = make_quiz(seed), worksheet.draw(seed, ["forward", "backward"], key=True)
+    a = quiz.x.tolist()
+    for j, theta in enumerate(quiz.net.thetas):
+        z = [rounded(sum(exactly(w) * exactly(x) for w, x in zip(row, [1, *a], strict=True))) for row in theta]
+        a = [rounded(1 / (1 + (-exactly(each)).exp())) for each in z]
+        assert answers(key, f"layer {j}") == np.column_stack([z, a]).ravel().tolist()
+    [h] = re.findall(r"h\(x\) = ([\d.]+)", " ".join(text.get_text() for text in key.axes[0].texts))
+    delta, hidden, theta = exactly(h) - quiz.y, [*map(exactly, quiz.hidden)], [*map(exactly, quiz.last.thetas[0][0])]
+    errors = [rounded(delta * w * a * (1 - a)) for w, a in zip(theta[1:], hidden, strict=True)]
+    gradient = [rounded(delta * a) for a in [1, *hidden]]
+    assert answers(key, "deltas") == [float(delta), *errors]
+    assert answers(key, "step") == [*gradient, *(float(w - exactly(g)) for w, g in zip(theta, gradient, strict=True))]
 
 
 def test_the_sheet_has_no_answers_and_the_seed_fixes_it():

@@ -3,11 +3,25 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakValueDictionary
 
 from thetalab.data.digits import Digits
 from thetalab.data.workspace import STARTING, Workspace
 from thetalab.engine.inbox import Inbox
 from thetalab.locale import LANGUAGE
+
+
+@dataclass
+class _Share:
+    result: Any
+
+
+_SHARES: WeakValueDictionary[object, _Share] = WeakValueDictionary()  # Each lasts while some visitor keeps it.
+
+
+def _share(make: Callable[..., object], arguments: tuple[object, ...]) -> _Share:
+    key = make, arguments, LANGUAGE.get()
+    return _SHARES.get(key) or _SHARES.setdefault(key, _Share(make(*arguments)))
 
 
 @dataclass
@@ -42,6 +56,10 @@ class Visitor:
         if last is None or last[0] != key:
             last = self.results[make, slot] = key, make(*arguments)
         return last[1]
+
+    def shared[*Arguments, T](self, make: Callable[[*Arguments], T], *arguments: *Arguments, slot: str = "") -> T:
+        """As `kept`, but all the visitors who ask for the same get one result, which none of them may change."""
+        return self.kept(_share, make, arguments, slot=f"{make.__qualname__} {slot}").result
 
     def use_digits(self, digits: Digits | None) -> None:
         self.workspace.own_digits = digits

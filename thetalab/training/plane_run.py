@@ -69,6 +69,7 @@ class Stretch:
         walks = (nncore.adam(net, *sets[0], rate, lam) for net, sets in zip(nets, self.sets, strict=True))
         self.walks, self._lock = [tee(walk)[1] for walk in walks], Lock()
         self._advance(1)  # A walk's first step is its start.
+        self.first_costs = self.costs
 
     def later(self, steps: int) -> Stretch:
         """This one stays where it is. The two share their walks, so a step is computed once whoever takes it."""
@@ -168,5 +169,7 @@ class PlaneRun:
 
     @property
     def diverged(self) -> bool:
-        guessing = log(2) * self.now.nets[1].sizes[-1]
-        return self.step > 0 and self.now.rate >= 1 and max(self.now.costs[::2]) > RUNAWAY * guessing
+        """Whether the rate has sent a training cost far up. One that an edit made high is not the rate's fault."""
+        now, guessing = self.now, log(2) * self.now.nets[1].sizes[-1]
+        pairs = zip(now.costs[::2], now.first_costs[::2], strict=True)
+        return now.rate >= 1 and any(cost > max(RUNAWAY * guessing, 2 * first) for cost, first in pairs)

@@ -54,7 +54,11 @@ def _curve(start: Point, end: Point) -> str:
     return f"M{x1:.0f} {y1:.0f}C{x1 + bend:.0f} {y1:.0f} {x2 - bend:.0f} {y2:.0f} {x2:.0f} {y2:.0f}"
 
 
-def neuron(centre: Point, r: float, unit: Unit, css: str = "") -> list[Markup]:
+def neuron(centre: Point, r: float, unit: Unit, css: str = "") -> Child:
+    return [_shape(centre, r, unit, css), _words(centre, r, unit)]
+
+
+def _shape(centre: Point, r: float, unit: Unit, css: str = "") -> list[Markup]:
     x, y = centre
     if unit.picture is not None:  # `_pictures` draws it.
         body = [svg.rect(x - r, y - r, 2 * r, 2 * r, "frame")]
@@ -66,11 +70,17 @@ def neuron(centre: Point, r: float, unit: Unit, css: str = "") -> list[Markup]:
     if unit.dead:
         label = tag("title", _("Dead: it gives 0 for every example"))
         body.append(tag("path", label, d=f"M{x - r:.0f} {y + r:.0f}L{x + r:.0f} {y - r:.0f}", css="dead"))
-    if unit.text:
-        body.append(svg.text(x, y, unit.text, "large" if r > 22 and len(unit.text) < 6 else ""))
-    if unit.caption:
-        body.append(svg.text(x, y + r + 13, unit.caption, "strong halo"))
     return body
+
+
+def _words(centre: Point, r: float, unit: Unit) -> Child:
+    """What is written on a unit and under it. It lies outside the unit's button, whose name does not change."""
+    x, y = centre
+    size = "large" if r > 22 and len(unit.text) < 6 else ""
+    return [
+        unit.text and svg.text(x, y, unit.text, size),
+        unit.caption and svg.text(x, y + r + 13, unit.caption, "strong halo"),
+    ]
 
 
 def diagram(
@@ -133,12 +143,12 @@ def diagram(
             discs.append(column)
         for i, unit in enumerate(layer, 1):
             x, y = places[j - 1][i]
-            body: Child = neuron((x, y), reach, unit)
+            body: Child = _shape((x, y), reach, unit)
             if unit.name:
                 corner = 5 if pictures else round(reach + 3)
                 ring = svg.rect(x - reach - 3, y - reach - 3, 2 * reach + 6, 2 * reach + 6, "ring", rx=corner)
                 body = svg.pressable("unit", f"{j},{i}", unit.name, [ring, body], selected == (j, i))
-            discs.append(body)
+            discs.append([body, _words((x, y), reach, unit)])
     label = _("Diagram of a {shape} network", shape=shape(net.sizes, "-"))
     return svg.figure(width, height, label, *lines, *labels, *discs, interactive=True)
 

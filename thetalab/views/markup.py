@@ -7,8 +7,8 @@ from html import escape
 from markupsafe import Markup
 
 # Text, markup, a number, or any nesting of them. None and False leave no trace, so `condition and child` works.
-type Child = "str | int | Iterable[Child] | None"
-type Classes = "str | tuple[str | bool | None, ...]"
+type Child = str | int | Iterable[Child] | None
+type Classes = str | tuple[str | bool | None, ...]
 _VOID = frozenset(["img", "input", "br"])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from markupsafe import Markup
 
 from nncore.network import ROUNDING
+from thetalab.locale import _
 from thetalab.views.markup import bold, spaced, span
 
 _SUB = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -46,13 +47,15 @@ def typed(value: float, places: int = 2) -> str:
 
 def places_apart(value: float, mark: float, places: int) -> int:
     """At least `places`, and enough that a value on one side of the mark does not print as the mark."""
-    if not ROUNDING / 10 <= abs(value - mark) <= 2 * 10.0**-places:
+    if not ROUNDING / 4 <= abs(value - mark) <= 2 * 10.0**-places:
         return places
     return next((p for p in range(places, 11) if round(value, p) != round(mark, p)), places)
 
 
 def total(z: float) -> str:
-    """A weighted sum: whole if it is short, and never as 0 unless it is."""
+    """A weighted sum: whole if it is short, and as 0 exactly where it counts as 0."""
+    if abs(z) < ROUNDING:
+        return "0"
     return number(z, 4 if is_short(z, 4) else places_apart(z, 0, 2))
 
 
@@ -73,6 +76,11 @@ def checks(by_hand: float, shown: str) -> bool:
 
 def relation(by_hand: float, shown: str) -> str:
     return "=" if checks(by_hand, shown) else "≈"
+
+
+def a_digit(digit: int) -> str:
+    """The digit with its article: a 7, an 8."""
+    return _("an {digit}", digit=digit) if digit == 8 else _("a {digit}", digit=digit)
 
 
 def sub(index: int | str) -> str:

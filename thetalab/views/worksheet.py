@@ -3,12 +3,14 @@
 from collections.abc import Callable, Collection, Sequence
 from io import BytesIO
 
+import numpy as np
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 import nncore
 from nncore import ACTIVATIONS, Array
+from nncore.network import weighted_sum
 from thetalab.data import logic
 from thetalab.homework.questions import TOPICS, Quiz, make_quiz
 from thetalab.locale import _
@@ -83,6 +85,11 @@ def _words(matrix: Array) -> list[list[str]]:
     return [[number(value) for value in row] for row in matrix.tolist()]
 
 
+def _by_hand(values: Array) -> Array:
+    """Two decimals, with halves rounded away from 0. The key goes on from these numbers, as a student does."""
+    return np.round(values + 1e-9 * np.sign(values), 2)
+
+
 def _tables(page: Page, quiz: Quiz, number_: int, top: float) -> None:
     page.say(LEFT, top, _("{n}. Fill in each truth table, and name the gate.", n=number_), 12, bold=True)
     for n, neuron in enumerate(quiz.neurons):
@@ -115,7 +122,7 @@ def _theta(page: Page, top: float, j: int, theta: Array) -> None:
 
 
 def _forward(page: Page, quiz: Quiz, number_: int, top: float) -> None:
-    forward, (x1, x2) = quiz.net.forward(quiz.x), map(number, quiz.x)
+    x1, x2 = map(number, quiz.x)
     page.say(
         LEFT,
         top,
@@ -123,19 +130,22 @@ def _forward(page: Page, quiz: Quiz, number_: int, top: float) -> None:
         12,
         bold=True,
     )
+    a = quiz.x
     for j, (theta, down) in enumerate(zip(quiz.net.thetas, (13, 37), strict=True)):
         _theta(page, top + down, j + 1, theta)
-        asked = [[fixed(z), fixed(a)] for z, a in zip(forward.z[j][0], forward.a[j + 1][0], strict=True)]
+        z = _by_hand(weighted_sum(theta, a))
+        a = _by_hand(nncore.sigmoid(z))
         head = [f"z{sup(j + 2)}", ("a⁽²⁾ = g(z)", "h(x) = g(z)")[j]]
+        asked = [[*map(fixed, pair)] for pair in zip(z, a, strict=True)]
         page.grid(LEFT + THIRD, top + down, head, [[]] * len(theta), asked, f"layer {j}", 25)
-    page.grid(LEFT + 2 * THIRD, top + 37, [_("output")], [[]], [[str(forward.answer[0])]], "output", 25)
+    page.grid(LEFT + 2 * THIRD, top + 37, [_("output")], [[]], [[str(int(nncore.fires(z)[0]))]], "output", 25)
 
 
 def _backward(page: Page, quiz: Quiz, number_: int, top: float) -> None:
-    theta, h = quiz.last.thetas[0], quiz.last.forward(quiz.hidden).output[0, 0]
-    gradient = nncore.gradient(quiz.last, quiz.hidden, [quiz.y])[0]
-    delta = gradient[0, 0]  # The bias unit is 1.
-    hidden = delta * theta[0, 1:] * ACTIVATIONS["sigmoid"].slope(quiz.hidden)
+    theta, h = quiz.last.thetas[0], _by_hand(quiz.last.forward(quiz.hidden).output[0])[0]
+    delta = h - quiz.y
+    gradient = _by_hand(delta * nncore.add_bias(quiz.hidden[None]))
+    hidden = _by_hand(delta * theta[0, 1:] * ACTIVATIONS["sigmoid"].slope(quiz.hidden))
     page.say(
         LEFT, top, _("{n}. Take one step of backpropagation with α = 1, to two decimals.", n=number_), 12, bold=True
     )

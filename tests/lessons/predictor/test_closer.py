@@ -54,12 +54,27 @@ def test_fooling_stays_within_its_size_and_changes_the_answer(tab, digits):
     net, x = thetalab.load_model("wide"), digits.X[2937]
     assert abs(explain.fool(net, x, 3, 0.15) - x).max() <= 0.15 + 1e-12
     page = tab("/predictor?sample=2937&right=wide&closer=fool&size=0")
-    assert (page.status("Network answer"), page.status("Wide network: accuracy after the change")[:5]) == (
-        "5 ✓ right",
-        "98.4%",
-    )
+    assert page.status("Network answer") == "5 ✓ right"
+    assert page.status("Wide network: the attack").startswith("It failed: it says 5, not 3.")
     assert page.send("size", 0.15).status("Network answer") == "3 ✗ wrong"
-    assert 20 < float(page.send("size", 0.1).status("Wide network: accuracy after the change").split("%")[0]) < 32
+    others = digits.X[digits.held_out & (digits.y != 3)][::18]
+    count = sum(net.predict(explain.fool(net, other, 3, 0.15))[0] == 3 for other in others)
+    assert page.status("Wide network: the attack").startswith(f"It says 3. {count} of {len(others)} other digits")
+    assert "It failed" in tab("/predictor?sample=2937&closer=fool&say=1").status("Network: the attack")
+
+
+def test_a_closer_look_keeps_the_mistakes_and_the_units_that_are_off(tab):
+    page = tab("/predictor?sample=7&right_off=2,3&mistakes=transposed")
+    before = page.html
+    assert page.send("closer", "meant").status("Network accuracy") == "94.4% held out"
+    assert tab(page.link).html == page.html
+    assert page.send("closer", "").html == before
+
+
+def test_what_was_meant_does_not_outlive_the_drawing(tab):
+    page = tab("/predictor?input=draw&closer=meant&ink=~PDK-Mnjc").send("meant", 8)
+    assert "like an 8" in page.text()
+    assert "meant=8" not in page.send("clear").link
 
 
 def test_a_shift_hurts_the_model_that_never_saw_one(tab):

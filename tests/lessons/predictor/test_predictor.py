@@ -184,3 +184,15 @@ def test_the_wide_model_shows_its_six_strongest_votes(tab, digits, sample):
 def test_a_missing_picture_is_named_only_where_it_is_missed(tab):
     assert tab("/predictor?sample=1234&photo=1").text("notices") == ""
     assert "picture" in tab("/predictor?input=picture&photo=1").text("notices")
+
+
+@pytest.mark.parametrize("path", ["predictor", "digits"])
+def test_a_samples_number_does_not_give_its_covered_label_away(tab, path):
+    page = tab(f"/{path}?sample=2937&present=1")
+    assert not re.search("2937|538", page.text())
+    assert "2937" in page.send("reveal", 2).text()
+
+
+def test_nothing_is_held_out_is_said_only_where_it_is_true(tab):
+    assert "nothing is held out" in tab("/predictor?exercise=1").text("hint")
+    assert "nothing is held out" not in tab("/predictor?exercise=1&right=wide").text()

@@ -15,7 +15,7 @@ from thetalab.views.tables import entry, printed
 from thetalab.views.text import fixed, significant, sup, value_of, weight_name
 
 PLACES = 4
-TOLERANCE = 0.5 * 10.0**-PLACES  # So that what counts as different also looks different.
+TOLERANCE = 0.5 * 10.0**-PLACES
 
 
 def tools(page: BackwardState) -> Child:
@@ -37,12 +37,17 @@ def _measured(page: BackwardState, key: object) -> list[Array]:
     return nncore.numerical_gradient(page.net, page.X, page.labels, page.lam, 10.0**-page.epsilon)
 
 
+def _differ(ours: Array, measured: Array) -> Array:
+    """Two numbers differ only where the digits that the page prints differ too."""
+    return (abs(ours - measured) > TOLERANCE) & (ours.round(PLACES) != measured.round(PLACES))
+
+
 def compare(page: BackwardState) -> tuple[list[Array], list[Array], list[Array]]:
     """For each Θ: backpropagation's gradient, the measured one, and where they differ."""
     net, epsilon = page.net, 10.0**-page.epsilon
     key = page.preset, page.layers, page.theta, page.x, page.y, page.activation, page.output, page.lam, epsilon
     ours, measured = gradient_with(page.bugs, net, page.X, page.Y, page.lam), page.visitor.kept(_measured, page, key)
-    return ours, measured, [abs(a - b) > TOLERANCE for a, b in zip(ours, measured, strict=True)]
+    return ours, measured, list(map(_differ, ours, measured, strict=True))
 
 
 def stage(page: BackwardState) -> Child:

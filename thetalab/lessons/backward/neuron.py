@@ -52,13 +52,20 @@ def descend(gate: str, start: tuple[float, ...], held: int, alpha: float) -> Arr
 
 
 def path_costs(page: BackwardState) -> tuple[Array, Array]:
-    path = descend(page.gate, page.start, page.held, page.alpha)
+    path = descend(page.gate, page.first_weights, page.held, page.alpha)
     return path, costs(path, GATES[page.gate].predict(ROWS))
 
 
-def verdict(J: Array, lowest: float) -> str:
+def verdict(page: BackwardState, end: Array, J: Array, lowest: float) -> str:
     if np.diff(J).max() > 1e-4:
         return _("The steps are too large: some make J larger.")
+    if J[-1] < lowest + 0.01 and (Network([end]).predict(ROWS) != GATES[page.gate].predict(ROWS)).any():
+        return _(
+            "It gets as low as it can, but it has not learned {gate}: {weight} is held at {value}.",
+            gate=page.gate,
+            weight=f"θ{sub(page.held)}",
+            value=typed(end[page.held]),
+        )
     if J[-1] < lowest + 0.01:
         return _("It settles at the bottom.")
     return _("It is slow: after {steps} steps it has not arrived.", steps=PATH_STEPS)
@@ -82,17 +89,17 @@ def hint(page: BackwardState) -> str:
 
 def stage(page: BackwardState) -> Child:
     y, (path, J) = GATES[page.gate].predict(ROWS), path_costs(page)
-    picture, lowest = landscape(page.gate, page.held, page.start[page.held])
+    picture, lowest = landscape(page.gate, page.held, page.first_weights[page.held])
     covered = page.covered(0)
     sheet = box(
         "fill stacked", page.part("ground", picture), page.part("path", _path(page, path[: 1 if covered else None]))
     )
-    words = c.row(c.note(_("Where will it go?"), css=""), c.cover(0)) if covered else verdict(J, lowest)
+    words = c.row(c.note(_("Where will it go?"), css=""), c.cover(0)) if covered else verdict(page, path[-1], J, lowest)
     title = c.aside(_("The cost J"), _("of a neuron that learns {gate}", gate=page.gate))
     curve = partial(charts.curves, range(len(J)), {"cost": J}, label=_("The cost at each step"), now=page.step)
     starts = (
         c.labelled(f"θ{sub(i)}", c.number_box(_("Start of weight {index}", index=i), f"start:{i}", typed(weight)))
-        for i, weight in enumerate(page.start)
+        for i, weight in enumerate(page.first_weights)
     )
     return [
         page.card("landscape", title, sheet, page.part("outcome", c.status(_("Descent"), words, css="outcome"))),

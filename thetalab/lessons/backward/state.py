@@ -1,10 +1,12 @@
 """The state of the Backward page, and what each control does to it."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from itertools import islice
 
 import nncore
 from nncore import Array, Network
+from thetalab.data.examples import EXAMPLES, Example
 from thetalab.engine import fields
 from thetalab.engine.fields import Field
 from thetalab.lessons.backward.bugs import BUGS
@@ -16,6 +18,8 @@ VIEWS = ("neuron", "network", "check", "twins")
 PATH_STEPS, MOST_TAKEN, TWIN_STEPS = 30, 200, 600
 WEIGHTS = Plane(-8, 8, ticks=(-6, 6))
 HUGE = 1e6
+# With the lecture's weights of 20, every unit is flat: each δ is 0.000, and there would be nothing to follow.
+SOFT_XNOR = replace(EXAMPLES["xnor"], net=Network(theta / 5 for theta in EXAMPLES["xnor"].net.thetas))
 
 
 def _descend(page: BackwardState, key: Hashable) -> list[nncore.Step]:
@@ -46,7 +50,7 @@ class BackwardState(SmallNetwork):
     step = fields.whole(0, 0, TWIN_STEPS)
     # One neuron.
     gate = fields.choice("AND", "OR", "NOR", "NAND")
-    start = Field[tuple[float, ...]]((-3.0, -5.0, 6.5), fields.numbers(WEIGHTS.high, [3]).read, fields.write_numbers)
+    start = fields.numbers(WEIGHTS.high, [3])  # Empty for the usual one.
     held = fields.whole(0, 0, 2)  # The weight that is not on an axis.
     alpha = fields.real(4, 0.1, 50)
     # A network, and the check.
@@ -59,6 +63,16 @@ class BackwardState(SmallNetwork):
     bugs = Field[tuple[str, ...]](
         (), lambda text: fields.read_list(text, fields.choice(*BUGS).read, range(4)), ",".join
     )
+
+    @property
+    def base(self) -> Example:
+        return SOFT_XNOR if self.preset == "xnor" else super().base
+
+    @property
+    def first_weights(self) -> tuple[float, ...]:
+        """Where the neuron's path begins. A bias that is held still has the sign that its gate needs."""
+        negated = self.gate in ("NOR", "NAND") and self.held == 0
+        return self.start or (3.0 if negated else -3.0, -5.0, 6.5)
 
     @property
     def labels(self) -> list[int]:
@@ -139,11 +153,26 @@ class BackwardState(SmallNetwork):
 
     def on_place(self, text: str) -> None:
         moved = dict(zip(self.axes, WEIGHTS.at(*map(float, text.split(","))), strict=True))
-        self.start = tuple(round(moved[i], 1) if i in moved else weight for i, weight in enumerate(self.start))
+        self.start = tuple(round(moved[i], 1) if i in moved else weight for i, weight in enumerate(self.first_weights))
 
     def on_start(self, index: str, text: str) -> None:
         typed = fields.read_number(text, WEIGHTS.low, WEIGHTS.high)
-        self.start = tuple(typed if i == int(index) else weight for i, weight in enumerate(self.start))
+        self.start = tuple(typed if i == int(index) else weight for i, weight in enumerate(self.first_weights))
+
+    def on_gate(self, text: str) -> None:
+        self.set("gate", text)
+        self.hold_a_useful_weight()
+
+    def on_held(self, text: str) -> None:
+        self.set("held", text)
+        self.hold_a_useful_weight()
+
+    def hold_a_useful_weight(self) -> None:
+        """With the wrong sign in the weight that is held still, no path could learn the gate."""
+        weights, needed = list(self.first_weights), nncore.GATES[self.gate].thetas[0][0, self.held]
+        if weights[self.held] * needed <= 0:
+            weights[self.held] = 3.0 if needed > 0 else -3.0
+            self.start = tuple(weights)
 
     def on_pace(self, text: str) -> None:
         self.set("alpha", f"{min(10 ** fields.read_number(text, -1, 1.7), 50):.2g}")

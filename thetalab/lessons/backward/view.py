@@ -35,6 +35,10 @@ class Backward(BackwardState):
         return [c.chips(_("Part"), "view", titles, self.view, "presets"), self.section.tools(self)]
 
     def hint(self) -> Child:
+        if self.view in ("network", "check") and self.preset == "xnor" and not (self.theta or self.layers):
+            return _(
+                "These weights are a fifth of the lecture’s. With those, every unit is flat and every δ is near 0."
+            )
         return self.section.hint(self)
 
     def stage(self) -> Child:

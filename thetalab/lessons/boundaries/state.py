@@ -111,8 +111,8 @@ class BoundaryState(Activations):
         return self.run.step < self.step
 
     def setting(self, name: str) -> float:
-        """The rate or λ at this step."""
-        return [getattr(self, name), *(c.values[0] for c in self.changes if c.what == name and c.step <= self.step)][-1]
+        """The rate or λ at the step on show."""
+        return getattr(self.run.now, name)
 
     def has_weight(self, layer: float, unit: float, source: float = 0) -> bool:
         return 1 <= layer < len(self.sizes) and unit <= self.sizes[int(layer)] and source <= self.sizes[int(layer) - 1]
@@ -155,12 +155,13 @@ class BoundaryState(Activations):
         self.step, self.unit = (self.step, ()) if self.playing else (self.run.step, self.unit)
 
     def on_rewind(self, text: str) -> None:
-        self.playing = False
-        self.start_again()
+        """Play then gives the same run again: each change waits for its step."""
+        self.playing, self.step = False, 0
 
     def start_again(self) -> None:
-        """Back to step 0, with the present rate, λ and points. Edited weights go."""
-        self.rate, self.lam, self.step = self.setting("rate"), self.setting("lam"), 0
+        """Another run from step 0, with the latest rate and λ and all the points. Edited weights go."""
+        latest = {c.what: c.values[0] for c in self.changes if c.step <= self.step}
+        self.rate, self.lam, self.step = latest.get("rate", self.rate), latest.get("lam", self.lam), 0
         self.changes = tuple(change._replace(step=0) for change in self.changes if change.what == "point")
 
     # Settings.
@@ -190,39 +191,44 @@ class BoundaryState(Activations):
 
     # Changes along the way.
 
-    def change(self, what: str, *values: object) -> None:
-        """Note a change at this step. It replaces one to the same thing at the same step."""
-        new = _change(self.step, what, list(map(str, values)))
+    def change(self, step: int, what: str, *values: object) -> None:
+        """Note a change. It replaces one to the same thing at the same step."""
+        new = _change(step, what, list(map(str, values)))
         others = (c for c in self.changes if what == "point" or (*c[:2], c.values[:-1]) != (*new[:2], new.values[:-1]))
         self.changes = _in_order([*others, new])
 
     def on_tune(self, name: str, text: str) -> None:
+        """It counts from the step on show. A rate that was too large is replaced from where it was chosen."""
+        step = self.run.step
+        if name == "rate" and self.run.diverged:
+            self.step = step = max((c.step for c in self.changes if c.what == name and c.step <= step), default=0)
         if self.step == 0 and not any(change.step == 0 and change.what != "point" for change in self.changes):
             self.set(name, text)
         else:
-            self.change(name, text)
+            self.change(step, name, text)
 
     def on_point(self, text: str) -> None:
         x1, x2 = PLANE.at(*map(float, text.split(",")))
-        self.change("point", round(x1, 1), round(x2, 1), self.brush)
+        self.change(self.run.step, "point", round(x1, 1), round(x2, 1), self.brush)
 
     @property
     def added(self) -> list[int]:
         """Where the points that are on show stand among the changes."""
-        in_use = self.in_use
-        return [n for n, c in enumerate(self.changes) if c.what == "point" and c.step <= self.step and c in in_use]
+        in_use, step = self.in_use, self.run.step
+        return [n for n, c in enumerate(self.changes) if c.what == "point" and c.step <= step and c in in_use]
 
     def on_undo(self, text: str) -> None:
         last = self.added[-1:]
         self.changes = tuple(change for n, change in enumerate(self.changes) if n not in last)
 
     def on_unit(self, text: str) -> None:
-        self.playing = False
+        self.on_play("0")
         self.set("unit", "" if text == fields.write_numbers(self.unit) else text)
 
     def on_weight(self, source: str, text: str) -> None:
         if self.unit:
-            self.change("weight", self.unit[0] - 1, self.unit[1], source, text)
+            self.on_play("0")
+            self.change(self.step, "weight", self.unit[0] - 1, self.unit[1], source, text)
 
     # Presenting.
 

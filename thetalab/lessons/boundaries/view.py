@@ -70,12 +70,12 @@ class Boundaries(BoundaryState):
             return c.note(_("Replaying the run to step {step}…", step=f"{self.step:,}"))
         if run.diverged:
             words = _(
-                "The cost has jumped up: a learning rate of {rate} is too large. Lower it and press Rewind.",
+                "The cost has jumped up: a learning rate of {rate} is too large. Choose a smaller one.",
                 rate=significant(run.now.rate),
             )
             return c.note(words, css="warning")
         later = next((change.step for change in self.in_use if change.step > self.step), None)
-        return later and c.note(_("The link has a change at step {step}.", step=f"{later:,}"))
+        return later and c.note(_("The run has a change at step {step}.", step=f"{later:,}"))
 
     def hint(self) -> str:
         if self.activation == "linear":
@@ -220,9 +220,6 @@ class Boundaries(BoundaryState):
     def editor(self, thetas: list[Array]) -> Markup:
         j, i = self.unit
         weights = dict(enumerate(thetas[j - 2][i - 1].tolist()))
-        # An edit shows at once, also while the run is still on its way to this step.
-        edits = (c.values for c in self.changes if c[:2] == (self.step, "weight") and c.values[:2] == (j - 1, i))
-        weights |= {int(values[2]): values[3] for values in edits}
         sliders = (
             box(
                 "weight",

@@ -47,12 +47,14 @@ class DigitGrid(DigitState):
     def stage(self) -> Child:
         x, sample = self.stored(self.digits.X[self.chosen]), self.chosen
         predict = c.button([_("Ask the models"), c.icon("next")], "predict", css="primary last")
+        # The digits are sorted, so a sample's number would tell its label.
+        title = _("A sample") if self.covered(0) else _("Sample {sample}", sample=sample)
         large = digit_figures.large_digit(x, self.pixel, _("Sample {sample}, large", sample=sample))
         more = _("{count} numbers, with row {row} enlarged", count=PIXELS, row=self.pixel // SIDE + 1)
         cursor = c.slider(_("Pixel"), "look", self.pixel, (0, PIXELS - 1, 1), f"{self.pixel + 1}: {x[self.pixel]:.2f}")
         return [
             self.grid_card(),
-            self.card("sample", _("Sample {sample}", sample=sample), large, predict),
+            self.card("sample", title, large, predict),
             self.card("label", _("Label"), self.label()),
             self.card(
                 "vector", c.aside(_("Unrolled into x"), more), digit_figures.unrolled(x, self.pixel), tools=cursor

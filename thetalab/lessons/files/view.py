@@ -159,7 +159,7 @@ class Files(FileState):
             box("topics", [c.switch(title, f"topic:{name}", name in self.topics) for name, title in titles.items()]),
             c.labelled(_("Seed"), c.number_box(_("Seed"), "seed", str(self.seed))),
             c.labelled(_("Variants"), c.number_box(_("Variants"), "variants", str(self.variants))),
-            c.download(_("Questions"), f"worksheet-{self.seed}.pdf", _("Worksheet as PDF")),
+            c.download(_("Worksheet"), f"worksheet-{self.seed}.pdf", _("Worksheet as PDF")),
             c.download(_("Answer key"), f"worksheet-{self.seed}-key.pdf", _("Answer key as PDF")),
             tag("h3", _("Your own guide")),
             c.file_input(_("Choose a guide"), "guide"),

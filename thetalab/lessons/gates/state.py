@@ -14,6 +14,7 @@ from thetalab.locale import N_, _
 from thetalab.training import gate_runs
 
 LIMIT = 1000
+LEAST_GAIN = 1e-4
 NAME = 4  # The presenter reveals the four rows, and then the name.
 
 
@@ -27,6 +28,14 @@ def unrolled(net: Network) -> tuple[float, ...]:
     return tuple(np.concatenate(net.thetas, axis=None).tolist())
 
 
+def blank_weights(target: str, hidden: bool) -> tuple[float, ...]:
+    """Weights that do nothing, and do not give this target. Zeros alone answer 1 to every row."""
+    output = (-10.0 if target == "1111" else 0.0, 0.0, 0.0)
+    return (0.0,) * 6 + output if hidden else output
+
+
+# A network whose units are far from flat, so that its slopes lead to XOR or to XNOR in about ten steps.
+SOFT_NETWORK = (-4, 3, 3, 2, -3, -3, 0, 1, -1)
 PRESETS = {unrolled(net): name for name, net in GATES.items()}
 
 
@@ -49,10 +58,9 @@ class GateState(Lesson):
     surface = fields.flag()
     challenge = fields.flag()  # The target is to be matched by hand.
 
-    other_shape: tuple[tuple[float, ...], tuple[float, ...]] = (
-        (),
-        (),
-    )  # What the last change of shape made, and from what.
+    # What the last change of shape made, and from what.
+    other_shape: tuple[tuple[float, ...], tuple[float, ...]] = ((), ())
+    before_challenge: tuple[float, ...] = ()
 
     @property
     def attempt(self) -> gate_runs.Attempt:
@@ -148,9 +156,14 @@ class GateState(Lesson):
         self.set("target", text)
 
     def on_challenge(self, text: str) -> None:
-        """It starts from weights that do nothing."""
+        """Leaving it brings back the weights from before."""
+        weights = unrolled(self.net)
         self.set("challenge", text)
-        self.hold((0,) * len(unrolled(self.net)) if self.challenge else unrolled(self.net))
+        if self.challenge:
+            self.hold(blank_weights(self.target, self.has_hidden))
+            self.before_challenge = weights
+        else:
+            self.hold(self.before_challenge or weights)
 
     def on_stop(self, text: str) -> None:
         if self.learn:
@@ -165,6 +178,9 @@ class GateState(Lesson):
         before = unrolled(self.net)
         if before == self.other_shape[0]:
             self.hold(self.other_shape[1])
+        elif self.impossible and not self.challenge:
+            self.hold(SOFT_NETWORK)
+            self.neuron = 2
         elif text == "1":  # The neuron becomes a₁, and the output passes it on until a₂ is given a job.
             self.hold((*before, -10, 0, 0, *unrolled(GATES["OR"])))
             self.neuron = 2
@@ -175,6 +191,11 @@ class GateState(Lesson):
     @property
     def gradient(self) -> list[Array]:
         return nncore.gradient(self.net, logic.ROWS, [int(bit) for bit in self.target])
+
+    @property
+    def stalled(self) -> bool:
+        """Whether a step downhill would hardly lower J: to first order, it falls by α |∂J/∂Θ|²."""
+        return gate_runs.RATE * sum(float(np.sum(slope**2)) for slope in self.gradient) < LEAST_GAIN
 
     def downhill(self) -> tuple[float, ...]:
         """The weights after one step of gradient descent, to three places."""

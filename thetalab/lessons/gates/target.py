@@ -28,7 +28,8 @@ def target_card(page: GateState) -> Markup:
         and c.button(_("Set it as a challenge"), "challenge", 1, css="quiet last")
     )
     if page.challenge:
-        return page.card("target", title, c.row(shapes), _body(page, matches), save=False)
+        leave = c.button(_("Leave the challenge"), "challenge", 0, css="quiet")
+        return page.card("target", title, c.row(shapes, leave), _body(page, matches), save=False)
     ways = c.row(shapes, helps)
     return page.card(
         "target", title, ways, _body(page, matches), not page.impossible and challenge, tools=close, save=False
@@ -58,6 +59,11 @@ def _body(page: GateState, matches: int) -> Child:
         ]
     if matches == 4:
         return c.note(_("Every row matches."))
+    if not page.challenge and page.stalled:
+        return c.note(
+            _("J is almost flat here, so steps downhill get nowhere. Move a weight yourself, or press “Learn it”."),
+            css="warning",
+        )
     return c.note(_("It can be done. Move the weights until every row has a ✓."))
 
 

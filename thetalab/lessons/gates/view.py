@@ -43,7 +43,7 @@ class Gates(GateState):
             return _("The cost J says how wrong the rows are. Move each weight the way its arrow points, and J falls.")
         if self.has_hidden:
             return _(
-                "Each neuron is a plain gate, and together they do what one cannot. Choose one to move its weights."
+                "Each neuron is a plain gate. Together they can do what one cannot. Choose one to move its weights."
             )
         return _("Drag θ₀ and watch the gate change, or choose an output in the truth table to ask for another gate.")
 

@@ -14,9 +14,9 @@ from thetalab.lessons.predictor.state import Panel, PredictorState
 from thetalab.locale import N_, _
 from thetalab.views import digit_figures, model_figures, raster
 from thetalab.views.markup import Child, bold, box
-from thetalab.views.text import fixed, percent, significant
+from thetalab.views.text import a_digit, fixed, percent, significant
 
-MOST_SCORED, NEIGHBOURS = 1000, 8
+MOST_SCORED, MOST_FOOLED, NEIGHBOURS = 1000, 50, 8
 PLACES = (
     N_("at the top left"), N_("at the top"), N_("at the top right"),
     N_("on the left"), N_("in the middle"), N_("on the right"),
@@ -44,11 +44,6 @@ def _trial(model: Model, digits: Digits) -> Trial:
     )
 
 
-def _uphill(model: Model, digits: Digits) -> Array:
-    X, y, net = _trial(model, digits)
-    return explain.uphill(net, X, y).astype(np.float32)
-
-
 NOISE = np.random.default_rng(0).standard_normal((MOST_SCORED, PIXELS), np.float32)
 
 
@@ -64,17 +59,37 @@ def seen_by(page: PredictorState, net: Network, x: Array) -> Array:
     return disturbed(page, x[None])[0] if page.closer == "shift" else x
 
 
-def _accuracy(page: PredictorState, panel: Panel) -> Markup:
-    X, y, net = page.visitor.kept(_trial, panel.chosen, page.digits, slot=panel.side)
-    group = group_name(panel.chosen.fairest(page.digits)[0], page.digits)
-    if page.closer == "fool":
-        changed = explain.nudge(
-            X, np.float32(page.size) * page.visitor.kept(_uphill, panel.chosen, page.digits, slot=panel.side)
-        )
-        words = _("{group}, if each digit is changed this much to fool it", group=group)
+def _fooled(model: Model, digits: Digits, say: int, size: float) -> tuple[int, int]:
+    """How many digits of other classes the same attack turns into `say`, and how many were tried."""
+    others = np.flatnonzero(model.fairest(digits)[1] & (digits.y != say))
+    if not len(others):
+        return 0, 0
+    X = digits.X[others[:: -(-len(others) // MOST_FOOLED)]]
+    return int(np.sum(model.net.predict(explain.fool(model.net, X, say, size)) == say)), len(X)
+
+
+def _attack(page: PredictorState, panel: Panel, answer: int) -> Child:
+    """Whether the attack worked on this digit, and how often it works on others."""
+    if answer == page.say:
+        outcome = bold(_("It says {digit}.", digit=answer))
     else:
-        changed, words = disturbed(page, X), _("{group}, if each digit is disturbed in this way", group=group)
-    share = percent(float(np.mean(net.predict(changed) == y)))
+        outcome = bold(_("It failed: it says {answer}, not {digit}.", answer=answer, digit=page.say))
+    fooled, tried = page.visitor.shared(_fooled, panel.chosen, page.digits, page.say, page.size, slot=panel.side)
+    words = _(
+        "{count} of {tried} other digits are read as {digit} after the same attack",
+        count=bold(fooled),
+        tried=tried,
+        digit=page.say,
+    )
+    name = _("{model}: the attack", model=_(panel.chosen.title))
+    return c.status(name, c.note(outcome, css=""), c.note(words, css="stat"), css="after attack")
+
+
+def _accuracy(page: PredictorState, panel: Panel) -> Markup:
+    X, y, net = page.visitor.shared(_trial, panel.chosen, page.digits, slot=panel.side)
+    group = group_name(panel.chosen.fairest(page.digits)[0], page.digits)
+    words = _("{group}, if each digit is disturbed in this way", group=group)
+    share = percent(float(np.mean(net.predict(disturbed(page, X)) == y)))
     return c.status(
         _("{model}: accuracy after the change", model=_(panel.chosen.title)),
         c.note(bold(share), " ", words, css="stat"),
@@ -101,12 +116,12 @@ def advice(net: Network, x: Array, answer: int, meant: int) -> str:
     lacking = (built_in_mean(meant) - x).clip(0)
     add = np.bincount(REGIONS, slope * lacking, len(PLACES))
     remove = np.bincount(REGIONS, -slope * (x - built_in_mean(meant)).clip(0), len(PLACES))
-    places = {"digit": meant, "more": _(PLACES[add.argmax()]), "less": _(PLACES[remove.argmax()])}
+    places = {"a_digit": a_digit(meant), "more": _(PLACES[add.argmax()]), "less": _(PLACES[remove.argmax()])}
     if add.argmax() != remove.argmax() and min(add.max(), remove.max()) > 0:
-        return _("To look more like a {digit}, it needs more ink {more} and less {less}.", **places)
+        return _("To look more like {a_digit}, it needs more ink {more} and less {less}.", **places)
     if add.max() > remove.max():
-        return _("To look more like a {digit}, it needs more ink {more}.", **places)
-    return _("To look more like a {digit}, it needs less ink {less}.", **places)
+        return _("To look more like {a_digit}, it needs more ink {more}.", **places)
+    return _("To look more like {a_digit}, it needs less ink {less}.", **places)
 
 
 @cache
@@ -151,7 +166,7 @@ def reasons(page: PredictorState, panel: Panel, x: Array, seen: Array, ranking: 
         (raster.signed(seen - x, max(2 * page.size, 0.01)), change),
         (raster.ink(seen), _("result")),
     )
-    return [images, _accuracy(page, panel)]
+    return [images, _attack(page, panel, ranking[0])]
 
 
 def _training_digits(page: PredictorState) -> Digits:
@@ -164,7 +179,7 @@ def _training_rows(digits: Digits) -> tuple[Array, Array]:
 
 
 def neighbours(page: PredictorState, x: Array) -> Markup:
-    X, y = page.visitor.kept(_training_rows, _training_digits(page))
+    X, y = page.visitor.shared(_training_rows, _training_digits(page))
     images = [digit_figures.captioned(raster.ink(X[i]), bold(int(y[i]))) for i in explain.nearest(X, x, NEIGHBOURS)]
     return c.status(
         _("Nearest training digits"),

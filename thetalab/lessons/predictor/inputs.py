@@ -68,14 +68,15 @@ class Input:
 
     def sample_card(self) -> Markup:
         page, sample = self.page, self.page.chosen
-        title = _("Sample {sample}", sample=sample)
-        label = c.cover(LABEL) if page.covered(LABEL) else int(page.digits.y[sample])
+        covered = page.covered(LABEL)  # The digits are sorted, so a sample's number or place would tell its label.
+        title = _("A sample") if covered else _("Sample {sample}", sample=sample)
+        label = c.cover(LABEL) if covered else int(page.digits.y[sample])
         return page.card(
             "input",
             title,
             digit_figures.picture(raster.ink(page.panel("left").altered.prepare(page.digits.X[sample])), title),
             c.status(_("Label"), muted(_("labelled")), " ", label, css="big-label"),
-            c.note(self.place_in_pool(sample), css="muted centred"),
+            not covered and c.note(self.place_in_pool(sample), css="muted centred"),
             c.button(_("Copy it to the drawing pad"), "alter", css="last"),
             css="of-sample",
             save=False,
@@ -96,22 +97,14 @@ class Input:
         for n, found in enumerate(found for line in self.written.writing.lines for found in line):
             left, top, right, bottom = np.multiply(found.box, [width, height] * 2).tolist()
             answer = "" if self.page.covered(1) else f"{answers[n]}?" if found.unsure else answers[n]
-            body = [
-                svg.rect(
-                    left - 3,
-                    top - 3,
-                    right - left + 6,
-                    bottom - top + 6,
-                    ("found-box", found.unsure and "unsure"),
-                    rx=3,
-                ),
+            frame = svg.rect(
+                left - 3, top - 3, right - left + 6, bottom - top + 6, ("found-box", found.unsure and "unsure"), rx=3
+            )
+            name = _("Digit {place} of {count}", place=n + 1, count=len(answers))
+            boxes += [
+                svg.pressable("place", n, name, frame, n == self.place),
                 svg.text((left + right) / 2, max(top - 6, 0.06 * height), answer, "found-answer halo strong"),
             ]
-            boxes.append(
-                svg.pressable(
-                    "place", n, _("Digit {place} of {count}", place=n + 1, count=len(answers)), body, n == self.place
-                )
-            )
         return boxes
 
     def readings(self) -> Child:
@@ -192,6 +185,5 @@ class Input:
         )
         canvas = tag("canvas", role="img", aria_label=_("Drawing pad"), width=512, height=512, data_pad=pad.PEN)
         tools = [c.button(_("Undo"), "undo", key="u"), c.button(_("Clear"), "clear", key="c")]
-        return page.card(
-            "input", _("Draw"), box("pad", drawing, canvas), self.readings(), self.framing(), tools=tools, save=False
-        )
+        below = box("under-pad", self.readings(), self.framing())
+        return page.card("input", _("Draw"), box("pad", drawing, canvas), below, tools=tools, save=False)

@@ -79,7 +79,7 @@ def _symptoms(page: PredictorState, panel: Panel) -> Markup:
         for x, answer, y in seen
     )
     group, accuracy = list(model.accuracies(digits).items())[-1]
-    usual = page.mistakes and _("instead of {share}", share=percent(panel.chosen.accuracies(digits)[group]))
+    usual = model is not panel.chosen and _("instead of {share}", share=percent(panel.chosen.accuracies(digits)[group]))
     title = c.aside(
         _("{model}: {score}", model=_(model.title), score=scored_on(percent(accuracy), group, digits)), usual
     )
@@ -87,8 +87,9 @@ def _symptoms(page: PredictorState, panel: Panel) -> Markup:
 
 
 def mistakes(page: PredictorState) -> Child:
+    made = () if page.closer else page.mistakes
     lines = (
-        [c.switch(_(mistake.title), f"mistake:{name}", name in page.mistakes), c.note(_(mistake.advice))]
+        [c.switch(_(mistake.title), f"mistake:{name}", name in made), c.note(_(mistake.advice))]
         for name, mistake in MISTAKES.items()
     )
     return [

@@ -112,8 +112,6 @@ class PredictorState(Drawing):
             )
         self.photo = self.input == "picture" and self.workspace.picture is not None
         self.exercise = self.exercise and not self.own
-        if self.mistakes or self.left_off or self.right_off:
-            self.closer = ""
         for side in SIDES:
             if getattr(self, side) not in self.workspace.names:
                 self.visitor.notify(
@@ -130,11 +128,11 @@ class PredictorState(Drawing):
 
     def handle(self, event: str, text: str) -> None:
         """The first sample depends on the models. Once it is on show, it stays when they change."""
-        sample, edition = self.chosen, self.edition
+        source, sample, edition = self.input, self.chosen, self.edition
         super().handle(event, text)
         if self.sample is None and self.edition == edition and self.chosen != sample:
             self.sample = sample
-        if self.input == "samples" and self.chosen != sample:
+        if self.input != source or (self.input == "samples" and self.chosen != sample):
             self.meant = None
 
     # Models.
@@ -145,9 +143,11 @@ class PredictorState(Drawing):
         return scored.as_in_the_exercise(name) if retrained else self.workspace.model(name)
 
     def panel(self, side: str) -> Panel:
-        model, off = self.chosen_model(side), getattr(self, f"{side}_off")
-        whole = self.visitor.kept(altered, model, self.mistakes, slot=side)
-        silenced = self.visitor.kept(altered, model, self.mistakes, off, slot=f"{side} off") if off else whole
+        """A closer look is at the model as it is, so mistakes and units that are off wait until it is closed."""
+        model = self.chosen_model(side)
+        mistakes, off = ((), ()) if self.closer else (self.mistakes, getattr(self, f"{side}_off"))
+        whole = self.visitor.shared(altered, model, mistakes, slot=side)
+        silenced = self.visitor.shared(altered, model, mistakes, off, slot=f"{side} off") if off else whole
         return Panel(side, model, whole, silenced, off)
 
     @property
@@ -166,6 +166,7 @@ class PredictorState(Drawing):
 
     def on_mistake(self, name: str, text: str) -> None:
         self.mistakes = tuple(m for m in MISTAKES if (text == "1" if m == name else m in self.mistakes))
+        self.closer = ""
 
     # Samples.
 
@@ -226,11 +227,8 @@ class PredictorState(Drawing):
     def put(self, ink: Strokes, copy: int | None) -> None:
         super().put(ink, copy)
         self.place = 0
-
-    def on_closer(self, text: str) -> None:
-        """It looks at the models as they are."""
-        self.set("closer", text)
-        self.mistakes = self.left_off = self.right_off = ()
+        if not ink:
+            self.meant = None
 
     def on_alter(self, text: str) -> None:
         self.put((), self.chosen)
@@ -239,7 +237,7 @@ class PredictorState(Drawing):
     def on_upload(self, what: str, upload: str) -> None:
         with self.visitor.inbox.read(upload) as files:
             self.workspace.picture = pictures.open_writing(files[0])
-        self.input, self.place = "picture", 0
+        self.input, self.place, self.meant = "picture", 0, None
 
     # Presenting.
 

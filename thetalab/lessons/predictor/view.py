@@ -67,9 +67,11 @@ class Predictor(PredictorState):
         )
 
     def hint_stays(self) -> bool:
-        return bool(self.mistakes)
+        return bool(self.mistakes) and not self.closer
 
     def hint(self) -> Child:
+        if self.closer and (self.mistakes or self.left_off or self.right_off):
+            return _("This looks at the models as they are. Your changes to them come back when you close it.")
         if self.mistakes:
             words = _(
                 "Made on purpose: {mistakes}.", mistakes=listed(_(MISTAKES[name].title) for name in self.mistakes)
@@ -88,6 +90,10 @@ class Predictor(PredictorState):
                     "Each classifier has one weight for each pixel. Blue counts for its digit, and orange against."
                 ),
             }[self.closer]
+        if self.exercise and not {self.left, self.right} <= {"one-vs-all", "network"}:
+            return _(
+                "As in the exercise, one-vs-all and the network are trained on all 5000. The other models are not."
+            )
         if self.exercise:
             return _(
                 "Trained and scored on all 5000, so nothing is held out. The course’s own weights get {share}; our "
@@ -101,6 +107,8 @@ class Predictor(PredictorState):
             )
         if self.input == "picture":
             return _("Photograph a digit or a few lines of them. Choose any digit to see why the models read it so.")
+        if all(len(panel.chosen.net.thetas) == 1 for panel in self.sides):
+            return _("Two models read the same digit. Step through the samples, and compare their answers.")
         return _(
             "Two models read the same digit. Step through the samples, and choose a hidden unit to see what it looks "
             "for."

@@ -11,7 +11,7 @@ from thetalab.locale import _
 from thetalab.training.digit_runs import EVERYTHING, Job, TrainingSet
 from thetalab.views import digit_figures, model_figures
 from thetalab.views.markup import Child, bold, box, span, tag
-from thetalab.views.text import fixed, percent
+from thetalab.views.text import a_digit, fixed, percent
 
 MOST_ERRORS = 20
 
@@ -37,7 +37,7 @@ class Classifier(Section):
         self.job.work(2 * LATER_SLICE)
 
     def tools(self) -> Child:
-        return c.labelled(_("Is it a"), c.chips(_("Digit"), "digit", range(CLASSES), self.page.digit, "filter"))
+        return c.labelled(_("Digit"), c.chips(_("Digit"), "digit", range(CLASSES), self.page.digit, "filter"))
 
     def hint(self) -> str:
         return _("The exercise starts here. Compare the score with what “always no” gets.")
@@ -49,8 +49,8 @@ class Classifier(Section):
         picture = digit_figures.picture(model_figures.weight_image(net, 0), label, "crisp framed")
         bias = fixed(net.thetas[0][0, 0])
         words = _(
-            "Ink on blue says “yes, a {digit}”, and ink on orange says “no”. The bias is {bias}.",
-            digit=digit,
+            "Ink on blue says “yes, {a_digit}”, and ink on orange says “no”. The bias is {bias}.",
+            a_digit=a_digit(digit),
             bias=bias,
         )
         rivals = [
@@ -65,7 +65,7 @@ class Classifier(Section):
         return [
             page.card(
                 "weights",
-                _("Is it a {digit}? Its 400 weights", digit=digit),
+                _("Is it {a_digit}? Its 400 weights", a_digit=a_digit(digit)),
                 box("fill square", picture),
                 c.note(words),
             ),

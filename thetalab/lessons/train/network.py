@@ -69,7 +69,7 @@ class NetworkSection(Section):
 
     def hint(self) -> str:
         if self.page.activation == "linear":
-            return _("With no activation the layers add nothing: it does about as well as one-vs-all.")
+            return _("With no activation the layers add nothing: together they can do no more than one layer can.")
         if self.page.activation == "relu":
             return _("Press play. A ReLU unit that gives 0 for every training digit is dead, and is crossed out.")
         return _("Press play and watch the hidden units find strokes in the noise. Then drag the step back.")

@@ -10,6 +10,7 @@ from thetalab.lessons.train.section import Section
 from thetalab.lessons.train.state import MODELS, TrainState
 from thetalab.locale import _
 from thetalab.views.markup import Child, bold
+from thetalab.views.text import a_digit
 
 SECTIONS = dict(zip(MODELS, (Classifier, OneVsAll, NetworkSection), strict=True))
 MOST_AT_ONCE = 5000
@@ -78,7 +79,9 @@ class Train(TrainState):
 
     def hint(self) -> Child:
         if self.hint_stays():
-            return bold(_("Every image is a {digit}, so there is only one class.", digit=self.digits.y[0]), css="neg")
+            return bold(
+                _("Every image is {a_digit}, so there is only one class.", a_digit=a_digit(self.digits.y[0])), css="neg"
+            )
         return not self.waiting and self.section.hint()
 
     def stage(self) -> Child:
