@@ -35,7 +35,9 @@ class Client:
 
     async def receive(self) -> None:
         """The next frame, whether it was asked for or not."""
-        message = await asyncio.wait_for(self.channel.recv(), PATIENCE)
+        async with asyncio.timeout(PATIENCE):
+            while not (message := await self.channel.recv()):
+                pass  # A heartbeat.
         if isinstance(message, str):
             raise Refused(message)
         self.frame = json.loads(message)
@@ -98,7 +100,7 @@ async def visiting(url: str, address: str, earlier: tuple[str, ...] = ()) -> Asy
     """Our own connection, with its first frame."""
     token = secrets.token_hex(16)
     async with connect(f"ws{url[4:]}/channel/{token}", max_size=None, proxy=None, open_timeout=PATIENCE) as channel:
-        await channel.send(json.dumps({"address": address, "earlier": earlier, "events": []}))
+        await channel.send(json.dumps({"address": address, "earlier": earlier, "events": [], "beat": True}))
         client = Client(url, token, channel)
         await client.receive()
         yield client

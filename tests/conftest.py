@@ -5,6 +5,7 @@ import pytest
 
 import thetalab
 from tests.page import Page
+from thetalab.engine import passes
 
 
 @pytest.fixture(scope="session")
@@ -25,3 +26,12 @@ def tab(caplog):
     """Opens links as new visitors. An event that raises fails the test."""
     yield Page
     assert not [record.exc_text for record in caplog.get_records("call") if record.name == "thetalab"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_passes(tmp_path_factory):
+    """The tests' teachers leave nothing in the home folder, here or in the servers that they start."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(folder := tmp_path_factory.mktemp("state")))
+        patch.setattr(passes, "FOLDER", folder / "passes")
+        yield

@@ -5,8 +5,8 @@ import shutil
 from html.parser import HTMLParser
 from xml.etree.ElementTree import TreeBuilder
 
-from thetalab.engine import frames
-from thetalab.engine.tab import Event
+from thetalab.engine import frames, router
+from thetalab.engine.events import Event
 from thetalab.lessons import new_tab
 
 INLINE = {"b", "span", "sup", "s", "code"}
@@ -45,15 +45,21 @@ def words(element):
 class Page:
     words = staticmethod(words)
 
-    def __init__(self, link):
-        self.tab = new_tab()
-        self.visitor = self.tab.visitor
-        self.open(link)
+    def __init__(self, link, tab=None):
+        self.tab = tab or new_tab()
+        self.tab.connections, self.visitor = 1, self.tab.visitor
+        if not tab:
+            self.tab.open(link)
+        self.look()
 
-    def send(self, name, text="", page="", draft=0):
-        self.tab.listen([Event(self.tab.handled + 1, name, str(text), page, draft)])
+    def look(self):
+        """Get a frame that no event asked for."""
         self.frame = frames.reply(self.tab)
         return self
+
+    def send(self, name, text="", page="", draft=0, held=False):
+        router.listen(self.tab, [Event(self.tab.handled + 1, name, str(text), page, draft, held)])
+        return self.look()
 
     def open(self, link):
         return self.send("address", link)

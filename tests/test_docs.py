@@ -3,9 +3,10 @@ import re
 
 import pytest
 
-from thetalab.engine import frames
+from thetalab.engine import frames, router
+from thetalab.engine.events import Event
 from thetalab.engine.lesson import Page
-from thetalab.engine.tab import Event, Tab
+from thetalab.engine.tab import Tab
 from thetalab.lessons import PAGES
 from thetalab.locations import ROOT
 
@@ -58,5 +59,5 @@ def test_the_page_in_the_development_docs_works():
     exec(source, names := {})
     tab = Tab({"count": Page("Count", "/", lambda: names["Count"])})
     tab.open("/?n=4")
-    tab.listen([Event(1, "n", "5")])
+    router.listen(tab, [Event(1, "n", "5")])
     assert "It is 5" in frames.reply(tab)["parts"]["count"]

@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 from scripts import harness
 from scripts.harness import settled, spot
 from tests.browser.screens import PHONE, PROJECTORS, faults_at
-from thetalab.lessons.guide import checks, library
-from thetalab.lessons.guide.steps import PREDICTIONS
+from thetalab.lessons.guide import library
+from thetalab.lessons.questions import Choice, Number
+from thetalab.lessons.questions.prediction import Prediction
 
 SIZES = [*PROJECTORS, PHONE]
 # What must be in sight of each panel that a step points at.
@@ -21,20 +22,19 @@ def press(within, name):
     within.get_by_role("button", name=name, exact=True).click()
 
 
-def answer(strip, step, text):
-    if step.check == "choice":
-        return press(strip, step.options[int(text)].text)
-    if step.check == "number":
+def answer(strip, question, text):
+    if isinstance(question, Choice):
+        return press(strip, question.options[int(text)].text)
+    if isinstance(question, Number):
         strip.get_by_label("Your answer").fill(text)
-    for cell, bit in zip(strip.locator(".guess button").all(), text, strict=False):
+    for cell, bit in zip(strip.page.locator(".truth .guess").all(), text, strict=False):
         while settled(strip.page) and cell.inner_text() != bit:
             cell.click()
     return press(strip, "Check")
 
 
-def wrong_answer(step):
-    right = checks.right_answer(step)
-    return {"choice": str(int(right == "0")), "number": "123.4", "table": "1111"}[step.check]
+def wrong_answer(question):
+    return {"choice": str(int(question.right_answer == "0")), "number": "123.4", "table": "1111"}[question.check]
 
 
 @pytest.mark.parametrize("name", library.SHIPPED)
@@ -44,17 +44,18 @@ def test_a_student_finishes_with_a_wrong_answer_first_on_every_screen(visit, nam
     feedback = strip.get_by_role("status", name="Feedback")
     for number, step in enumerate(guide.steps, 1):
         expect(strip).to_contain_text(step.say)
-        if step.check:
-            answer(strip, step, wrong_answer(step)) if step.check in PREDICTIONS else press(strip, "Check")
+        question, predicts = step.question, isinstance(step.question, Prediction)
+        if question:
+            answer(strip, question, wrong_answer(question)) if predicts else press(strip, "Check")
             expect(feedback.locator(".neg")).not_to_be_empty()
             press(strip, "Hint")
             expect(feedback).to_contain_text(step.hint)
         cores = [f".pointed.{panel} {part}" for panel in step.point for part in CORE.get(panel, "").split(", ")]
         together = ", ".join([".guide", *(core for core in cores if page.locator(core).count())])
         faults += [(number, *fault) for size in SIZES for fault in faults_at(page, size, together)]
-        if step.check in PREDICTIONS:
-            answer(strip, step, checks.right_answer(step))
-        elif step.check:
+        if predicts:
+            answer(strip, question, question.right_answer)
+        elif question:
             press(strip, "Show the solution")
         expect(feedback).to_contain_text(step.then)
         press(strip, "Continue")
@@ -92,7 +93,7 @@ def test_every_step_fits_in_chinese(visit, name):
     for number in range(1, len(library.for_everyone()[name].steps) + 1):
         faults += [(number, *fault) for size in SIZES[2:] for fault in faults_at(page, size, ".guide")]
         page.locator("[data-send='guide:move'][aria-label=导学的下一步]").dispatch_event("click")
-    assert "全部步骤已完成" in settled(page).locator(".guide").inner_text()
+    assert "这是最后一步" in settled(page).locator(".guide").inner_text()
     assert not faults
 
 

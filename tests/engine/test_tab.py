@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import thetalab
-from thetalab.engine import tab as tabs
+from thetalab.engine import registry, router
+from thetalab.engine.events import Event
 from thetalab.engine.frames import Conversation
 from thetalab.lessons import new_tab
 from thetalab.lessons.gates.view import Gates
@@ -16,7 +17,7 @@ from thetalab.lessons.gates.view import Gates
 
 @pytest.fixture(autouse=True)
 def no_tabs(monkeypatch):
-    monkeypatch.setattr(tabs, "TABS", {})
+    monkeypatch.setattr(registry, "TABS", {})
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ def test_only_changed_parts_travel_until_a_new_connection(tab):
 def test_a_repeated_event_counts_once(tab):
     page = tab("/forward")
     for _ in range(3):
-        page.tab.listen([tabs.Event(8, "move", "1"), tabs.Event(9, "move", "1")])
+        router.listen(page.tab, [Event(8, "move", "1"), Event(9, "move", "1")])
     assert page.lesson.step == 2
 
 
@@ -48,12 +49,12 @@ def test_the_address_decides_also_on_the_same_page(tab):
 
 
 def test_a_new_document_inherits_a_copy_of_the_tabs_work(tab, weights):
-    tabs.TABS["first"] = first = tab("/files").upload("weights", weights).tab
-    second = tabs.join("second", new_tab, "/predictor?right=loaded", ["never arrived", "first"])
+    registry.TABS["first"] = first = tab("/files").upload("weights", weights).tab
+    second = registry.join("second", new_tab, "/predictor?right=loaded", ["never arrived", "first"])
     assert (second.address, second.visitor.notices) == ("/predictor?right=loaded", [])
     second.visitor.workspace.own_models.clear()
     assert "loaded" in first.visitor.workspace.names
-    assert tabs.join("stranger", new_tab, "/predictor?right=loaded", []).visitor.notices
+    assert registry.join("stranger", new_tab, "/predictor?right=loaded", []).visitor.notices
 
 
 def test_an_upload_arrives_where_it_was_chosen_whatever_happened_meanwhile(tab, weights, tmp_path, digits):
@@ -81,10 +82,10 @@ def test_work_is_freed_when_its_tab_has_been_gone_long_enough(tab, weights, digi
     held.append(page.lesson.run)
     held.append(page.open("/train?model=network&hidden=4&step=2").finish().lesson.section.run.job)
     held, page.visitor = list(map(weakref.ref, held)), None
-    tabs.TABS["token"], page.tab.connections = page.tab, 1
-    assert tabs.forget_absent(patience=0) == 0
+    registry.TABS["token"], page.tab.connections = page.tab, 1
+    assert registry.forget_absent(patience=0) == 0
     page.tab.connections = 0
-    assert (tabs.forget_absent(patience=60), tabs.forget_absent(patience=0)) == (0, 1)
+    assert (registry.forget_absent(patience=60), registry.forget_absent(patience=0)) == (0, 1)
     assert [one() for one in held] == [None] * 4
 
 

@@ -18,8 +18,7 @@ from starlette.applications import Starlette
 import thetalab
 from scripts import harness
 from scripts.client import Refused, streamlit_session, visiting
-from thetalab.engine import room
-from thetalab.engine import tab as tabs
+from thetalab.engine import registry, room
 from thetalab.host import channel, lanes, lifespan, resources, server
 from thetalab.locale import LANGUAGE, speaking
 
@@ -29,8 +28,7 @@ TEACHER = f"/files?lead={room.TEACHER_KEY}"
 @pytest.fixture
 def url(monkeypatch):
     """A classroom's sockets and uploads, served by a thread of this process."""
-    monkeypatch.setattr(tabs, "TABS", {})
-    monkeypatch.setattr("thetalab.host.transfer.TABS", tabs.TABS)
+    monkeypatch.setattr(registry, "TABS", {})
     monkeypatch.setattr(channel, "warm_up", lambda: None)
     monkeypatch.setattr(room, "ADDRESSES", ["http://127.0.0.1:1"])
     monkeypatch.setattr(room, "MAX_MEGABYTES", 10**6)
@@ -40,7 +38,7 @@ def url(monkeypatch):
         yield f"http://127.0.0.1:{door.getsockname()[1]}"
         running.should_exit = True
         thread.join()
-    tabs.forget_absent(0)
+    registry.forget_absent(0)
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +86,7 @@ def test_a_quick_job_overtakes_a_slow_one_in_the_language_of_its_request():
 def test_many_wakes_bring_one_fresh_frame(url):
     async def play():
         async with visiting(url, "/") as client:
-            tab = tabs.TABS[client.token]
+            tab = registry.TABS[client.token]
             with held(lanes.NEWS), tab.lock:
                 tab.show("/?gate=NOR")
                 for _ in range(50):
@@ -182,7 +180,7 @@ def test_uploads_stop_when_memory_is_short_but_not_the_teachers(url, monkeypatch
             monkeypatch.setattr(room, "MAX_MEGABYTES", 1)
             await student.send("upload:weights", 1)
             assert "no memory left" in student.parts["notices"]
-            assert not tabs.TABS[student.token].visitor.inbox.uploads
+            assert not registry.TABS[student.token].visitor.inbox.uploads
             assert [await client.put(2, "mine.npz", weights) for client in (student, teacher)] == [429, 204]
             await teacher.send("upload:weights", 2)
             assert not teacher.parts["notices"]
@@ -194,13 +192,13 @@ def test_when_memory_is_short_an_absent_teacher_still_keeps_the_lead(url, monkey
     async def play():
         async with visiting(url, "/") as student, teaching(url) as teacher:
             monkeypatch.setattr(room, "MAX_MEGABYTES", 1)
-        await until(lambda: not any(tab.connections for tab in tabs.TABS.values()))
+        await until(lambda: not any(tab.connections for tab in registry.TABS.values()))
         await asyncio.sleep(0.01)
         for minutes, kept in [(0.5, [student, teacher]), (2, [teacher]), (31, [])]:
-            for tab in tabs.TABS.values():
+            for tab in registry.TABS.values():
                 tab.last_seen = time.monotonic() - 60 * minutes
             resources.tidy()
-            assert list(tabs.TABS) == [client.token for client in kept]
+            assert list(registry.TABS) == [client.token for client in kept]
 
     asyncio.run(play())
 
@@ -212,7 +210,7 @@ def test_the_queue_of_uploads_is_bounded_and_one_that_was_given_up_loses_its_pla
             assert [await client.put(1, "a.csv", b"1") for client in (first, second, first)] == [204, 429, 204]
             resources.tidy()
             assert await second.put(1, "a.csv", b"1") == 429
-            tabs.TABS[first.token].visitor.inbox.drop_stale(patience=-1)
+            registry.TABS[first.token].visitor.inbox.drop_stale(patience=-1)
             assert await second.put(1, "a.csv", b"1") == 204
 
     asyncio.run(play())

@@ -2,11 +2,11 @@
 
 import random
 import re
-from html.parser import HTMLParser
 from urllib.parse import quote
 
 import pytest
 
+from tests.controls import Controls
 from thetalab.lessons import PAGES
 
 ADDRESSES = [page.address for page in PAGES.values()]
@@ -27,36 +27,6 @@ STARTS = [
 ]
 
 
-class Controls(HTMLParser):
-    """Every event that a page's controls can send."""
-
-    def __init__(self, markup, rng):
-        super().__init__()
-        self.events, self.rng, self.select = {}, rng, None
-        self.feed(markup)
-
-    def add(self, name, value):
-        self.events.setdefault(name.split(":")[0], []).append((name, value))
-
-    def handle_starttag(self, tag, attributes):
-        a, rng = dict(attributes), self.rng
-        if tag == "select":
-            self.select = a["data-send"]
-        elif tag == "option":
-            self.add(self.select, a["value"])
-        elif a.get("type") == "range":
-            low, high, step = (float(a[key]) for key in ("min", "max", "step"))
-            self.add(a["data-send"], f"{low + step * rng.randint(0, round((high - low) / step)):g}")
-        elif tag == "input" and "data-send" in a:
-            self.add(a["data-send"], rng.choice(["0", "3", "-2.5", "−1,5", "1000", "1e99", "abc"]))
-        elif "data-send" in a and "aria-disabled" not in a:
-            self.add(a["data-send"], a["data-value"])
-        elif name := a.get("data-click") or a.get("data-hover") or a.get("data-drag"):
-            self.add(name, f"{rng.random() * 0.999:.4f},{rng.random() * 0.999:.4f}")
-        elif "data-pad" in a:
-            self.add("stroke", ",".join(str(rng.randrange(256)) for _ in range(2 * rng.randint(1, 6))))
-
-
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("start", STARTS)
 def test_random_use_breaks_nothing_and_the_link_brings_the_page_back(tab, start, seed):
@@ -67,6 +37,7 @@ def test_random_use_breaks_nothing_and_the_link_brings_the_page_back(tab, start,
             "predict",
             "backward",
             "guide",
+            "glance",
             "browse",
             "clicker",
             "compare",

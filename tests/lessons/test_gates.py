@@ -138,3 +138,12 @@ def test_steps_that_get_nowhere_say_so(tab):
 
 def test_a_z_that_counts_as_zero_is_shown_as_zero(tab):
     assert "0.0000000" not in tab("/?target=0110&learn=neuron&step=999").text("table")
+
+
+def test_a_challenge_hides_the_help_and_its_link_shows_whether_it_is_right(tab):
+    page = tab("/?target=0111").send("challenge", 1)
+    assert not {"build", "learn", "gate", "flip", "descend"} & {node.get("data-send") for node in page.tree().iter()}
+    assert "Not yet" in tab(page.link).status("Challenge")
+    assert "This is right" in tab(page.send("weight:0", -1).send("weight:1", 3).send("weight:2", 2).link).status(
+        "Challenge"
+    )

@@ -54,3 +54,11 @@ def test_page_up_retraces_page_down(tab, link):
         page.send("clicker", "next")
     assert [page.send("clicker", "back").finish().text() for _ in way] == way[::-1]
     assert len(set(way)) == len(way)
+
+
+def test_a_fold_that_is_asked_for_is_shown_to_the_class(tab):
+    page = tab("/predictor?present=1&open=reports")
+    assert page.find("confusion")
+    assert tab(page.link).find("confusion")
+    assert not page.send("clicker", "next").find("confusion")
+    assert not tab("/predictor?present=1&sample=7").find("confusion")

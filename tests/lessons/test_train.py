@@ -76,3 +76,15 @@ def test_no_lambda_scores_as_scikit_learn_does(tab, digits, examples):
 def test_captions_are_true_and_eight_gets_its_article(tab):
     assert "Is it an 8?" in tab("/train?digit=8").text()
     assert "as well as" not in tab("/train?model=network&activation=linear&step=1").text()
+
+
+def test_only_training_replaces_the_visitors_model(tab):
+    def mine():
+        return page.open(predictor).status("Network accuracy")
+
+    page = tab("/train?model=network&hidden=9&step=6").finish().press("Try it in the predictor")
+    predictor, accuracy = page.link, page.status("Network accuracy")
+    page.open("/train?model=network&step=2").finish().send("model", "one-vs-all").send("model", "network").finish()
+    assert mine() == accuracy
+    page.go("train").press("Step")
+    assert mine() != accuracy

@@ -1,48 +1,26 @@
 """What goes with a tab from page to page, in a strip above them."""
 
 from collections.abc import Mapping
-from typing import ClassVar, Protocol, Self
+from typing import ClassVar, Self
 
-from thetalab.engine.lesson import Lesson, Page
-from thetalab.engine.visitor import Visitor
+from thetalab.engine.events import Event, Kind, Receiver
+from thetalab.engine.spotlight import Spotlight
+from thetalab.engine.tab import Tab
 from thetalab.views.markup import Child
 
 
-class Pages(Protocol):
-    """What a companion may do with its tab."""
-
-    visitor: Visitor
-    pages: Mapping[str, Page]
-    lessons: dict[str, Lesson]
-    page: str
-    leads: bool
-    connections: int
-    companions: dict[str, Companion]
-
-    @property
-    def lesson(self) -> Lesson: ...
-
-    @property
-    def page_address(self) -> str: ...
-
-    def show(self, address: str) -> None: ...
-
-    def turn_to(self, name: str) -> None: ...
-
-    def wake(self) -> None: ...
-
-
-class Companion:
-    """Its events begin with its name: "guide:next" goes to the guide's `on_next`."""
+class Companion(Receiver):
+    """Its events begin with its name: "guide:move" goes to the guide's `on_move`."""
 
     name: ClassVar[str]
     parameters: ClassVar[tuple[str, ...]] = ()  # The parts of an address that are its own.
 
-    def __init__(self, tab: Pages) -> None:
+    def __init__(self, tab: Tab) -> None:
         self.tab = tab
 
     def inherit(self, earlier: Self) -> None:
-        """Take over from the same tab's last document."""
+        """Take over from the same tab's last document. Attributes are replaced and never changed in place."""
+        vars(self).update(vars(earlier), tab=self.tab)
 
     def follow(self, query: Mapping[str, str]) -> None:
         """Take its state from an address, once the page has taken its own."""
@@ -50,16 +28,25 @@ class Companion:
     def query(self) -> dict[str, str]:
         return {}
 
-    def takes(self, event: str, text: str) -> bool:
-        """Whether it has handled this event in the page's place."""
-        name, _colon, rest = event.partition(":")
-        if name == self.name:
-            method, *arguments = rest.split(":")
-            getattr(self, f"on_{method}")(*arguments, text)
-        return name == self.name
+    def takes(self, event: Event, kind: Kind) -> bool:
+        """It hears of each event for the page on show or for another companion, and may handle it in their place."""
+        return False
 
     def work(self) -> None:
         """Once for each picture, before it is drawn."""
+
+    def spotlight(self) -> Spotlight | None:
+        """How it wants the page on show to be drawn, if it cares."""
+        return None
+
+    def drawn(self) -> None:
+        """Once for each picture, after it is drawn."""
+
+    def left(self) -> None:
+        """A connection of its tab has closed. The tab's lock is not held."""
+
+    def download(self, name: str) -> bytes:
+        raise KeyError(name)
 
     def tools(self) -> Child:
         """For the header."""

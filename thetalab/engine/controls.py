@@ -209,8 +209,11 @@ def file_input(text: str, what: str, *, accept: str | None = None, multiple: boo
 
 
 def remembered(key: str, event: str, value: str | None) -> Markup:
-    """A text that the browser keeps between visits. While it is None, the browser sends what it has as `event`."""
-    return tag("span", hidden=True, data_remember=key, data_recall=value is None and event, data_value=value)
+    """A text that the browser keeps between visits, or None until Python knows it.
+
+    The browser sends what it has as `event`, at first and whenever another tab has changed it.
+    """
+    return tag("span", hidden=True, data_remember=key, data_recall=event, data_value=value)
 
 
 def paste_target(what: str) -> Markup:
@@ -220,9 +223,9 @@ def paste_target(what: str) -> Markup:
     )
 
 
-def download(text: str, name: str, label: str | None = None) -> Markup:
-    """A link to the file that the lesson's `download(name)` makes."""
-    return tag("button", icon("save"), text, data_download=name, aria_label=label)
+def download(text: str, name: str, label: str | None = None, owner: str | None = None) -> Markup:
+    """A link to the file that `download(name)` makes: the lesson's, or that of the companion named `owner`."""
+    return tag("button", icon("save"), text, data_download=name, data_owner=owner, aria_label=label)
 
 
 def sheet_downloads(stem: str, as_png: str, as_pdf: str) -> Markup:

@@ -4,16 +4,20 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from thetalab.engine import layout
+from thetalab.engine import layout, router
+from thetalab.engine.events import Event
 from thetalab.engine.patches import patch
-from thetalab.engine.tab import Event, Tab
+from thetalab.engine.spotlight import together
+from thetalab.engine.tab import Tab
 from thetalab.locale import _
 
 
 def draw(tab: Tab) -> dict[str, Any]:
     """The whole frame: every part by name, with the page that holds them under "layout"."""
+    tab.visitor.needed.clear()
     for companion in tab.companions.values():
         companion.work()
+    tab.visitor.spotlight = together(companion.spotlight() for companion in tab.companions.values())
     lesson = tab.lesson
     lesson.work()
     busy = lesson.busy()  # Before drawing: another visitor may finish a shared run meanwhile.
@@ -21,6 +25,8 @@ def draw(tab: Tab) -> dict[str, Any]:
     parts = {"layout": layout.page(lesson, tab.pages, tab.companions), **lesson.parts}
     frame = {"page": tab.page, "address": tab.address, "parts": parts, "busy": busy, "pace": lesson.pace()}
     tab.drawn = lesson.snapshot()
+    for companion in tab.companions.values():
+        companion.drawn()
     return frame | {"handled": tab.handled}
 
 
@@ -45,7 +51,7 @@ class Conversation:
         """`waiting` says that an upload of this tab has to wait for its turn."""
         visitor, events = self.tab.visitor, list(events)
         with self.tab.lock:
-            self.tab.listen(Event(*event) for event in events)
+            router.listen(self.tab, (Event(*event) for event in events))
             words = _("Your file is waiting for its turn, because others are being read. Please keep this page open.")
             visitor.notices = [words] * waiting + [notice for notice in visitor.notices if notice != words]
             frame = reply(self.tab)

@@ -17,6 +17,7 @@ KEYS = {
     "Page Down": N_("when presenting: reveal the next answer, then move on"),
     "Page Up": N_("when presenting: cover it again, then move back"),
     "F": N_("when presenting: fill the screen"),
+    "G": N_("copy this view as a step of a guide"),
     "Tab": N_("go to the next control; Enter presses it"),
     "?": N_("show this list"),
 }
@@ -24,27 +25,40 @@ KEYS = {
 
 def page(lesson: Lesson, pages: Mapping[str, Page], companions: Mapping[str, Companion]) -> Markup:
     presenting = lesson.visitor.presenting
-    hint = (not presenting or lesson.hint_stays()) and lesson.part("hint", note(lesson.hint(), css="hint"))
-    tabs, fold = (None, None) if presenting else _folds(lesson)
+    explains = not presenting and not lesson.visitor.spotlight  # A teacher or a guide has words of their own.
+    hint = (explains or lesson.hint_stays()) and lesson.part("hint", note(lesson.hint(), css="hint"))
+    tabs, fold = _folds(lesson) if explains else (None, None)
+    pointed = lesson.spotlight.panels
     titles = tuple((name, entry.title, entry.address) for name, entry in pages.items())
     lesson.part("companions", [companion.tools() for companion in companions.values()])  # Its place is in the header.
     return box(
-        ("page", f"on-{lesson.path}", presenting and "presenting"),
+        (
+            "page",
+            f"on-{lesson.path}",
+            presenting and "presenting",
+            bool(pointed) and "spotlit",
+            lesson.spotlight.plain and "plain",
+        ),
         lesson.part("header", _header(lesson.path, tuple(lesson.keys.items()), titles, presenting)),
         tag("h1", _(pages[lesson.path].title), css="unseen"),
         tag("div", lesson.part("notices", _notices(lesson.visitor.notices)), role="alert"),
         box(
             "screen",
             [lesson.part(f"{name}-strip", companion.strip()) for name, companion in companions.items()],
-            lesson.part(
-                "toolbar", box(("toolbar", "toolbar" in lesson.visitor.pointed and "pointed"), lesson.toolbar())
-            ),
+            lesson.part("toolbar", box(("toolbar", "toolbar" in pointed and "pointed"), lesson.toolbar())),
             hint,
-            box(("stage", lesson.zoom in lesson.panels and "zoomed"), lesson.stage()),
+            _stage(lesson),
             tabs,
         ),
         fold,
     )
+
+
+def _stage(lesson: Lesson) -> Markup:
+    if lesson.staged_fold and (fold := lesson.folds().get(lesson.staged_fold)):
+        close = button([icon("close"), fold.title], "open", key="Escape", css="quiet")
+        return tag("div", close, lesson.part("fold", fold.draw()), css="fold staged", tabindex=0)
+    return box(("stage", lesson.zoom in lesson.panels and "zoomed"), lesson.stage())
 
 
 def _notices(notices: list[str]) -> Child:
@@ -79,6 +93,11 @@ def _header(
         button(present, "present", int(not presenting), label=_("Present"), key="p", pressed=presenting, css="quiet"),
         tag("button", "?", css="quiet", popovertarget="keys", data_key="?", aria_label=_("Keys")),
     ]
+    step = f'[[step]]\nlink = "{{link}}"\nsay = "{_("Write here what to look at.")}"\n'
+    as_step = tag(
+        "button", span(_("Copy this view as a step of a guide")), data_do="copy", data_text=step, data_key="g",
+        data_done=_("Copied"),
+    )  # fmt: skip
     rows = ([tag("kbd", key), _(action)] for key, action in (KEYS | dict(keys)).items())
     # On a narrow screen Streamlit would put its navigation in a sidebar that covers the page.
     pages = (
@@ -90,7 +109,7 @@ def _header(
         tag("div", pages, css="chips phone pages", role="group", aria_label=_("Pages")),
         box("brand", LOGO, span("ThetaLab")),
         box("tools", tag("div", data_part="companions"), tools),
-        tag("div", table(_("Keys"), [_("Key"), _("What it does")], rows), popover=True, id="keys"),
+        tag("div", table(_("Keys"), [_("Key"), _("What it does")], rows), as_step, popover=True, id="keys"),
         note(lost, css="lost"),
     )
 

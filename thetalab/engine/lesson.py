@@ -8,12 +8,16 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from thetalab.engine import controls, fields
+from thetalab.engine.events import Kind, Receiver, looking, unasked
 from thetalab.engine.fields import BadValue, Field
+from thetalab.engine.spotlight import EVERYTHING, Spotlight, Value
 from thetalab.engine.visitor import Visitor
 from thetalab.locale import _
 from thetalab.views.markup import Child, join, tag
 
 type Size = tuple[float, float]
+UNLIT = Spotlight()
+CLICKER, REVEAL = "clicker", "reveal"  # Every page has these two events, and a companion may take them over.
 
 
 class Fold(NamedTuple):
@@ -23,11 +27,10 @@ class Fold(NamedTuple):
     draw: Callable[[], Child]
 
 
-class Lesson:
+class Lesson(Receiver):
     """One page for one visitor.
 
-    An event is a name and a text. It goes to the method `on_<name>` if there is one, and otherwise sets the field
-    of that name. A name such as "weight:2" passes "2" as a first argument.
+    An event goes to the method `on_<name>` if there is one, and otherwise sets the field of that name.
 
     Attributes are replaced and never changed in place, so a copy of them is a snapshot to go back to. Whatever is
     slow to make comes from `visitor.kept`.
@@ -35,19 +38,20 @@ class Lesson:
 
     path: ClassVar[str]
     keys: ClassVar[Mapping[str, str]] = {}  # Each key of this page, and what it does.
-    panels: ClassVar[
-        Mapping[str, str]
-    ] = {}  # The panels that can be enlarged, each with the one that drives it, if any.
+    panels: ClassVar[Mapping[str, str]] = {}  # Those that can be enlarged, each with the one that drives it, if any.
+    values: ClassVar[Mapping[str, Callable[[Any], Value]]] = {}  # What a guide can ask about or wait for.
     # The fields of a bare address, where they are not the defaults that links have always had.
     opening: ClassVar[Mapping[str, str]] = {}
 
-    open = fields.choice("", "why", "code")  # Which fold below the page is open.
-    shown = fields.whole(0, 0, 9)  # How many answers the presenter has revealed.
-    zoom = Field("", str)  # The enlarged panel.
+    open = looking(fields.choice("", "why", "code"))  # Which fold below the page is open.
+    shown = looking(fields.whole(0, 0, 9))  # How many answers the presenter has revealed.
+    zoom = looking(Field("", str))  # The enlarged panel.
 
     def __init__(self, visitor: Visitor) -> None:
         self.visitor = visitor
         self.playing = False
+        # A guide or a teacher has set it up, so it neither shows the visitor's own files nor replaces their models.
+        self.borrowed = False
         self.parts: dict[str, Markup] = {}
 
     # What each page fills in.
@@ -79,10 +83,24 @@ class Lesson:
         """Whether there is work left. While there is, the browser asks for one `on_tick` after each picture."""
         return self.playing
 
+    def on_its_way(self) -> bool:
+        """Whether the page does not yet show what its fields ask for, so that it is too early to judge it."""
+        return self.busy() and not self.playing
+
+    @property
+    def glancing(self) -> bool:
+        """Whether it shows what the pointer is passing over, in place of what the visitor has chosen."""
+        return False
+
+    def training_steps(self) -> int:
+        """How much training its link asks for, in steps of a small network."""
+        return 0
+
     def pace(self) -> int:
         """Milliseconds to wait before the next tick, where the work is over too fast to watch."""
         return 0
 
+    @unasked
     def on_tick(self, text: str) -> None:
         """Do a frame's worth of work."""
 
@@ -127,7 +145,7 @@ class Lesson:
             css,
             enlarged and "enlarged",
             name == self.driver() and "driver",
-            name in self.visitor.pointed and "pointed",
+            name in self.spotlight.panels and "pointed",
         )
         return self.part(name, controls.card(name, title, *body, css=classes, tools=tools, save=save, last=zoom))
 
@@ -163,9 +181,20 @@ class Lesson:
         values = [(name, field, own[name]) for name, field in self.link_fields().items() if name in own]
         return {name: field.write(value) for name, field, value in values if value != field.default}
 
+    @classmethod
+    @cache
+    def looks(cls) -> tuple[str, ...]:
+        """The fields that are only ways of looking."""
+        return tuple(name for name in cls.link_fields() if cls.declared_kind(name) is Kind.LOOK)
+
+    def settings(self) -> dict[str, object]:
+        """The work on the page, whichever way it is looked at or written in a link."""
+        return {name: getattr(self, name) for name in self.link_fields() if name not in self.looks()}
+
     def link(self) -> str:
         """The query that brings back this state."""
-        query = self.query() | ({"present": "1"} if self.visitor.presenting else {})
+        query = self.query() | ({"open": self.staged_fold} if self.staged_fold else {})
+        query |= {"present": "1"} if self.visitor.presenting else {}
         if query == self.opening:
             return ""
         defaults = {name: (field := self.link_fields()[name]).write(field.default) for name in self.opening}
@@ -198,14 +227,15 @@ class Lesson:
 
     def handle(self, event: str, text: str) -> None:
         question, unseen = self.question(), None if self.visitor.presenting or not self.shown else self.query()
-        name, *arguments = event.split(":")
-        if method := getattr(self, f"on_{name}", None):
-            method(*arguments, text)
+        presenting = self.visitor.presenting
+        if self.handler(event):
+            super().handle(event, text)
         else:
-            self.set(name, text)
+            self.set(event, text)
         self.settle()
-        if self.question() != question or (name != "present" and unseen not in (None, self.query())):
-            self.shown = self.answers() if (name, text) == ("clicker", "back") else 0
+        edited = presenting == self.visitor.presenting and unseen not in (None, self.query())
+        if edited or self.question() != question:
+            self.shown = self.answers() if (event, text) == (CLICKER, "back") else 0
 
     def set(self, name: str, text: str) -> None:
         setattr(self, name, self.link_fields()[name].read(text))
@@ -219,18 +249,38 @@ class Lesson:
     def on_play(self, text: str) -> None:
         self.playing = text == "1"
 
-    # Presenting.
+    # Covering answers: for a presenter, unless a guide or a class has a spotlight on the page.
+
+    @property
+    def spotlight(self) -> Spotlight:
+        return self.visitor.spotlight or UNLIT
+
+    @property
+    def covering(self) -> bool:
+        """Whether the page must not give answers away."""
+        return self.spotlight.asking if self.visitor.spotlight else self.visitor.presenting
 
     def covered(self, answer: int) -> bool:
-        """Whether this answer, counted from 0, is still hidden from the class."""
-        return self.visitor.covering and (bool(self.visitor.asking) or self.shown <= answer)
+        """Whether this answer, counted from 0, is still hidden."""
+        return self.spotlight.asking if self.visitor.spotlight else self.visitor.presenting and self.shown <= answer
+
+    def withholds(self, cover: Hashable) -> bool:
+        """Whether a value with this cover is asked for, now or in the next steps."""
+        return cover in self.spotlight.covers or EVERYTHING in self.spotlight.covers
+
+    @property
+    def staged_fold(self) -> str:
+        """The fold that takes the place of the panels while presenting. One that is open by default does not."""
+        return vars(self).get("open", "") if self.visitor.presenting and not self.visitor.spotlight else ""
 
     def on_present(self, text: str) -> None:
         self.visitor.presenting = fields.flag().read(text)
 
     def on_clicker(self, text: str) -> None:
         direction, shown = 1 if text == "next" else -1, min(self.shown, self.answers())
-        if 0 <= shown + direction <= self.answers():
+        if self.staged_fold:
+            self.open = ""
+        elif 0 <= shown + direction <= self.answers():
             self.shown = shown + direction
         elif not self.move_on(direction):
             self.visitor.leaving_for = direction, {}

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 from thetalab.data.digits import Digits
 from thetalab.data.workspace import STARTING, Workspace
 from thetalab.engine.inbox import Inbox
+from thetalab.engine.spotlight import Spotlight
 from thetalab.locale import LANGUAGE
 
 
@@ -29,17 +30,12 @@ class Visitor:
     workspace: Workspace = field(default_factory=STARTING.copy)
     inbox: Inbox = field(default_factory=Inbox)
     presenting: bool = False
-    asking: bool | None = None  # While a guide sets the page: whether it waits for an answer, and so covers the page's.
-    pointed: tuple[str, ...] = ()  # The panels that it points at.
+    spotlight: Spotlight | None = None  # Of the tab's companions together. `frames.draw` works it out.
     notices: list[str] = field(default_factory=list)
     leaving_for: tuple[str | int, dict[str, str]] | None = None  # A page, or how many pages on; and events for it.
     rooms: dict[str, tuple[float, float]] = field(default_factory=dict)  # The size that each elastic figure has.
     results: dict[object, tuple[object, Any]] = field(default_factory=dict)
-
-    @property
-    def covering(self) -> bool:
-        """Whether the page must not give answers away."""
-        return self.presenting if self.asking is None else self.asking
+    needed: set[object] = field(default_factory=set)  # The results that were asked for since the last picture began.
 
     def notify(self, words: str) -> None:
         """Show a sentence until the visitor does something else."""
@@ -53,6 +49,7 @@ class Visitor:
     def kept[*Arguments, T](self, make: Callable[[*Arguments], T], *arguments: *Arguments, slot: str = "") -> T:
         """`make(*arguments)`, made again only when the arguments change. Each `slot` keeps a result of its own."""
         last, key = self.results.get((make, slot)), (LANGUAGE.get(), *arguments)  # It may have words in it.
+        self.needed.add((make, slot))
         if last is None or last[0] != key:
             last = self.results[make, slot] = key, make(*arguments)
         return last[1]
@@ -60,6 +57,10 @@ class Visitor:
     def shared[*Arguments, T](self, make: Callable[[*Arguments], T], *arguments: *Arguments, slot: str = "") -> T:
         """As `kept`, but all the visitors who ask for the same get one result, which none of them may change."""
         return self.kept(_share, make, arguments, slot=f"{make.__qualname__} {slot}").result
+
+    def forget_results(self, in_use: bool) -> None:
+        """Free the results that the last picture did not need, and with `in_use` the others too."""
+        self.results = {} if in_use else {key: kept for key, kept in self.results.items() if key in self.needed}
 
     def use_digits(self, digits: Digits | None) -> None:
         self.workspace.own_digits = digits

@@ -6,6 +6,7 @@ which together take longer than drawing it.
 The browser's first message has its address, its earlier tokens and its events; later ones have only events. A frame
 answers all the events that have arrived when its drawing starts, so stale frames never queue up. A frame that answers
 none is news, and the browser confirms it with a message that has no events. Frames are binary; a text is a refusal.
+An empty frame is a heartbeat, by which the browser notices a connection that has gone silent without closing.
 """
 
 import asyncio
@@ -19,9 +20,10 @@ from typing import Any
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from thetalab.engine import tab as tabs
+from thetalab.engine import door, registry
+from thetalab.engine.events import Event
 from thetalab.engine.frames import Conversation
-from thetalab.engine.tab import Event, Tab
+from thetalab.engine.tab import Tab
 from thetalab.host import lanes
 from thetalab.host.lifespan import warm_up
 from thetalab.lessons import new_tab
@@ -29,6 +31,7 @@ from thetalab.locale import _
 
 TRY_AGAIN_LATER = 1013  # The WebSocket's code for it.
 NEWS_PAUSE, UNCONFIRMED_PAUSE = 0.05, 1.0  # Seconds from one frame of news to the next.
+BEAT = 1.5  # Seconds. static/connection.js gives up after four without a sound.
 MAX_EVENTS = 1000  # That wait for one frame.
 
 
@@ -112,30 +115,44 @@ class Channel:
             self.tab.wakers.remove(waker)
             self.tab.connections -= 1
             self.tab.last_seen = time.monotonic()
+            for companion in self.tab.companions.values():
+                companion.left()
 
 
 _ARRIVING: set[WebSocket] = set()  # They have a place, and their tabs are being made.
 
 
+async def _beat(socket: WebSocket) -> None:
+    with suppress(WebSocketDisconnect, RuntimeError):  # It has been closed meanwhile.
+        while True:
+            await asyncio.sleep(BEAT)
+            await socket.send_bytes(b"")
+
+
 async def converse(socket: WebSocket) -> None:
     await socket.accept()
+    heart = None
     try:
         hello = await socket.receive_json()
+        heart = hello.get("beat") and asyncio.create_task(_beat(socket))
         token, address, earlier = socket.path_params["token"], hello["address"], hello["earlier"]
-        teacher = tabs.is_teacher(address, [token, *earlier])
-        if not (teacher or tabs.has_place([token, *earlier], len(_ARRIVING))):
+        teacher = door.is_teacher(address, [token, *earlier])
+        if not (teacher or door.has_place([token, *earlier], len(_ARRIVING))):
             await socket.send_text(_("ThetaLab is full. This page opens by itself when there is room."))
             await socket.close(TRY_AGAIN_LATER)
             return
         _ARRIVING.add(socket)
         try:
             lane = lanes.TEACHER if teacher else lanes.CHANGES
-            tab = await lane.do(partial(tabs.join, token, new_tab, address, earlier))
+            tab = await lane.do(partial(registry.join, token, new_tab, address, earlier, teacher))
         finally:
             _ARRIVING.discard(socket)
         await Channel(socket, tab).run(hello["events"])
     except* WebSocketDisconnect:
         pass
+    finally:
+        if heart:
+            heart.cancel()
 
 
 ROUTES = [WebSocketRoute("/channel/{token}", converse)]

@@ -19,9 +19,10 @@ from thetalab.data import scored
 from thetalab.data.digits import built_in_digits
 from thetalab.data.models import MODELS
 from thetalab.data.workspace import STARTING
-from thetalab.engine import folds, room, tab
+from thetalab.engine import folds, registry, room, tab
 from thetalab.host import assets, public, resources
 from thetalab.lessons import PAGES
+from thetalab.lessons.guide import library
 from thetalab.locale import _
 
 OPENING: dict[str, str] = {}  # More for the query of the address that the browser opens.
@@ -54,6 +55,8 @@ def warm_up() -> None:
             scored.as_in_the_exercise(name).answers(built_in_digits())
         scored.templates()
         folds.listing(nncore.sigmoid)
+        if room.ADDRESSES:  # Or the first follower to reach a step would work out its answer while the others wait.
+            library.work_out_answers()
 
     timer = Timer(1.2, load)
     timer.daemon = True
@@ -104,5 +107,5 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     housekeeping = asyncio.create_task(_keep_house())
     yield
     housekeeping.cancel()
-    for left in list(tab.TABS.values()):
+    for left in list(registry.TABS.values()):
         left.visitor.inbox.empty()

@@ -9,7 +9,7 @@ from contextlib import suppress
 from threadpoolctl import threadpool_limits
 
 from thetalab.data.errors import InputError
-from thetalab.engine import room, tab
+from thetalab.engine import passes, registry, room
 from thetalab.locale import _
 
 MOST_FILES = 10_240  # macOS refuses more.
@@ -52,13 +52,22 @@ def prepare() -> None:
         gc.set_threshold(*gc.get_threshold()[:2], 100)
 
 
-def tidy(thorough: bool = False) -> None:
-    """Free what closed tabs held, and sooner when memory is short."""
-    for known in list(tab.TABS.values()):
-        known.visitor.inbox.drop_stale()
-    short = room.memory_is_short()
-    tab.forget_absent(room.SHORT_PATIENCE if short else room.PATIENCE)
-    if short and thorough:
-        gc.collect()
-    if short and sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+def _give_memory_back() -> None:
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)  # glibc keeps what was freed, and it would count against the limit.
+
+
+def tidy(thorough: bool = False) -> None:
+    """Free what closed tabs held. When memory is short, what can be computed again goes first, and they go sooner."""
+    tabs = list(registry.TABS.values())
+    for tab in tabs:
+        tab.visitor.inbox.drop_stale()
+    if room.ADDRESSES:
+        passes.renew(tab.tokens[0] for tab in tabs if tab.leads and tab.connections)
+    if room.memory_is_short():
+        registry.forget_results()
+        if thorough:
+            gc.collect()
+        _give_memory_back()
+    if registry.forget_absent(room.SHORT_PATIENCE if room.memory_is_short() else room.PATIENCE):
+        _give_memory_back()

@@ -1,5 +1,6 @@
 """Files to and from the browser. They go by plain HTTP under the tab's secret token, beside the frames."""
 
+import copy
 from functools import partial
 from typing import BinaryIO
 
@@ -10,9 +11,9 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from thetalab.data.errors import InputError
-from thetalab.engine import room
+from thetalab.engine import registry, room
 from thetalab.engine.inbox import no_memory, too_large
-from thetalab.engine.tab import TABS, Tab
+from thetalab.engine.tab import Tab
 from thetalab.host import lanes
 from thetalab.locale import _
 
@@ -21,7 +22,7 @@ _in_turn = partial(to_thread.run_sync, limiter=CapacityLimiter(1))
 
 
 def _tab(request: Request) -> Tab:
-    if tab := TABS.get(request.path_params["token"]):
+    if tab := registry.TABS.get(request.path_params["token"]):
         return tab
     raise HTTPException(404, _("The connection was lost for too long. Please try again."))
 
@@ -35,7 +36,7 @@ def _begin(tab: Tab, number: str, name: str) -> tuple[BinaryIO, int]:
     """A file to write to, and how many bytes it may take."""
     inbox = tab.visitor.inbox
     if number not in inbox.uploads:
-        _refuse_if_crowded(tab, sum(len(other.visitor.inbox.uploads) for other in list(TABS.values())))
+        _refuse_if_crowded(tab, sum(len(other.visitor.inbox.uploads) for other in list(registry.TABS.values())))
         if not tab.leads and room.memory_is_short():
             raise HTTPException(429, no_memory())
     left = inbox.room_left()
@@ -64,8 +65,11 @@ async def download(request: Request) -> Response:
     _refuse_if_crowded(tab, lanes.FILES.length)
 
     def write() -> bytes:
+        """It works on a copy, since a file can take many seconds, and the tab's frames must not wait for it."""
+        page = request.path_params["page"]
         with tab.lock:
-            return tab.lessons[request.path_params["page"]].download(request.path_params["name"])
+            owner = copy.copy(tab.companions.get(page) or tab.lessons[page])
+        return owner.download(request.path_params["name"])
 
     try:
         content = await (lanes.TEACHER if tab.leads else lanes.FILES).do(write)

@@ -29,7 +29,11 @@ PAGES = dict(
 
 
 def new_tab() -> Tab:
-    from thetalab.lessons.classroom.strip import ClassStrip  # These need PAGES.
+    """The companions hear of an event in this order, so a class has its say before the guide."""
+    from thetalab.lessons.classroom.invitation import Invitation  # These need PAGES.
+    from thetalab.lessons.classroom.review import Review
+    from thetalab.lessons.classroom.student_bar import Student
+    from thetalab.lessons.classroom.teacher_bar import Teacher
     from thetalab.lessons.guide.strip import GuideStrip
 
-    return Tab(PAGES, [LanguageSwitch, GuideStrip, ClassStrip])
+    return Tab(PAGES, [LanguageSwitch, Teacher, Student, GuideStrip, Review, Invitation])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
-from thetalab.data.digits import Digits
+from thetalab.data.digits import Digits, built_in_digits
 from thetalab.data.scored import scored_on
 from thetalab.data.workspace import Workspace
 from thetalab.engine import controls as c
@@ -29,10 +29,12 @@ class DigitLesson(Lesson):
 
     @property
     def digits(self) -> Digits:
-        return self.workspace.digits
+        return built_in_digits() if self.borrowed else self.workspace.digits
 
     def settle(self) -> None:
-        if self.edition is None and self.own and not self.workspace.own_digits:
+        own = self.digits is not built_in_digits()
+        edition = self.workspace.edition if own else 0
+        if self.edition is None and self.own and not own:
             self.visitor.notify(
                 _(
                     "This link was made with someone’s own digits, which a link cannot carry. These are the built-in "
@@ -40,9 +42,9 @@ class DigitLesson(Lesson):
                 )
             )
             self.forget_digits()
-        elif self.edition not in (None, self.workspace.edition):
+        elif self.edition not in (None, edition):
             self.forget_digits()
-        self.edition, self.own = self.workspace.edition, self.workspace.own_digits is not None
+        self.edition, self.own = edition, own
 
     def forget_digits(self) -> None:
         """Let go of whatever refers to digits that have been replaced."""

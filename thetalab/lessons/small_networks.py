@@ -1,6 +1,6 @@
 """What the pages that follow a small network by hand share: its layers, weights and examples, all editable."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -11,14 +11,25 @@ from nncore import Array, Network
 from thetalab.data.examples import EXAMPLES, Example, refit, resized
 from thetalab.engine import controls as c
 from thetalab.engine import fields
+from thetalab.engine.spotlight import Value
 from thetalab.lessons.activations import Activations
-from thetalab.locale import _, ngettext
+from thetalab.locale import N_, _, ngettext
+from thetalab.views.text import total
 
 MOST_UNITS, MOST_HIDDEN, BATCH, LIMIT = 8, 4, 4, 1000
+NO_HORIZON = 10**6
+WRONG_SIGN = N_("The size is right, but check the signs.")
 
 
 def _flat(*arrays: Array) -> tuple[float, ...]:
     return tuple(float(f"{value:.10g}") for value in np.concatenate(arrays, axis=None).tolist())
+
+
+def z_value(net: Network, x: Array, layer: int, unit: int, cover: Hashable) -> Value:
+    """One unit's weighted sum, for a guide."""
+    z, bias = float(net.forward(x).z[layer - 2][0, unit - 1]), float(net.thetas[layer - 2][unit - 1, 0])
+    slips = (z - bias, N_("That leaves out the bias, which is always added.")), (-z, WRONG_SIGN)
+    return Value(z, cover, slips, _("z is {z} now.", z=total(z)))
 
 
 class SmallNetwork(Activations):
@@ -29,6 +40,8 @@ class SmallNetwork(Activations):
     theta = fields.numbers(LIMIT, range(2, 361))  # Every Θ, row by row.
     x = fields.numbers(LIMIT, range(BATCH, BATCH * MOST_UNITS + 1))  # Four examples, one after the other.
     example = fields.whole(0, 0, BATCH - 1)
+
+    step: fields.Field[int]  # Of the computation that the page follows.
 
     # What was there before units or layers were taken away, so that adding them again brings it back.
     earlier: Mapping[tuple[str | int, int, int], float] = {}
@@ -72,6 +85,32 @@ class SmallNetwork(Activations):
         for name, count in (("theta", nncore.count_weights(self.sizes)), ("x", BATCH * self.sizes[0])):
             if len(getattr(self, name)) not in (0, count):
                 self.reject(name, _("It must be {count} numbers for these layers.", count=count))
+
+    # A value's cover is the step that works it out. While it is asked for, the page goes no further.
+
+    @property
+    def horizon(self) -> int:
+        steps = [cover for cover in self.spotlight.covers if isinstance(cover, int)]
+        return min(steps) if steps and self.spotlight.predicting else NO_HORIZON
+
+    @property
+    def covering(self) -> bool:
+        return super().covering or self.horizon < NO_HORIZON
+
+    def covered(self, answer: int) -> bool:
+        return super().covered(answer) or self.step >= self.horizon
+
+    def work(self) -> None:
+        self.step = min(self.step, self.horizon)
+
+    def step_chips(self, names: list[str]) -> Markup:
+        return c.chips(_("Step"), "step", dict(enumerate(names[: self.horizon + 1])), self.step, "steps")
+
+    def settings(self) -> dict[str, object]:
+        """Each Θ is a setting of its own, so that a task can be about one layer."""
+        thetas = {f"theta{j}": _flat(theta) for j, theta in enumerate(self.net.thetas, 1)}
+        others = {name: value for name, value in super().settings().items() if name != "theta"}
+        return others | thetas | {"layers": self.sizes, "x": _flat(self.X)}
 
     def hold(self, net: Network, X: Array) -> None:
         self.layers, self.theta, self.x = () if net.sizes == self.base.net.sizes else net.sizes, (), ()

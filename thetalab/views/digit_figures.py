@@ -29,8 +29,13 @@ def captioned(address: str, caption: Child, css: str = "crisp") -> Markup:
     return tag("figure", picture(address, "", css), tag("figcaption", caption))
 
 
-def large_digit(x: Array, pixel: int, label: str) -> Markup:
-    """The image with one pixel and its row marked. The pointer sends `pixel`."""
+def _pointer_area(width: float, height: float, where: str) -> Markup:
+    """Pointing at it sends `glance`, and pressing sends `choose`."""
+    return svg.rect(0, 0, width, height, "area", data_hover=f"glance:{where}", data_drag=f"choose:{where}")
+
+
+def large_digit(x: Array, pixel: int, label: str, hidden: bool = False) -> Markup:
+    """The image with one pixel and its row marked. With `hidden`, its number is not shown."""
     cell = 18
     side, (row, column) = SIDE * cell, divmod(pixel, SIDE)
     left, top = 96, side - 22 if row < 3 else 22
@@ -42,13 +47,13 @@ def large_digit(x: Array, pixel: int, label: str) -> Markup:
         svg.rect(0, row * cell, side, cell, "marker thin"),
         svg.rect(column * cell, row * cell, cell, cell, "marker"),
         svg.rect(left - 90, top - 17, 180, 34, "pill", rx=6),
-        svg.text(left, top, f"x{sub(pixel + 1)} = {fixed(x[pixel])}", "strong large"),
-        svg.pointer_area(0, 0, side, side, "pixel:image", "hover"),
+        svg.text(left, top, f"x{sub(pixel + 1)} = {'?' if hidden else fixed(x[pixel])}", "strong large"),
+        _pointer_area(side, side, "image"),
     )
 
 
-def unrolled(x: Array, pixel: int) -> Markup:
-    """The 400 pixels in one line, with the marked row enlarged below it. The pointer sends `pixel`."""
+def unrolled(x: Array, pixel: int, hidden: bool = False) -> Markup:
+    """The 400 pixels in one line, with the marked row enlarged below it."""
     width, first = 700, pixel // SIDE * SIDE
     fine, cell = width / PIXELS, width / SIDE
     values = x[first : first + SIDE]
@@ -59,10 +64,12 @@ def unrolled(x: Array, pixel: int) -> Markup:
         svg.image(0, 58, width, 30, raster.ink(values[None])),
         svg.rect((pixel - first) * cell, 58, cell, 30, "marker"),
         *(
-            svg.text((k + 0.5) * cell, 102, fixed(value, 1), "strong" if first + k == pixel else "muted")
+            svg.text(
+                (k + 0.5) * cell, 102, "?" if hidden else fixed(value, 1), "strong" if first + k == pixel else "muted"
+            )
             for k, value in enumerate(values.tolist())
         ),
-        svg.pointer_area(0, 0, width, 34, "pixel:vector", "hover"),
+        _pointer_area(width, 34, "vector"),
     ]
     label = _("The vector x, with entries {first} to {last} enlarged", first=first + 1, last=first + SIDE)
     return svg.figure(width, 112, label, *body)

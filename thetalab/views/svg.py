@@ -73,5 +73,5 @@ def pressable(event: str, value: object, label: str, body: Child, pressed: bool 
 
 
 def pointer_area(x: float, y: float, width: float, height: float, event: str, when: str) -> Markup:
-    """An unseen area that sends the pointer's place in it, as "x,y" from 0 to 1, on "hover", "click" or "drag"."""
+    """An unseen area that sends the pointer's place in it, as "x,y" from 0 to 1, on "click" or "drag"."""
     return rect(x, y, width, height, "area", **{f"data_{when}": event})

@@ -2,35 +2,10 @@
 
 import re
 
+import numpy as np
 import pytest
 
-import thetalab
-from thetalab.lessons.guide import checks, library, progress
-from thetalab.lessons.guide.reader import CHECKS, read_guide
-from thetalab.lessons.guide.values import VALUES
-from thetalab.locations import PACKAGE, ROOT
-
-DOC = (ROOT / "docs" / "guides.md").read_text(encoding="utf-8")
-EXAMPLE = re.search(r"```toml\n(.*?)```", DOC, re.S)[1]
-
-
-@pytest.fixture
-def student(tab):
-    return lambda link: tab(link).send("guide:recall")
-
-
-@pytest.mark.parametrize("path", sorted(PACKAGE.glob("lessons/guide/guides/*.toml")), ids=lambda path: path.name)
-def test_our_guides_pass_what_a_teachers_must(path):
-    """Reading tries each step: its link opens, one option is right, a task starts unsolved and can be solved."""
-    steps = read_guide(path).steps
-    assert len({step.title for step in steps}) == len(steps)
-    assert all(step.hint and step.then and step.point for step in steps if step.check)
-    assert all(
-        option.why
-        for step in steps
-        for n, option in enumerate(step.options)
-        if not checks.judge_answer(step, str(n)).right
-    )
+from thetalab.locale import speaking
 
 
 def test_a_wrong_answer_gets_a_reason_then_a_hint_then_the_solution(student):
@@ -41,11 +16,11 @@ def test_a_wrong_answer_gets_a_reason_then_a_hint_then_the_solution(student):
     assert "20·1" in page.send("guide:hint").status("Feedback")
     assert page.send("reveal", 4).find("cover")
     assert page.send("guide:solve").status("Feedback").startswith("The answer: −10.")
-    assert not page.find("cover")
+    assert "= g(−10) = ?" in page.text("table")  # The next step asks for that.
 
 
 @pytest.mark.parametrize(
-    ("typed", "right"), [("80,200", True), ("80 200", True), ("８０２００", True), ("160000", False)]
+    ("typed", "right"), [("80,200", True), ("80 200", True), ("８０２００", True), ("160000", False), ("80000", False)]
 )
 def test_a_number_is_read_as_people_type_it(student, typed, right):
     assert (
@@ -69,70 +44,121 @@ def test_wandering_off_and_back_keeps_a_tasks_work_and_restores_a_question(stude
     assert page.send("guide:return").link == "/?guide=week4&at=7"
 
 
-def test_progress_of_version_1_resumes_and_ends_in_what_to_look_at_again(tab):
-    results = '{"Follow the arrows": "right", "Catch a bug": "helped"}'
-    saved = '{"format": 1, "guides": {"learning": {"at": 8, "results": ' + results + "}}}"
-    page = tab("/?guide=learning").send("guide:recall", saved)
-    assert page.link == "/backward?view=twins&guide=learning&at=8"
-    page.send("guide:choose", 0).send("guide:move", 1)
-    assert "Catch a bug" in page.status("Summary")
-    assert "Follow the arrows" not in page.status("Summary")
-    kept = progress.read(page.tree().find(".//*[@data-remember]").get("data-value"))["learning"]
-    assert (kept.at, dict(kept.results)["Why start at random"]) == (9, "right")
-    assert tab("/?guide=learning").send("guide:recall", '{"guides": 3').link.endswith("at=1")
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_the_example_in_the_docs_runs_as_notepad_saves_it(student, tmp_path, encoding):
-    (tmp_path / "Mine.toml.txt").write_text(EXAMPLE.replace("Two", "<b>两</b>"), encoding, newline="\r\n")
-    page = student("/files").upload("guide", tmp_path / "Mine.toml.txt")
-    assert "<b>两</b>" in page.text()
-    for _ in range(5):
-        page.send("clicker", "next")
-    assert page.link.endswith("guide=mine&at=4")
-    assert "mine" not in library.for_everyone()
-
-
-@pytest.mark.parametrize(
-    ("right", "wrong", "message"),
-    [
-        ('say = "Turn', 'sya = "Turn', "step 2: “sya” is not a key here. Perhaps: say"),
-        ('"0111"', "0111", "step 2: Line"),
-        ('"0111"', '"0001"', "step 2: The task is already solved"),
-        ("theta=-10,20,20", "theta=10,20,20", "step 2: Its solution does not pass"),
-        ('"z"', '"zed"', "step 1: “value” is “zed”"),
-        ("row=2", "row=7", "step 1: The link’s “row”"),
-        ('point = "plane"', 'point = "plain"', "step 3: “point” is “plain”"),
-        ('check = "gate"', "check = “gate”", "straight quotes"),
-        ("format = 1", "format = 2", "newer ThetaLab"),
-    ],
-)
-def test_a_mistake_is_reported_with_its_step_and_cause(tmp_path, right, wrong, message):
-    assert right in EXAMPLE
-    (tmp_path / "mine.toml").write_text(EXAMPLE.replace(right, wrong), "utf-8")
-    with pytest.raises(thetalab.InputError, match=re.escape(message)):
-        read_guide(tmp_path / "mine.toml")
-
-
-def test_every_check_key_and_value_is_documented():
-    names = {
-        *CHECKS,
-        *(key for kinds, _ in CHECKS.values() for key in kinds),
-        *(name for page in VALUES.values() for name in page),
-    }
-    assert [name for name in names - {""} if f"`{name}`" not in DOC] == []
-
-
-def test_a_challenge_hides_the_help_and_its_link_shows_whether_it_is_right(tab):
-    page = tab("/?target=0111").send("challenge", 1)
-    assert not {"build", "learn", "gate", "flip", "descend"} & {node.get("data-send") for node in page.tree().iter()}
-    assert "Not yet" in tab(page.link).status("Challenge")
-    assert "This is right" in tab(page.send("weight:0", -1).send("weight:1", 3).send("weight:2", 2).link).status(
-        "Challenge"
-    )
-
-
 def test_a_preset_does_not_do_a_gates_task(tab):
     page = tab("/?guide=week4&at=8").send("gate", "OR")
     assert page.status("Gate") == "AND"
     assert "set the weights yourself" in page.text()
+
+
+def right(page):
+    return "✓ Right" in page.text("guide-strip")
+
+
+def test_a_task_is_judged_on_what_stands_when_the_student_lets_go(student):
+    page = student("/?guide=week4&at=8")
+    for bias in (-25, -10, 5, 19.5):
+        assert not right(page.send("weight:0", bias, held=True))
+    assert not right(page.send("release"))
+    assert "answered" not in page.link
+    assert not right(page.send("weight:0", -10, held=True))
+    assert right(page.send("release"))
+    assert not right(page.send("weight:0", 19.5, held=True))
+    assert page.button("Continue") is not None
+
+
+def test_passing_over_a_pixel_is_not_choosing_it(student):
+    page, bright = student("/?guide=week4&at=18"), "0.78,0.38"
+    assert "= 0.9" in page.send("glance:image", bright).text("sample") or "= 1.0" in page.text("sample")
+    assert not right(page)
+    assert right(page.send("choose:image", bright))
+    assert not right(page.send("glance:image", "0.01,0.01"))
+    assert right(page.send("glance:image", ""))
+
+
+@pytest.mark.parametrize(
+    ("at", "events"),
+    [
+        (16, [("example", 1)]),
+        (16, [("step", 2), ("weight:1:1:0", -50), ("weight:1:3:0", -50), ("step", 5)]),
+        (2, [("setup:data", "blobs"), ("step", 300)]),
+        (4, [("setup:data", "blobs"), ("step", 300)]),
+        (24, [("model", "classifier")]),
+        (25, [("sample", 1700)]),
+    ],
+)
+def test_a_task_is_not_solved_by_changing_something_else(student, at, events):
+    page = student(f"/?guide=week4&at={at}").finish()
+    link = page.link
+    for event in events:
+        assert not right(page.send(*event).finish())
+    assert page.press("Back to this step").finish().lesson.settings() == student(link).lesson.settings()
+
+
+def test_going_back_to_the_step_keeps_the_work_on_it(student):
+    page = student("/?guide=week4&at=16").send("weight:2:1:0", -1.2).send("example", 1)
+    assert ",-1.2,3,-2,1.5" in page.press("Back to this step").link
+    assert "example" not in page.link
+
+
+def test_a_shortcut_does_a_task_only_where_the_step_allows_it(student):
+    page = student("/?guide=week4&at=12")
+    link = page.link
+    for event in [("descend",), ("build",), ("learn", 1), ("flip", 0), ("gate", "XNOR")]:
+        assert "set the weights yourself" in page.send(*event).text("notices")
+        assert page.link == link
+    assert "set the weights yourself" in student("/?guide=learning&at=1").press("Build it").text("notices")
+
+
+def test_trying_things_leaves_the_question(student):
+    page = student("/?guide=week4&at=11").send("weight:0", -30).send("weight:2", 20)
+    assert "It can do better" in page.press("2").status("Feedback")
+    assert right(page.press("3"))
+
+
+def test_an_answer_to_a_page_that_has_changed_does_not_count_as_wrong(student):
+    page = student("/?guide=week4&at=5").send("weight:0", 0).send("guide:type", 20).press("Check")
+    assert "does not count" in page.text("notices")
+    assert (page.link, page.status("Feedback")) == ("/?row=2&guide=week4&at=5", "")
+
+
+def test_a_table_is_answered_in_the_table(student):
+    page = student("/?guide=week4&at=7")
+    for row in ("(0,0)", "(0,1)", "(1,0)", "(1,1)"):
+        page.press(f"Your answer for {row}: ?")
+    assert len(page.find("guess", "table")) == 4
+    assert right(page.press("Your answer for (1,1): 0").press("Check"))
+
+
+def test_a_reason_follows_a_change_of_language(student):
+    page = student("/?guide=week4&at=5").send("guide:type", 20).press("Check")
+    with speaking("zh"):
+        assert "偏置" in page.send("release").status("反馈")
+
+
+@pytest.mark.parametrize(("at", "answer"), [(2, "80,200"), (5, "0.0000"), (6, "AND"), (14, "−0.5 1.5")])
+def test_a_step_does_not_give_away_the_next(student, at, answer):
+    page = student(f"/?guide=week4&at={at}").send("guide:solve").finish()
+    shown = {2: "one-vs-all", 5: "table", 6: "toolbar", 14: "step"}[at]
+    assert page.find("cover", shown)
+    assert answer not in page.text(shown).replace("AND OR NOR XNOR NAND", "")
+
+
+@pytest.mark.parametrize(
+    ("at", "words"),
+    [(1, "vs-all|eld out|J|λ|egree"), (11, "cost|J"), (12, "cost|J"), (19, "λ"), (20, "held"), (24, "λ|J")],
+)
+def test_no_word_comes_before_it_is_explained(student, at, words):
+    page = student(f"/?guide=week4&at={at}").finish()
+    stage = page.words(page.find("stage")[0])
+    assert not re.search(words, " ".join([stage, page.text("toolbar"), page.words(page.find("guide-words")[0])]))
+
+
+def test_a_guide_uses_the_built_in_digits_and_leaves_the_students_own_alone(student, digits, tmp_path):
+    np.savez(tmp_path / "set.npz", X=digits.X[::50], y=digits.y[::50])
+    page = student("/train?model=one-vs-all&examples=20").finish()
+    mine = page.visitor.workspace.own_models["my-one-vs-all"]
+    page.go("files").upload("digits", tmp_path / "set.npz").press("Guide").send("guide:step", 24).finish()
+    assert right(page.send("size", 8).finish())
+    assert page.visitor.workspace.own_models["my-one-vs-all"] is mine
+    assert "of 5,000 digits" in page.send("guide:step", 18).text()
+    assert "of 100 digits" in page.press("Guide").text()

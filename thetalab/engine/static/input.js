@@ -18,11 +18,13 @@ export function listen(root, link) {
   on("click", "[data-send]:not(input, select)", (control, event) => {
     if (control.matches("[aria-disabled=true]")) return;
     if (event.detail && !control.closest(".roving")) control.blur(); // After a click, Space should play, not click again.
-    const showFold = () => root.querySelector(".tabs").scrollIntoView({ behavior: "smooth", block: "start" });
+    const answerBox = control.matches(".cover") && root.querySelector(".guide .typed");
+    if (answerBox && !root.querySelector(".presenting")) return answerBox.focus();
+    const showFold = () => scrollTo(root, root.querySelector(".tabs"));
     const outOfSight = () => control.getBoundingClientRect().bottom > innerHeight - 60;
     if (control.matches(".tabs [aria-expanded=true]") && outOfSight()) return showFold();
     send(control.dataset.send, control.dataset.value);
-    if (control.matches(".fold .sprite *")) root.scrollIntoView({ behavior: "smooth" });
+    if (control.matches(".fold .sprite *")) scrollTo(root, root);
     if (control.matches(".tabs [aria-expanded=false]")) link.answered().then(showFold);
   });
   on("click", "[data-click]", (area, event) => send(area.dataset.click, place(area, event)));
@@ -38,7 +40,15 @@ export function listen(root, link) {
     document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.(),
   );
   const closeMenus = (unless) => root.querySelectorAll(".menu[open]").forEach((menu) => (menu.open = menu.contains(unless)));
-  document.addEventListener("pointerdown", ({ target }) => closeMenus(target));
+  // A tap beside a menu closes it, and does nothing to the figure that it lands on.
+  let closing = false;
+  const spareFigures = (event) => closing && event.target.closest("[data-click], [data-drag], [data-pad]") && event.stopPropagation();
+  document.addEventListener("pointerdown", (event) => {
+    closing = [...root.querySelectorAll(".menu[open]")].some((menu) => !menu.contains(event.target));
+    closeMenus(event.target);
+  }, true);
+  for (const type of ["pointerdown", "pointermove", "click"]) document.addEventListener(type, spareFigures, true);
+  document.addEventListener("pointerup", () => setTimeout(() => (closing = false), 300));
   document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
   on("change", ".menu.once select", (select) => {
     closeMenus(null);
@@ -94,9 +104,8 @@ export function listen(root, link) {
   });
   // Chrome takes a quick stroke for a fling, and would swallow the next tap as the one that stops it.
   on("touchmove", "canvas[data-pad]", (_, event) => event.preventDefault());
-  for (const type of ["pointermove", "pointerdown"]) {
-    on(type, "[data-hover]", (area, event) => send(area.dataset.hover, place(area, event), { replace: true }));
-  }
+  on("pointermove", "[data-hover]", (area, event) => event.buttons || send(area.dataset.hover, place(area, event), { replace: true }));
+  on("pointerout", "[data-hover]", (area) => send(area.dataset.hover, "", { replace: true }));
   on("pointerdown", "[data-drag]", (area, event) => area.setPointerCapture(event.pointerId));
   for (const type of ["pointerdown", "pointermove"]) {
     on(type, "[data-drag]", (area, event) => event.buttons === 1 && send(area.dataset.drag, place(area, event), { replace: true }));
@@ -104,12 +113,20 @@ export function listen(root, link) {
   for (const type of ["pointerover", "focusin"]) root.addEventListener(type, (event) => point(root, event.target));
   root.addEventListener("pointerleave", () => point(root, root));
   root.addEventListener("frame", () => {
-    remember(root, send);
+    remember(root, link);
     if (pointedAt) point(root, pointedAt);
     // Where the arrow keys move a selection, the focus goes with it.
     if (document.activeElement.closest(".roving")) root.querySelector(".roving [tabindex='0']")?.focus({ preventScroll: true });
   });
   document.addEventListener("keydown", (event) => root.isConnected && press(root, event), true);
+}
+
+// scrollIntoView would also scroll the host's outer boxes, which the visitor cannot scroll back.
+function scrollTo(root, element) {
+  const scroller = root.parentElement;
+  const header = parseFloat(getComputedStyle(scroller).scrollPaddingTop);
+  const top = scroller.scrollTop + element.getBoundingClientRect().top - scroller.getBoundingClientRect().top - header;
+  scroller.scrollTo({ top, behavior: "smooth" });
 }
 
 function place(area, event) {

@@ -1,7 +1,9 @@
 // The live page. It sends events to Python and puts the parts of each frame on the screen.
 // thetalab/engine/frames.py is the other end.
 
-import { BASE, ROOT, here, inApp, showAddress, pushAddress } from "./address.js";
+import { BASE, ROOT, here, showAddress, pushAddress } from "./address.js";
+import { Connection } from "./connection.js";
+import { ignoreDoubleClicks, isHolding, watchGestures } from "./gesture.js";
 import { keepLegible } from "./legible.js";
 import { listen } from "./input.js";
 import { morph, showValues } from "./morph.js";
@@ -10,27 +12,27 @@ import { tidyPad } from "./pad.js";
 import { drawPlots } from "./plots.js";
 
 const LANGUAGE = document.querySelector("meta[name=language]").content; // It stays, whatever another tab chooses.
-const RETRY_MS = 500;
-const FULL_RETRY_MS = 4000;
 const CUT = '">';
 const MOVES = ["address", "page"];
 
 export const root = Object.assign(document.createElement("div"), { className: "lab" });
 const parts = new Map();
 let frame = { address: here(), handled: 0 };
-let events = []; // [serial, name, text, page, draft], until Python acknowledges them.
+let events = []; // [serial, name, text, page, draft, held], until Python acknowledges them.
 let serial = 0;
-let socket, pace, token, shown, flushing;
+let pace = new Pace();
+let token, earlierTokens, shown, flushing;
 
 const announce = (type, detail) => root.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
-const moving = () => events.some(([, name]) => MOVES.includes(name));
+const isWaiting = (wanted) => events.some(([, name]) => name === wanted);
+const moving = () => MOVES.some(isWaiting);
 
 // With `replace`, an event that is still waiting gives way to the newer one of its name.
 function send(name, text = "", { replace = false, draft = 0, page = "" } = {}) {
   if (moving() && !page && !MOVES.includes(name)) return; // It comes from a page that is about to go.
   const last = events.at(-1);
   if (replace && last?.[1] === name && last[4] === draft) events.pop();
-  events.push([++serial, name, String(text), page, draft]);
+  events.push([++serial, name, String(text), page || (frame.page ?? ""), draft, isHolding()]);
   root.dataset.idle = false;
   announce("sent", { serial, name });
   flush();
@@ -39,7 +41,7 @@ function send(name, text = "", { replace = false, draft = 0, page = "" } = {}) {
 function flush() {
   clearTimeout(flushing);
   const unsent = events.filter(([number]) => number > pace.sent);
-  if (!unsent.length || socket.readyState !== WebSocket.OPEN) return;
+  if (!unsent.length || !connection.isOpen) return;
   const wait = pace.wait();
   if (!wait) ask({ events: unsent });
   else if (wait < Infinity) flushing = setTimeout(flush, wait);
@@ -47,41 +49,32 @@ function flush() {
 
 function ask(request) {
   pace.ask(request.events.at(-1)?.[0] ?? 0);
-  socket.send(JSON.stringify(request));
+  connection.send(request);
 }
 
 // Each document has a token of its own, and inherits from the last one that this tab had and the server still knows.
-function newToken() {
+function start() {
   token = [...crypto.getRandomValues(new Uint32Array(5))].map((n) => n.toString(36).padStart(7, "0")).join("");
   try {
-    const earlier = sessionStorage.tokens?.split(" ") ?? [];
-    sessionStorage.tokens = [token, ...earlier].slice(0, 8).join(" ");
-    return earlier;
+    earlierTokens = sessionStorage.tokens?.split(" ") ?? [];
+    sessionStorage.tokens = [token, ...earlierTokens].slice(0, 8).join(" ");
   } catch {
-    return []; // The browser blocks site data.
+    earlierTokens = []; // The browser blocks site data.
   }
+  connection.open();
 }
 
-function connect(earlier) {
-  socket?.close();
-  pace = new Pace();
-  const own = (socket = new WebSocket(`${ROOT.replace("http", "ws")}/channel/${token}?lang=${LANGUAGE}`));
-  own.binaryType = "arraybuffer";
+const connection = new Connection({
+  address: () => `${ROOT.replace("http", "ws")}/channel/${token}?lang=${LANGUAGE}`,
   // A server that has forgotten the tab starts from the address of the last frame, and the events since.
-  own.onopen = () => ask({ address: frame.address, earlier, events });
-  let retry = RETRY_MS;
-  own.onmessage = ({ data }) => {
-    if (own !== socket) return;
-    if (typeof data !== "string") return receive(JSON.parse(new TextDecoder().decode(data)));
-    retry = FULL_RETRY_MS * (1 + Math.random()); // So that those who wait do not all knock at once.
-    showRefusal(data);
-  };
-  own.onclose = () => {
-    if (own !== socket) return;
-    root.classList.add("offline");
-    setTimeout(() => own === socket && connect(earlier), retry);
-  };
-}
+  hello() {
+    pace = new Pace();
+    ask({ address: frame.address, earlier: earlierTokens, events, beat: true });
+  },
+  receive,
+  refused: showRefusal,
+  lost: () => root.classList.add("offline"),
+});
 
 function showRefusal(words) {
   root.replaceChildren(Object.assign(document.createElement("p"), { className: "refusal", role: "alert", textContent: words }));
@@ -128,14 +121,14 @@ function receive(next) {
   const turned = next.page !== frame.page;
   frame = next;
   pace.answer(frame.handled);
-  if (frame.news) socket.send(JSON.stringify({ events: [] }));
+  if (frame.news) connection.send({ events: [] });
   events = events.filter(([number]) => number > frame.handled);
   flush();
   root.classList.remove("offline");
   for (const [name, steps] of Object.entries(frame.parts)) parts.set(name, patched(parts.get(name), steps));
   if (turned) root.shownHtml = root.innerHTML = "";
   paint(root, parts.get("layout"));
-  showValues(root, (control) => !events.some(([, name]) => name === control.dataset.send));
+  showValues(root, (control) => !isWaiting(control.dataset.send));
   if (!events.length) tidyPad(root);
   if (turned) showPageButton();
   keepLegible(root, send);
@@ -156,7 +149,7 @@ async function answered() {
 
 // A page by the navigation, as the visitor left it.
 export function turnTo(name, address) {
-  if (address === inApp(location.pathname)) return;
+  if (name === frame.page && !moving()) return;
   pushAddress(address);
   send("page", name);
 }
@@ -165,16 +158,19 @@ addEventListener("popstate", ({ isTrusted }) => isTrusted && send("address", her
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return; // Back has woken this document, and later ones may have loaded or trained something.
   [frame.address, events] = [here(), []];
-  connect(newToken());
+  start();
 });
-addEventListener("pagehide", () => socket.close());
+addEventListener("pagehide", () => connection.close());
 
+watchGestures(root, send);
+ignoreDoubleClicks(root);
 listen(root, {
   send,
   answered,
+  isWaiting,
   turnTo,
   page: () => frame.page,
   address: () => ROOT + frame.address,
   transfer: (name) => `${BASE}/transfer/${token}/${name}?lang=${LANGUAGE}`,
 });
-connect(newToken());
+start();

@@ -29,7 +29,7 @@ export function save(blob, name) {
 }
 
 export async function download(button, link) {
-  const page = link.page();
+  const page = button.dataset.owner ?? link.page();
   await link.answered(); // What was just typed may change which file the button stands for.
   const name = button.dataset.download;
   save(await (await request(link.transfer(`${page}/${name}`))).blob(), name);
@@ -50,7 +50,8 @@ export function upload(input, files, link) {
 
 // navigator.clipboard is missing on the plain HTTP of a classroom, and some browsers refuse the copy command.
 export async function copy(address, button) {
-  const text = PUBLIC_ROOT + address.slice(ROOT.length); // The teacher may be at localhost.
+  const link = PUBLIC_ROOT + (button.dataset.address ?? address.slice(ROOT.length)); // The teacher may be at localhost.
+  const text = button.dataset.text?.replace("{link}", () => link) ?? link;
   let copied = false;
   const fill = (event) => {
     event.clipboardData.setData("text/plain", text);
@@ -61,7 +62,8 @@ export async function copy(address, button) {
   document.execCommand("copy");
   document.removeEventListener("copy", fill);
   copied ||= await navigator.clipboard?.writeText(text).then(() => true, () => false);
-  if (!copied) return prompt(button.getAttribute("aria-label"), text);
+  if (!copied) return prompt(button.ariaLabel ?? button.textContent, text);
+  if (!button.checkVisibility?.()) button = document.querySelector(".tools [data-do=copy]"); // Its key was pressed.
   button.classList.add("copied");
   setTimeout(() => button.classList.remove("copied"), 1500);
 }

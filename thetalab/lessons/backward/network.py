@@ -7,7 +7,7 @@ from markupsafe import Markup
 from thetalab.engine import controls as c
 from thetalab.lessons.activations import dead_units
 from thetalab.lessons.backward.equations import fine
-from thetalab.lessons.backward.state import BackwardState
+from thetalab.lessons.backward.state import COST, BackwardState
 from thetalab.lessons.backward.steps import Steps
 from thetalab.lessons.small_networks import BATCH
 from thetalab.locale import _
@@ -42,19 +42,21 @@ def stage(page: BackwardState) -> Child:
     card = page.card(
         "step",
         c.status(_("Step"), step.title),
-        c.chips(_("Step"), "step", dict(enumerate(names)), page.step, "steps"),
+        page.step_chips(names),
         c.note(step.words, css="words"),
         steps.product.draw(*step.picture),
         updating and _taking(page),
         tag("pre", step.numpy, css="numpy"),
-        tools=c.back_and_next(page.step, page.last_step),
+        tools=c.back_and_next(page.step, min(page.last_step, page.horizon)),
     )
-    below = _history(page) if updating and page.taken else c.status(_("Chain of factors"), steps.chain())
+    history = updating and page.taken and not page.withholds(COST)
+    below = _history(page) if history else c.status(_("Chain of factors"), steps.chain())
     return [box("column", _network_card(page, steps), page.card("chain", None, below)), card]
 
 
 def _taking(page: BackwardState) -> Markup:
     costs = [fine(step.cost) for step in page.descent[max(page.taken - 1, 0) : page.taken + 1]]
+    costs = ["?"] if page.withholds(COST) else costs
     return c.row(
         c.button(_("Take the step"), "take", css="primary"),
         c.button(c.icon("rewind"), "taken", 0, label=_("Rewind"), enabled=page.taken > 0),
@@ -79,7 +81,7 @@ def _network_card(page: BackwardState, steps: Steps) -> Markup:
     for j, a in enumerate(steps.forward.a[1:], 2):
         kind = net.activation if j < steps.last else net.output
         errors = [
-            f"δ {row[0]}" if reached >= steps.error_step(j) and max(net.sizes) < 5 else "" for row in steps.delta[j]
+            f"δ {row[0]}" if reached >= page.error_step(j) and max(net.sizes) < 5 else "" for row in steps.delta[j]
         ]
         dead = dead_units(net.forward(page.X).a[j - 1], kind)
         rows = enumerate(zip(a[0].tolist(), shades(a[0], kind).tolist(), errors, strict=True))

@@ -8,9 +8,10 @@ import nncore
 from nncore import Array, Network
 from thetalab.data.examples import EXAMPLES, Example
 from thetalab.engine import fields
+from thetalab.engine.events import looking
 from thetalab.engine.fields import Field
 from thetalab.lessons.backward.bugs import BUGS
-from thetalab.lessons.small_networks import BATCH, MOST_HIDDEN, MOST_UNITS, SmallNetwork
+from thetalab.lessons.small_networks import BATCH, MOST_HIDDEN, MOST_UNITS, NO_HORIZON, SmallNetwork
 from thetalab.locale import N_, _
 from thetalab.views.plane import Plane
 
@@ -18,6 +19,7 @@ VIEWS = ("neuron", "network", "check", "twins")
 PATH_STEPS, MOST_TAKEN, TWIN_STEPS = 30, 200, 600
 WEIGHTS = Plane(-8, 8, ticks=(-6, 6))
 HUGE = 1e6
+COST = "cost"  # A cover.
 # With the lecture's weights of 20, every unit is flat: each δ is 0.000, and there would be nothing to follow.
 SOFT_XNOR = replace(EXAMPLES["xnor"], net=Network(theta / 5 for theta in EXAMPLES["xnor"].net.thetas))
 
@@ -47,7 +49,7 @@ class BackwardState(SmallNetwork):
     }
 
     view = fields.choice(*VIEWS)
-    step = fields.whole(0, 0, TWIN_STEPS)
+    step = looking(fields.whole(0, 0, TWIN_STEPS))
     # One neuron.
     gate = fields.choice("AND", "OR", "NOR", "NAND")
     start = fields.numbers(WEIGHTS.high, [3])  # Empty for the usual one.
@@ -55,7 +57,7 @@ class BackwardState(SmallNetwork):
     alpha = fields.real(4, 0.1, 50)
     # A network, and the check.
     y = fields.wholes((), 0, MOST_UNITS - 1, (0, BATCH))
-    edge = fields.wholes((1, 1, 1), 0, max(MOST_UNITS, MOST_HIDDEN + 1), [3])  # Layer, unit and source.
+    edge = looking(fields.wholes((1, 1, 1), 0, max(MOST_UNITS, MOST_HIDDEN + 1), [3]))  # Layer, unit and source.
     rate = fields.real(0.3, 0.001, 10)
     taken = fields.whole(0, 0, MOST_TAKEN)
     lam = fields.real(1, 0, 10)
@@ -89,8 +91,21 @@ class BackwardState(SmallNetwork):
 
     @property
     def descent(self) -> list[nncore.Step]:
-        key = self.preset, self.layers, self.theta, self.x, self.y, self.example, self.activation, self.output
-        return self.visitor.kept(_descend, self, (key, self.rate, self.taken))
+        return self.visitor.kept(_descend, self, (self.walk, self.taken))
+
+    @property
+    def walk(self) -> Hashable:
+        """All that decides the steps that are taken."""
+        network = self.preset, self.layers, self.theta, self.activation, self.output
+        return network, self.x, self.y, self.example, self.rate
+
+    @property
+    def horizon(self) -> int:
+        return super().horizon if self.view == "network" else NO_HORIZON
+
+    def error_step(self, j: int) -> int:
+        """The step that finds δ⁽ʲ⁾. The gradient of Θ⁽ʲ⁻¹⁾ is the next."""
+        return 2 * (len(self.sizes) - j) + 1
 
     @property
     def trained(self) -> Network:
@@ -128,11 +143,11 @@ class BackwardState(SmallNetwork):
 
     def handle(self, event: str, text: str) -> None:
         """The steps that were taken belong to one network, example and α."""
-        changes = ("preset", "size", "depth", "example", "label", "rate", "activation", "output")
-        if self.taken and event.split(":")[0] in changes:
-            self.taken = 0
-            self.visitor.notify(_("That changes the steps, so they start again from the first weights."))
+        walk = self.walk
         super().handle(event, text)
+        if self.taken and self.walk != walk:
+            self.taken = 0
+            self.visitor.notices = [_("That changes the steps, so they start again from the first weights.")]
 
     def on_view(self, text: str) -> None:
         self.set("view", text)
@@ -142,6 +157,7 @@ class BackwardState(SmallNetwork):
         super().on_preset(text)
         self.y = ()
 
+    @looking
     def on_move(self, text: str) -> None:
         self.on_step(str(min(max(self.step + int(text), 0), self.last_step)))
 
@@ -200,9 +216,7 @@ class BackwardState(SmallNetwork):
     def question(self) -> Hashable:
         if self.view == "neuron":  # Once the path shows, it follows a drag.
             return self.view, self.gate
-        return tuple(
-            pair for pair in self.query().items() if pair[0] not in ("edge", "epsilon", "shown", "zoom", "open")
-        )
+        return *(self.settings() | {"epsilon": None}).values(), self.step
 
     def answers(self) -> int:
         return int(self.view != "twins")

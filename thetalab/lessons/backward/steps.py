@@ -150,18 +150,14 @@ class Steps:
     # The chosen weight.
 
     def known(self, step: int) -> bool:
-        return not self.page.visitor.covering or self.page.step - self.page.covered(0) >= step
-
-    def error_step(self, j: int) -> int:
-        """The step that finds δ⁽ʲ⁾. The gradient of Θ⁽ʲ⁻¹⁾ is the next."""
-        return 2 * (self.last - j) + 1
+        return not self.page.covering or self.page.step - self.page.covered(0) >= step
 
     def error_line(self, j: int, i: int) -> Child:
-        name, shown, covered = f"δ{sub(i)}{sup(j)}", self.delta[j][i - 1][0], not self.known(self.error_step(j))
+        name, shown, covered = f"δ{sub(i)}{sup(j)}", self.delta[j][i - 1][0], not self.known(self.page.error_step(j))
         if j == self.last:
             h, y = self.a[j][i - 1][0], self.y[i - 1][0]
             return line(name, f"{h} − {y}", value_of(h) - value_of(y), shown, covered)
-        if not self.known(self.error_step(j + 1)):
+        if not self.known(self.page.error_step(j + 1)):
             return None
         pairs = [
             (weight(w), row[0]) for w, row in zip(self.net.thetas[j - 1][:, i].tolist(), self.delta[j + 1], strict=True)
@@ -179,7 +175,7 @@ class Steps:
         """From the output's error to the chosen weight's gradient, through each layer that has a single unit."""
         j, i, k = self.page.edge
         above = [self.error_line(layer, 1) for layer in range(self.last, j + 1, -1) if self.page.sizes[layer - 1] == 1]
-        delta, a, step = self.delta[j + 1][i - 1][0], self.a[j][k - 1][0] if k else "1", self.error_step(j + 1)
+        delta, a, step = self.delta[j + 1][i - 1][0], self.a[j][k - 1][0] if k else "1", self.page.error_step(j + 1)
         name = f"∂J/∂{weight_name(j, i, k)} = δ{sub(i)}{sup(j + 1)}·{unit_name(j, k)}"
         by_hand = value_of(delta) * value_of(a)
         last = self.known(step) and line(

@@ -73,7 +73,7 @@ def _card(page: BackwardState, name: str, title: str) -> Markup:
     figure = page.elastic(name, (520, 340), partial(diagram, net, units, scale=8, radius=42, margin=44))
     twins = np.allclose(net.thetas[0], net.thetas[0][0], rtol=0, atol=1e-9)
     news = [
-        not page.visitor.asking
+        not page.spotlight.asking
         and c.note(
             bold(_("The three hidden units are the same.") if twins else _("Each hidden unit is different.")), css=""
         ),

@@ -2,13 +2,12 @@
 
 from types import ModuleType
 
-import numpy as np
-
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
 from thetalab.lessons.backward import check, network, neuron, twins
 from thetalab.lessons.backward.explanations import explanations
 from thetalab.lessons.backward.state import VIEWS, BackwardState
+from thetalab.lessons.backward.values import VALUES
 from thetalab.locale import _
 from thetalab.views.markup import Child
 
@@ -16,19 +15,11 @@ PARTS = dict(zip(VIEWS, (neuron, network, check, twins), strict=True))
 
 
 class Backward(BackwardState):
+    values = VALUES
+
     @property
     def section(self) -> ModuleType:
         return PARTS[self.view]
-
-    def largest_rise(self) -> float:
-        """Of J, in one step of the neuron's path."""
-        return float(np.diff(neuron.path_costs(self)[1]).max())
-
-    def differences(self) -> int:
-        return sum(int(wrong.sum()) for wrong in check.compare(self)[2])
-
-    def different_units(self) -> int:
-        return len(np.unique(twins.step_of(self, "equal").net.thetas[0].round(8), axis=0))
 
     def toolbar(self) -> Child:
         titles = dict(zip(VIEWS, (_("One neuron"), _("A network"), _("Check it"), _("Equal weights")), strict=True))

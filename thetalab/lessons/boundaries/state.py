@@ -8,6 +8,7 @@ from collections.abc import Hashable
 
 from thetalab.data.points import PATTERNS, REACH, VEHICLES
 from thetalab.engine import fields
+from thetalab.engine.events import looking
 from thetalab.engine.fields import BadValue, Field
 from thetalab.lessons.activations import Activations
 from thetalab.locale import N_, _
@@ -72,8 +73,8 @@ class BoundaryState(Activations):
     lam = fields.real(0, *_RANGES["lam"][0])
     changes = Field[tuple[Change, ...]]((), _read_changes, _write_changes)
     step = fields.whole(0, 0, LAST_STEP)
-    brush = fields.whole(1, 0, 3)
-    unit = fields.wholes((), 1, MOST_UNITS, (0, 2))
+    brush = looking(fields.whole(1, 0, 3))
+    unit = looking(fields.wholes((), 1, MOST_UNITS, (0, 2)))
 
     @property
     def class_count(self) -> int:
@@ -127,6 +128,15 @@ class BoundaryState(Activations):
         if self.unit and not self.has_weight(self.unit[0] - 1, self.unit[1]):
             self.unit = ()
 
+    def settings(self) -> dict[str, object]:
+        """A rate or λ is the same setting whether it was chosen at the start or on the way."""
+        latest = {c.what: c.values[0] for c in self.changes if c.what in ("rate", "lam")}
+        edits = tuple(c[1:] for c in self.changes if c.what not in latest)
+        return super().settings() | latest | {"changes": edits}
+
+    def training_steps(self) -> int:
+        return self.step
+
     # The run.
 
     def work(self) -> None:
@@ -135,6 +145,9 @@ class BoundaryState(Activations):
 
     def busy(self) -> bool:
         return self.playing or self.replaying
+
+    def on_its_way(self) -> bool:
+        return self.replaying
 
     def on_tick(self, text: str) -> None:
         run, deadline = self.run, time.perf_counter() + 0.04

@@ -14,6 +14,7 @@ from thetalab.engine.lesson import Fold
 from thetalab.lessons.activations import dead_units
 from thetalab.lessons.boundaries.explanations import explanations
 from thetalab.lessons.boundaries.state import MOST_DEGREE, MOST_HIDDEN, MOST_UNITS, PLANE, BoundaryState
+from thetalab.lessons.boundaries.values import ACCURACY, VALUES, held_out_share
 from thetalab.locale import _, cached_words, ngettext
 from thetalab.training.plane_run import LAST_STEP, PlaneRun, features
 from thetalab.views import charts, svg
@@ -54,14 +55,19 @@ def point_marks(points: Points) -> Markup:
 
 
 class Boundaries(BoundaryState):
+    values = VALUES
+
     def toolbar(self) -> Child:
         run = self.run
-        return [
-            c.transport(self.busy(), self.busy() or (self.step < LAST_STEP and not run.diverged)),
-            c.note(_("Step {step}", step=bold(f"{run.step:,}")), css="counter"),
+        tuning = [
             c.number_select(_("Learning rate"), "tune:rate", RATES, self.setting("rate")),
             c.number_select("λ", "tune:lam", LAMBDAS, self.setting("lam")),
             self.options(self.sizes[-1], c.button(_("New points and weights"), "shuffle"), event="setup:"),
+        ]
+        return [
+            c.transport(self.busy(), self.busy() or (self.step < LAST_STEP and not run.diverged)),
+            c.note(_("Step {step}", step=bold(f"{run.step:,}")), css="counter"),
+            not self.spotlight.plain and tuning,
             c.status(_("Training"), self.news(run)),
         ]
 
@@ -98,7 +104,7 @@ class Boundaries(BoundaryState):
             self.points_card(),
             self.model_card(run, 0, grids[0], self.degree_control(linear.sizes[0])),
             self.units_card(run, grids[1]),
-            self.model_card(run, 1, grids[1], self.weight_count()),
+            self.model_card(run, 1, grids[1], not self.spotlight.plain and self.weight_count()),
         ]
 
     def folds(self) -> dict[str, Fold]:
@@ -116,7 +122,10 @@ class Boundaries(BoundaryState):
             c.chips(_("Pattern"), "setup:data", patterns, self.data, "patterns"),
             not vehicles and c.labelled(_("Classes"), classes),
             c.setting(_("Noise"), "setup:noise", self.noise, (0, 1.5, 0.05), significant(self.noise)),
-            c.setting(_("Held out"), "setup:held", self.held, (10, 50, 5), f"{self.held}%", mark_icon(1, "held-out")),
+            not self.spotlight.plain
+            and c.setting(
+                _("Held out"), "setup:held", self.held, (10, 50, 5), f"{self.held}%", mark_icon(1, "held-out")
+            ),
             box(
                 "brush",
                 c.row(c.note(_("New points")), undo),
@@ -127,7 +136,7 @@ class Boundaries(BoundaryState):
 
     def model_card(self, run: PlaneRun, index: int, grid: Forward, foot: Child) -> Markup:
         name, title = ("network", _("Network")) if index else ("one-vs-all", _("One-vs-all"))
-        net, (X, y) = run.now.nets[index], run.now.sets[index][1]
+        net, plain = run.now.nets[index], self.spotlight.plain
         axes = (_("size"), _("speed")) if self.data == "vehicles" else ("x₁", "x₂")
         z = grid.z[-1] if net.thetas[0].any() else None
         plane = self.part(
@@ -139,21 +148,25 @@ class Boundaries(BoundaryState):
         label = _("{model}: cost at each step", model=title)
         curves = charts.curves(list(history), {"training": training, "held-out": held}, (296, 104), label)
         legend = charts.legend({_("training J"): fixed(training[-1]), _("held out"): fixed(held[-1])})
-        share = "?" if self.visitor.asking else percent(nncore.accuracy(y, net.predict(X)))
-        accuracy = _("{share} held out", share=bold(share))
+        share = bold("?" if self.withholds(ACCURACY) else percent(held_out_share(self, index)))
+        accuracy = _("{share} right", share=share) if plain else _("{share} held out", share=share)
         return self.card(
             name,
-            title,
+            _("Simple model") if plain and not index else title,
             box("fill stacked", plane, self.part(f"points-{index}", point_marks(run.now.points))),
-            self.part(f"costs-{index}", legend, curves),
+            not plain and self.part(f"costs-{index}", legend, curves),
             box("foot", self.part(f"foot-{index}", foot)),
             tools=self.part(f"score-{index}", c.status(_("{model} accuracy", model=title), accuracy, css="score")),
         )
 
     def degree_control(self, inputs: int) -> Child:
+        if self.spotlight.plain and self.spotlight.predicting and self.degree == 1:
+            return None
         terms = nncore.count_terms(PIXELS, self.degree)
         count = f"{terms:,}" if terms < 10**13 else _("{count} trillion", count=f"{terms / 10**12:,.0f}")
-        shown = c.cover(0) if self.answers() and self.covered(0) else bold(count)
+        presenters = self.answers() and not self.visitor.spotlight and self.covered(0)
+        asked = self.withholds(("terms", self.degree))
+        shown = c.cover(0) if presenters or asked else bold(count)
         words = {
             1: _("A 20×20 image would need {count} inputs for each class.", count=shown),
             2: _("A 20×20 image would need {count} quadratic terms for each class.", count=shown),
@@ -162,9 +175,10 @@ class Boundaries(BoundaryState):
             "A 20×20 image would need {count} degree-{degree} terms for each class.", count=shown, degree=self.degree
         )
         value = _("{degree} ({count} features)", degree=self.degree, count=inputs)
+        value = str(self.degree) if self.spotlight.plain else value
         return [
             c.setting(_("Polynomial degree"), "setup:degree", self.degree, (1, MOST_DEGREE, 1), value),
-            c.note(words, css=""),
+            (not self.spotlight.plain or self.degree > 1) and c.note(words, css=""),
         ]
 
     def weight_count(self) -> Child:

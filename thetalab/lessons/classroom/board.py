@@ -1,111 +1,156 @@
-"""What the whole class shares: the teacher's page, the open question, and its answers. It lives in memory alone."""
+"""What the whole class shares: the projector's page, and the questions with their answers. It lives in memory alone."""
 
+import secrets
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from threading import Lock, Timer
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 from weakref import WeakSet
 
-from thetalab.lessons.guide.steps import Step
+from thetalab.engine.companion import Companion
+from thetalab.engine.spotlight import Spotlight
+from thetalab.lessons.classroom.prompts import Prompt
+from thetalab.lessons.questions.question import Answer
 
 REST, PAUSE = 0.1, 0.8  # Seconds: followers hear of a change this soon, but no more often than this.
+GRACE = 4  # Seconds for which a teacher may be gone, as in a reload, before the class is told.
 MOST_ANSWERS = 2000
 
 
-class Answer(NamedTuple):
-    """It holds nothing that a student typed but numbers."""
-
-    right: bool
-    given: float | str = ""  # An option's number, a number, or four bits.
-    link: str = ""  # A task's page.
-    figure: str = ""  # Its boundary or its strokes, as path data.
-    readings: tuple[int, ...] = ()  # Of a drawing, by each shipped model.
-
-
 @dataclass(eq=False)
-class Question:
-    step: Step
+class Poll:
+    """One asking of a question. Whatever is sent about it names its `id`, so nothing late can count for another."""
+
+    prompt: Prompt
+    id: str = field(default_factory=lambda: secrets.token_hex(4))
     answers: dict[str, Answer] = field(default_factory=dict)  # By the visitor's secret, which is never shown.
     closed: bool = False
+    previewed: bool = False
     revealed: bool = False
     hidden: frozenset[int] = frozenset()
 
-    @property
-    def drawn(self) -> bool:
-        return self.step.check == "reads" and "input=draw" in self.step.link
+    def all(self) -> dict[int, Answer]:
+        return dict(enumerate(list(self.answers.values())))
 
     def shown(self) -> Mapping[int, Answer]:
-        return {n: answer for n, answer in enumerate(list(self.answers.values())) if n not in self.hidden}
+        return {n: answer for n, answer in self.all().items() if n not in self.hidden}
 
 
 class Projection(NamedTuple):
-    address: str
-    asking: bool | None = None  # As `Visitor.asking`.
+    address: str  # Of the page alone,
+    whole_address: str  # and with the teacher's place in her guide.
+    spotlight: Spotlight | None = None
     words: str = ""  # Of the guide's step.
 
 
-class Member(Protocol):
-    following: bool
+def _later(seconds: float, job: Callable[[], None]) -> Timer:
+    timer = Timer(seconds, job)
+    timer.daemon = True
+    timer.start()
+    return timer
 
-    @property
-    def leads(self) -> bool: ...
 
-    @property
-    def present(self) -> bool: ...
+class Members[T: Companion]:
+    """The companions of tabs, for as long as those exist."""
 
-    def wake(self) -> None: ...
+    def __init__(self) -> None:
+        self._all: WeakSet[T] = WeakSet()
+        self._lock = Lock()
+
+    def add(self, member: T) -> None:
+        with self._lock:
+            self._all.add(member)
+
+    def present(self) -> list[T]:
+        with self._lock:
+            return [member for member in self._all if member.tab.connections]
+
+    def wake(self) -> None:
+        for member in self.present():
+            member.tab.wake()
+
+    def discard(self, member: T) -> None:
+        with self._lock:
+            self._all.discard(member)
 
 
 class Board:
     def __init__(self) -> None:
-        self.lock = Lock()
+        self.teachers, self.students, self.followers = Members[Companion](), Members[Companion](), Members[Companion]()
+        self.has_teacher = False  # As the class was last told.
+        self.projector = ""  # The name of the teacher's window that the class sees,
+        self.chosen = False  # and whether she has said so since the server started.
         self.projection: Projection | None = None
-        self.question: Question | None = None
-        self.opened: tuple[str] | None = None  # An answer that the teacher's tabs are to show. Each is a new tuple.
-        self._members: WeakSet[Member] = WeakSet()
+        self.askable: Prompt | None = None  # The question on the projector.
+        self.poll: Poll | None = None
+        self.polls: list[Poll] = []  # Every one that has been asked.
+        self.wanted: tuple[Prompt | str] | None = None  # What the projector is to show next. Each wish is a new tuple.
+        self._lock = Lock()
         self._timer: Timer | None = None
         self._told = 0.0
 
-    def enter(self, member: Member) -> None:
-        with self.lock:
-            self._members.add(member)
+    def wake_all(self) -> None:
+        self.teachers.wake()
+        self.students.wake()
 
-    def members(self) -> list[Member]:
-        with self.lock:
-            return [member for member in self._members if member.present]
+    def notice_teacher(self) -> None:
+        if self.has_teacher != bool(self.teachers.present()):
+            self.has_teacher = not self.has_teacher
+            self.students.wake()
 
-    def wake(self, who: Callable[[Member], bool] = lambda member: True) -> None:
-        for member in filter(who, self.members()):
-            member.wake()
+    def teacher_left(self) -> None:
+        self.teachers.wake()
+        _later(GRACE, self.notice_teacher)
 
-    def project(self, projection: Projection) -> None:
+    def project(self, projection: Projection, askable: Prompt | None) -> None:
         """A drag changes the teacher's page sixty times a second, so followers are told of it at a slower pace."""
-        first, self.projection = self.projection is None, projection
-        if first:
-            self.wake()
-        with self.lock:
-            if not self._timer:
-                self._timer = Timer(max(REST, self._told + PAUSE - time.monotonic()), self._tell_followers)
-                self._timer.daemon = True
-                self._timer.start()
+        could_ask, self.askable = bool(self.askable), askable
+        if could_ask != bool(askable):
+            self.teachers.wake()
+        if projection == self.projection:
+            return
+        self.projection = projection
+        with self._lock:
+            self._timer = self._timer or _later(max(REST, self._told + PAUSE - time.monotonic()), self._tell_followers)
 
     def _tell_followers(self) -> None:
-        with self.lock:
+        with self._lock:
             self._timer, self._told = None, time.monotonic()
-        self.wake(lambda member: member.following)
+        self.followers.wake()
 
-    def ask(self, step: Step | None) -> None:
-        """A new question, or none. The answers to the one before are gone."""
-        self.question = Question(step) if step else None
-        self.wake()
+    def ask(self, prompt: Prompt) -> None:
+        """A second press, or a press in another window, asks nothing more."""
+        with self._lock:
+            if not self.poll:
+                self.poll = Poll(prompt)
+                self.polls.append(self.poll)
+        self.wake_all()
 
-    def hand_in(self, question: Question, secret: str, answer: Answer) -> None:
-        """A second answer replaces the first."""
-        with self.lock:
-            if not question.closed and (secret in question.answers or len(question.answers) < MOST_ANSWERS):
-                question.answers[secret] = answer
-        self.wake(lambda member: member.leads)
+    def close(self, poll: Poll, reveal: bool = False) -> None:
+        """Drawings are revealed only once the teacher has looked at them."""
+        with self._lock:
+            poll.closed = True
+            poll.revealed = poll.revealed or (reveal and (poll.previewed or not poll.prompt.drawn))
+        self.wake_all()
+
+    def end(self, poll: Poll) -> None:
+        with self._lock:
+            poll.closed = True
+            self.poll = None if self.poll is poll else self.poll
+        self.wake_all()
+
+    def show_again(self, poll: Poll) -> None:
+        self.poll, self.wanted = poll, (poll.prompt,)
+        self.close(poll, reveal=True)
+
+    def hand_in(self, poll: Poll, secret: str, answer: Answer) -> bool:
+        """Whether it counts. A second answer replaces the first."""
+        with self._lock:
+            if counts := not poll.closed and (secret in poll.answers or len(poll.answers) < MOST_ANSWERS):
+                poll.answers[secret] = answer
+        self.teachers.wake()
+        return counts
 
 
 BOARD = Board()

@@ -7,10 +7,13 @@ import numpy as np
 from nncore import Array
 from thetalab.data.digits import CLASSES, PIXELS, SIDE, Digits, transposed
 from thetalab.engine import fields
+from thetalab.engine.events import looking, unasked
+from thetalab.engine.spotlight import Value
 from thetalab.lessons.digit_pages import SampleLesson
 from thetalab.locale import N_, _
 
 COLUMNS = 10
+NUMBERS = "numbers"  # The cover of the pixels' values.
 
 
 def _draw(digits: Digits, digit: str, seed: int) -> list[int]:
@@ -18,15 +21,27 @@ def _draw(digits: Digits, digit: str, seed: int) -> list[int]:
     return np.random.default_rng(seed).choice(pool, min(len(pool), COLUMNS**2), replace=False).tolist()
 
 
+def _pixel_at(where: str, place: str) -> int:
+    across, down = map(float, place.split(","))
+    return (int(down * SIDE) * SIDE + int(across * SIDE) if where == "image" else int(across * PIXELS)) % PIXELS
+
+
+def _pixel_value(page: DigitState) -> Value:
+    return Value(float(page.stored(page.digits.X[page.chosen])[page.marked]), NUMBERS)
+
+
 class DigitState(SampleLesson):
     path = "digits"
     keys = {"← → ↑ ↓": N_("choose a sample"), "S": N_("shuffle")}
     panels = {"grid": "", "sample": "grid", "label": "sample", "vector": "sample"}
+    values = {"pixel": _pixel_value}
 
     seed = fields.whole(1, 0, 10**6)
     digit = fields.choice("all", *map(str, range(CLASSES)))
     course = fields.flag()  # As the course's file stores it.
-    pixel = fields.whole(210, 0, PIXELS - 1)
+    pixel = looking(fields.whole(210, 0, PIXELS - 1))
+
+    glance: int | None = None
 
     def settle(self) -> None:
         super().settle()
@@ -58,12 +73,30 @@ class DigitState(SampleLesson):
     def on_move(self, text: str) -> None:
         self.sample = self.grid[self.place_after(int(text)) % len(self.grid)]
 
-    def on_pixel(self, where: str, text: str) -> None:
-        across, down = map(float, text.split(","))
-        self.on_look(str(int(down * SIDE) * SIDE + int(across * SIDE) if where == "image" else int(across * PIXELS)))
+    @property
+    def marked(self) -> int:
+        """The pixel on show: the one under the pointer, and else the one that was chosen."""
+        return self.pixel if self.glance is None else self.glance
 
-    def on_look(self, text: str) -> None:
+    @property
+    def glancing(self) -> bool:
+        return self.marked != self.pixel
+
+    @unasked
+    def on_glance(self, where: str, text: str) -> None:
+        """The text is empty once the pointer has left."""
+        self.glance = _pixel_at(where, text) if text else None
+
+    @looking
+    def on_choose(self, where: str, text: str) -> None:
+        self.on_pixel(str(_pixel_at(where, text)))
+
+    def on_pixel(self, text: str) -> None:
         self.set("pixel", text)
+        self.glance = None
+
+    def settings(self) -> dict[str, object]:
+        return {"sample": self.chosen, "course": self.course, "own": self.own}
 
     def on_predict(self, text: str) -> None:
         self.visitor.go("predictor", sample=self.chosen)

@@ -9,7 +9,7 @@ from thetalab.data.digits import CLASSES, PIXELS, SIDE, Digits
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
 from thetalab.lessons.digits.explanations import explanations
-from thetalab.lessons.digits.state import COLUMNS, DigitState
+from thetalab.lessons.digits.state import COLUMNS, NUMBERS, DigitState
 from thetalab.locale import _
 from thetalab.views import digit_figures, raster
 from thetalab.views.markup import Child, bold, box, muted, tag
@@ -46,18 +46,21 @@ class DigitGrid(DigitState):
 
     def stage(self) -> Child:
         x, sample = self.stored(self.digits.X[self.chosen]), self.chosen
+        pixel, hidden = self.marked, self.withholds(NUMBERS)
         predict = c.button([_("Ask the models"), c.icon("next")], "predict", css="primary last")
         # The digits are sorted, so a sample's number would tell its label.
         title = _("A sample") if self.covered(0) else _("Sample {sample}", sample=sample)
-        large = digit_figures.large_digit(x, self.pixel, _("Sample {sample}, large", sample=sample))
-        more = _("{count} numbers, with row {row} enlarged", count=PIXELS, row=self.pixel // SIDE + 1)
-        cursor = c.slider(_("Pixel"), "look", self.pixel, (0, PIXELS - 1, 1), f"{self.pixel + 1}: {x[self.pixel]:.2f}")
+        large = digit_figures.large_digit(x, pixel, _("Sample {sample}, large", sample=sample), hidden)
+        more = _("{count} numbers, with row {row} enlarged", count=PIXELS, row=pixel // SIDE + 1)
+        cursor = c.slider(
+            _("Pixel"), "pixel", pixel, (0, PIXELS - 1, 1), f"{pixel + 1}: {'?' if hidden else f'{x[pixel]:.2f}'}"
+        )
         return [
             self.grid_card(),
             self.card("sample", title, large, predict),
             self.card("label", _("Label"), self.label()),
             self.card(
-                "vector", c.aside(_("Unrolled into x"), more), digit_figures.unrolled(x, self.pixel), tools=cursor
+                "vector", c.aside(_("Unrolled into x"), more), digit_figures.unrolled(x, pixel, hidden), tools=cursor
             ),
         ]
 

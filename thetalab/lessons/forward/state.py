@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from thetalab.engine import fields
+from thetalab.engine.events import looking
 from thetalab.lessons.small_networks import BATCH, MOST_HIDDEN, MOST_UNITS, SmallNetwork
 from thetalab.locale import N_
 
@@ -15,10 +16,10 @@ class ForwardState(SmallNetwork):
     panels = {"network": "step", "step": ""}
     opening = {"step": "0"}
 
-    batch = fields.flag()
-    wb = fields.flag()  # As the course's current edition writes a layer: a W + b, with examples as rows.
-    step = fields.whole(2, 0, 3 * MOST_HIDDEN + 4)  # The input; bias, z and a for each Θ; the answer.
-    unit = fields.wholes((2, 1), 1, MOST_UNITS, [2])
+    batch = looking(fields.flag())
+    wb = looking(fields.flag())  # As the course's current edition writes a layer: a W + b, with examples as rows.
+    step = looking(fields.whole(2, 0, 3 * MOST_HIDDEN + 4))  # The input; bias, z and a for each Θ; the answer.
+    unit = looking(fields.wholes((2, 1), 1, MOST_UNITS, [2]))
 
     @property
     def last_step(self) -> int:
@@ -51,6 +52,7 @@ class ForwardState(SmallNetwork):
         super().on_weight(layer, unit, source, text)
         self.unit = (int(layer) + 1, int(unit))
 
+    @looking
     def on_edge(self, text: str) -> None:
         layer, unit, _source = map(int, text.split(","))
         self.unit, self.step = (layer + 1, unit), 3 * layer - 1
@@ -66,13 +68,12 @@ class ForwardState(SmallNetwork):
             "backward", view="network", **{name: self.link_fields()[name].write(getattr(self, name)) for name in names}
         )
 
+    @looking
     def on_move(self, text: str) -> None:
         self.move_on(int(text))
 
     def question(self) -> Hashable:
-        return tuple(
-            (name, text) for name, text in self.query().items() if name not in ("unit", "shown", "zoom", "open")
-        )
+        return *self.settings().values(), self.step, self.batch, self.wb
 
     def answers(self) -> int:
         return int(self.step == self.last_step or (self.step > 0 and self.step % 3 != BIAS))

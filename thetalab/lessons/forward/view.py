@@ -14,6 +14,7 @@ from thetalab.lessons.forward.explanations import explanations
 from thetalab.lessons.forward.nerve import nerve_cell
 from thetalab.lessons.forward.state import ForwardState
 from thetalab.lessons.forward.steps import Steps, activations
+from thetalab.lessons.forward.values import VALUES, WEIGHT_COUNT
 from thetalab.lessons.small_networks import BATCH, MOST_UNITS
 from thetalab.locale import _
 from thetalab.views.diagram import Unit, diagram, shades
@@ -22,8 +23,10 @@ from thetalab.views.text import relation, score, shape, sub, sup, total, typed, 
 
 
 class Forward(ForwardState):
+    values = VALUES
+
     def toolbar(self) -> Child:
-        named = not self.visitor.covering and self.classes  # A name would give the answer away.
+        named = not self.covering and self.classes  # A name would give the answer away.
         examples = dict(enumerate(named or [str(k + 1) for k in range(BATCH)]))
         notation = c.switch(_("Write it with W and b"), "wb", self.wb)
         return [
@@ -77,7 +80,7 @@ class Forward(ForwardState):
         size = _("{shape}, {count} weights", shape=shape(net.sizes, "-"), count=nncore.count_weights(net.sizes))
         return self.card(
             "network",
-            c.aside(_("Network"), size),
+            c.aside(_("Network"), shape(net.sizes, "-") if self.withholds(WEIGHT_COUNT) else size),
             box("layer-heads", heads),
             self.elastic("network", (540, 370), figure),
         )
@@ -94,7 +97,7 @@ class Forward(ForwardState):
         terms: list[Child] = [span(weight_name(j - 1, i, k), source, css="term") for k, source in enumerate(sources)]
         symbols = spaced(*(terms if len(terms) < 6 else [*terms[:3], "…", terms[-1]]), between=" + ")
         products, by_hand = weighted_sum(theta, [row[0] for row in activations(forward, j - 1, [self.example])])
-        kind, covering = net.output if j == len(net.sizes) else net.activation, self.visitor.covering
+        kind, covering = net.output if j == len(net.sizes) else net.activation, self.covering
         name, shown = unit_name(j, i), score(forward.a[j - 1][self.example, i - 1])
         if kind == "softmax":  # Its a depends on the other outputs too, so only its z can be written out.
             name, shown, opening, closing = "z" + name[1:], total(forward.z[j - 2][self.example, i - 1]), "= ", ""
@@ -115,10 +118,10 @@ class Forward(ForwardState):
         return self.card(
             "step",
             c.status(_("Step"), step.title),
-            c.chips(_("Step"), "step", dict(enumerate(names)), self.step, "steps"),
+            self.step_chips(names),
             c.note(step.words, css="words"),
             steps.product.draw(*step.picture),
             backward,
             tag("pre", step.numpy, css="numpy"),
-            tools=c.back_and_next(self.step, self.last_step),
+            tools=c.back_and_next(self.step, min(self.last_step, self.horizon)),
         )

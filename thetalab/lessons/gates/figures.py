@@ -7,7 +7,7 @@ import numpy as np
 from markupsafe import Markup
 
 from nncore import Array, sigmoid
-from thetalab.data.logic import ROW_NAMES, ROWS
+from thetalab.data.logic import ROW_NAMES, ROWS, bits
 from thetalab.locale import _
 from thetalab.views import svg
 from thetalab.views.charts import Axes
@@ -20,7 +20,7 @@ HUES = {"1": "pos", "0": "neg", "?": "zero"}
 NEARLY_SURE = 4.6  # g(4.6) ≈ 0.99
 
 
-def row_names(dots: Array, downward: Array, chosen: int, sideways: Array) -> Markup:
+def row_names(dots: Array, downward: Array, chosen: int, sideways: Array, rows: Sequence[int] = range(4)) -> Markup:
     """Each row's name below (1) or above (−1) its dot, (rows, 2). Names stack where rows land together."""
     if len(dots) == len(ROWS) and np.ptp(dots, axis=0).max() < 60:
         x, y = dots[(dots[:, 1] * downward[0]).argmax()]
@@ -31,7 +31,7 @@ def row_names(dots: Array, downward: Array, chosen: int, sideways: Array) -> Mar
         while any(abs(x - a) < 36 and abs(y - b) < 16 for a, b in taken):
             y += 4.25 * downward[i]
         taken.append([x, y])
-        body.append(svg.text(x, y, ROW_NAMES[i], "halo strong" if i == chosen else "halo"))
+        body.append(svg.text(x, y, ROW_NAMES[rows[i]], "halo strong" if rows[i] == chosen else "halo"))
     return join(body)
 
 
@@ -52,17 +52,17 @@ def _empty_sigmoid(axes: Axes) -> Markup:
     )
 
 
-def sigmoid_curve(z: Array, outputs: str, chosen: int, size: tuple[float, float]) -> Markup:
-    """g(z), with a point for each of the first len(z) rows of the truth table."""
+def sigmoid_curve(z: Array, rows: Sequence[int], chosen: int, size: tuple[float, float]) -> Markup:
+    """g(z), with a point for each of these rows of the truth table."""
     reach = next((r for r in (20, 40, 80, 160) if np.abs(z).max(initial=0) <= r), 3000)
     axes = Axes(size, (-reach, reach), (0, 1), left=36, top=20)
-    body = [_empty_sigmoid(axes)]
+    body, outputs = [_empty_sigmoid(axes)], bits(z)
     xs, ys = axes.x(z).tolist(), axes.y(sigmoid(z)).tolist()
-    for i in sorted(range(len(z)), key=lambda i: i == chosen):
-        body.append(svg.circle(xs[i], ys[i], 8, ("dot", HUES[outputs[i]], i == chosen and "chosen")))
+    for i in sorted(range(len(z)), key=lambda i: rows[i] == chosen):
+        body.append(svg.circle(xs[i], ys[i], 8, ("dot", HUES[outputs[i]], rows[i] == chosen and "chosen")))
     inward = np.where(z > 0, 1, -1)  # The empty side of the curve.
-    body.append(row_names(np.array([xs, ys]).T, inward, chosen, 22 * inward * (np.abs(z) < NEARLY_SURE * 1.3)))
-    places = "; ".join(f"{name}: z = {total(value)}" for name, value in zip(ROW_NAMES, z.tolist(), strict=False))
+    body.append(row_names(np.array([xs, ys]).T, inward, chosen, 22 * inward * (np.abs(z) < NEARLY_SURE * 1.3), rows))
+    places = "; ".join(f"{ROW_NAMES[i]}: z = {total(value)}" for i, value in zip(rows, z.tolist(), strict=True))
     return svg.figure(*size, _("The sigmoid. {places}", places=places), *body)
 
 

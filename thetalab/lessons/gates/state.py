@@ -8,6 +8,7 @@ import nncore
 from nncore import GATES, Array, Network
 from thetalab.data import logic
 from thetalab.engine import fields
+from thetalab.engine.events import looking, shortcut
 from thetalab.engine.fields import BadValue, Field
 from thetalab.engine.lesson import Lesson
 from thetalab.locale import N_, _
@@ -16,6 +17,7 @@ from thetalab.training import gate_runs
 LIMIT = 1000
 LEAST_GAIN = 1e-4
 NAME = 4  # The presenter reveals the four rows, and then the name.
+TABLE, COST, PROOF = "table", "cost", "proof"  # Covers, beside ("z", row) and ("h", row).
 
 
 def _read_table(text: str) -> str:
@@ -48,14 +50,14 @@ class GateState(Lesson):
 
     gate = fields.choice(*GATES)
     theta = fields.numbers(LIMIT, (3, 9))  # Θ⁽¹⁾, then Θ⁽²⁾, row by row.
-    neuron = fields.whole(3, 1, 3)  # With a hidden layer: a₁, a₂ or the output.
-    row = fields.whole(3, 0, 3)
+    neuron = looking(fields.whole(3, 1, 3))  # With a hidden layer: a₁, a₂ or the output.
+    row = looking(fields.whole(3, 0, 3))
     target = Field("", _read_table)
     learn = fields.choice("", "neuron", "network")
     seed = fields.whole(0, 0, 10**6)
     start = fields.whole(1, 1, 10**6)
     step = fields.whole(0, 0, gate_runs.MOST_STEPS)
-    surface = fields.flag()
+    surface = looking(fields.flag())
     challenge = fields.flag()  # The target is to be matched by hand.
 
     # What the last change of shape made, and from what.
@@ -113,6 +115,14 @@ class GateState(Lesson):
         self.step = min(self.step, len(self.attempt.steps) - 1) if self.learn else 0
         self.playing = self.playing and bool(self.learn) and not self.finished
 
+    def settings(self) -> dict[str, object]:
+        """Weights are the same work whether they come from a preset, from sliders or from learning."""
+        return {"theta": unrolled(self.net), "target": self.target, "challenge": self.challenge}
+
+    def work(self) -> None:
+        if self.spotlight.blanks and self.zoom != "table":  # The answer is given there.
+            self.zoom = ""
+
     def query(self) -> dict[str, str]:
         """While the gate's name is covered, the address gives its weights and not its name."""
         query = super().query()
@@ -131,6 +141,7 @@ class GateState(Lesson):
         net = self.net
         return net.with_thetas(theta.round(2) for theta in net.thetas) if self.learn else net
 
+    @shortcut
     def on_gate(self, text: str) -> None:
         self.set("gate", text)
         self.theta, self.learn, self.start, self.shown = (), "", 1, 0
@@ -140,11 +151,13 @@ class GateState(Lesson):
         net.thetas[layer - 2][unit - 1, int(index)] = fields.read_number(text, -LIMIT, LIMIT)
         self.hold(unrolled(net))
 
+    @looking
     def on_unit(self, text: str) -> None:
         self.neuron = {"2,1": 1, "2,2": 2, "3,1": 3}[text]
 
     # Targets.
 
+    @shortcut
     def on_flip(self, text: str) -> None:
         self.set("row", text)
         table = list(self.target or self.outputs)
@@ -155,6 +168,7 @@ class GateState(Lesson):
         self.on_stop("")
         self.set("target", text)
 
+    @shortcut
     def on_challenge(self, text: str) -> None:
         """Leaving it brings back the weights from before."""
         weights = unrolled(self.net)
@@ -202,15 +216,18 @@ class GateState(Lesson):
         moved = [theta - gate_runs.RATE * slope for theta, slope in zip(self.net.thetas, self.gradient, strict=True)]
         return unrolled(self.net.with_thetas(theta.round(3).clip(-LIMIT, LIMIT) for theta in moved))
 
+    @shortcut
     def on_descend(self, text: str) -> None:
         if self.learn:
             self.on_advance(text)
         elif self.target:
             self.hold(self.downhill())
 
+    @shortcut
     def on_build(self, text: str) -> None:
         self.hold(unrolled(nncore.build_gate([int(bit) for bit in self.target])))
 
+    @shortcut
     def on_learn(self, text: str) -> None:
         self.learn = "network" if self.has_hidden else "neuron"
         self.gate, self.theta, self.step, self.playing = GateState.gate.default, (), 0, True
@@ -239,8 +256,22 @@ class GateState(Lesson):
         return int(not self.has_hidden and not self.learn) if self.target else NAME + 1
 
     def hidden(self, answer: int) -> bool:
-        """Whether a row, or the name, is covered."""
-        return not self.target and self.covered(answer)
+        """Whether a row, or the name, is covered. Under a guide, a row that has just been worked out stays in sight."""
+        if not self.visitor.spotlight:
+            return not self.target and self.covered(answer)
+        light = self.spotlight
+        if not light.predicting or light.given in (TABLE, COST, ("h", answer)):
+            return False
+        return bool(light.covers - {PROOF})
+
+    @property
+    def rows_hidden(self) -> bool:
+        """Whether any row is covered, and with it whatever is made from all four."""
+        return any(map(self.hidden, range(4)))
+
+    @property
+    def shows_cost(self) -> bool:
+        return bool(self.target) and not self.spotlight.plain and not self.rows_hidden
 
     def on_clicker(self, text: str) -> None:
         turns = self.turns

@@ -17,8 +17,11 @@ from thetalab.views.text import fixed
 def target_card(page: GateState) -> Markup:
     matches = sum(a == b for a, b in zip(page.outputs, page.target, strict=True))
     title = c.aside(
-        _("Target: {gate}", gate=logic.gate_name(page.target)), _("· {count} of 4 rows match", count=matches)
+        _("Target: {gate}", gate=logic.gate_name(page.target)),
+        not page.rows_hidden and _("· {count} of 4 rows match", count=matches),
     )
+    if page.rows_hidden or page.spotlight.plain:
+        return page.card("target", title, not page.rows_hidden and _body(page, matches), save=False)
     close = page.zoom != "target" and c.button(c.icon("close"), "target", label=_("Remove the target"), css="quiet")
     shapes = c.chips(_("Shape"), "hidden", {0: _("One neuron"), 1: _("Network")}, int(page.has_hidden))
     helps = [c.button(_("Build it"), "build"), c.button(_("Learn it"), "learn", 1)]
@@ -43,7 +46,7 @@ def challenge_status(page: GateState) -> Markup:
         if page.outputs == page.target
         else bold(_("✗ Not yet right."), css="neg")
     )
-    return c.status(_("Challenge"), task, " ", verdict, css="challenge")
+    return c.status(_("Challenge"), task, " ", not page.rows_hidden and verdict, css="challenge")
 
 
 def _body(page: GateState, matches: int) -> Child:
@@ -59,7 +62,7 @@ def _body(page: GateState, matches: int) -> Child:
         ]
     if matches == 4:
         return c.note(_("Every row matches."))
-    if not page.challenge and page.stalled:
+    if page.shows_cost and not page.challenge and page.stalled:
         return c.note(
             _("J is almost flat here, so steps downhill get nowhere. Move a weight yourself, or press “Learn it”."),
             css="warning",

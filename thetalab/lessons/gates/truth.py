@@ -27,11 +27,12 @@ def table_card(page: GateState, net: Network, rows: Forward) -> Markup:
         answer += [
             total(z[i]),
             score(rows.output[i, 0], 4),
-            *([fixed(each[i])] if page.target else []),
+            *([fixed(each[i])] if page.shows_cost else []),
             _output(page, outputs[i], i),
         ]
         if page.hidden(i):
-            answer = [*[None] * (len(answer) - 1), c.cover(i)]
+            found_z = page.spotlight.given == ("z", i) and page.selected[0] == len(net.sizes) and total(z[i])
+            answer = [*[None] * (2 * page.has_hidden), found_z, None, _blank(page, i)]
         lines.append([*x, *answer, page.target and _target(page, outputs[i], i)])
     # The target's column is always there, so that a first click on an output moves nothing.
     head = [
@@ -40,7 +41,7 @@ def table_card(page: GateState, net: Network, rows: Forward) -> Markup:
         *(["a₁", "a₂"] if page.has_hidden else []),
         "z",
         "h(x)",
-        *([_("cost")] if page.target else []),
+        *([_("cost")] if page.shows_cost else []),
         _("out"),
     ]
     marks = [{"data_send": "row", "data_value": i, "aria_current": i == page.row} for i in range(4)]
@@ -56,10 +57,19 @@ def table_card(page: GateState, net: Network, rows: Forward) -> Markup:
     ]
     on_line = ", ".join(name for name, value in zip(ROW_NAMES, z, strict=True) if abs(value) < ROUNDING)
     warning = _("z = 0 at {rows}: h is exactly ½, which counts as 1.", rows=on_line)
-    foot = on_line and not page.target and not page.hidden(3) and c.note(warning, css="warning")
+    foot = on_line and not page.target and not page.rows_hidden and c.note(warning, css="warning")
     return page.card(
-        "table", _("Truth table"), table, _formulas(page, net, rows), page.target and _cost(each), foot, tools=steps
+        "table", _("Truth table"), table, _formulas(page, net, rows), page.shows_cost and _cost(each), foot, tools=steps
     )
+
+
+def _blank(page: GateState, row: int) -> Markup:
+    """A covered output. Where a guide asks for the table, it is the place to answer."""
+    if not (blanks := page.spotlight.blanks):
+        return c.cover(row)
+    bit = blanks.filled[row]
+    label = _("Your answer for {row}: {bit}", row=ROW_NAMES[row], bit=bit)
+    return c.button(bit, blanks.event, row, label=label, css=("bit guess", bit != "?" and f"tint {HUES[bit]}"))
 
 
 def _cost(each: Array) -> Markup:
@@ -82,9 +92,9 @@ def _target(page: GateState, output: str, row: int) -> Child:
     mark, spoken = ("✓", _("matched")) if output == bit else ("✗", _("not matched"))
     return [
         span(bit, css=("bit tint", HUES[bit]))
-        if page.challenge
+        if page.challenge or page.hidden(row)
         else c.button(bit, "flip", row, label=label, css=("bit tint", HUES[bit])),
-        tag("b", mark, role="img", aria_label=spoken),
+        not page.hidden(row) and tag("b", mark, role="img", aria_label=spoken),
     ]
 
 
@@ -98,5 +108,8 @@ def _formulas(page: GateState, net: Network, rows: Forward) -> Markup:
         terms, by_hand = weighted_sum([typed(weight) for weight in net.thetas[layer - 2][unit - 1].tolist()], inputs)
         shown = score(a, 4)
         result = [f"{relation(by_hand, z)} g({z}) {relation(float(sigmoid(value_of(z))), shown)} ", bold(shown)]
-        lines.append(tag("p", span(symbol), span("= g(", terms, ") ", span("= ?" if covered else result, css="term"))))
+        if covered:
+            found_z = page.spotlight.given == ("z", page.row) and (layer, unit) == page.selected
+            result = [f"{relation(by_hand, z)} g({z}) = ?" if found_z else "= ?"]
+        lines.append(tag("p", span(symbol), span("= g(", terms, ") ", span(result, css="term"))))
     return box("formulas", lines)

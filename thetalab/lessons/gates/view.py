@@ -14,6 +14,7 @@ from thetalab.lessons.gates.figures import PLANE
 from thetalab.lessons.gates.state import NAME, GateState, unrolled
 from thetalab.lessons.gates.target import challenge_status, target_card
 from thetalab.lessons.gates.truth import table_card
+from thetalab.lessons.gates.values import VALUES
 from thetalab.locale import _
 from thetalab.training.gate_runs import RATE
 from thetalab.views import plots, tables
@@ -23,6 +24,8 @@ from thetalab.views.text import number, sign, sub, sup, typed, value_of
 
 
 class Gates(GateState):
+    values = VALUES
+
     def toolbar(self) -> Child:
         presets, chosen = list(GATES), None if self.hidden(NAME) else self.preset
         verb = _("This network computes") if self.has_hidden else _("This neuron computes")
@@ -68,7 +71,7 @@ class Gates(GateState):
             elif len(name) < 10:
                 name = f"{symbol}: {name}"
             caption = symbol if self.hidden(NAME) else name
-            picture = None if self.hidden(NAME - 1) else PLANE.thumbnail(grid.a[layer - 1][:, unit - 1])
+            picture = None if self.rows_hidden else PLANE.thumbnail(grid.a[layer - 1][:, unit - 1])
             label = _("Neuron {symbol}", symbol=symbol) if self.has_hidden else ""
             units[layer - 1].append(Unit("?" if picture is None else "", picture, caption=caption, name=label))
         selected, radius = (self.selected, 32) if self.has_hidden else (None, 42)
@@ -82,7 +85,7 @@ class Gates(GateState):
 
     def sliders(self, net: Network) -> Child:
         layer, unit = self.selected
-        slopes = self.gradient[layer - 2][unit - 1].tolist() if self.target and not self.challenge else []
+        slopes = self.gradient[layer - 2][unit - 1].tolist() if self.shows_cost and not self.challenge else []
         weights = [
             box(
                 ("weight", bool(slopes) and "with-arrow"),
@@ -108,16 +111,17 @@ class Gates(GateState):
 
     def sigmoid_card(self, rows: Forward) -> Markup:
         layer, unit = self.selected
-        z = rows.z[layer - 2][:, unit - 1][: sum(not self.hidden(i) for i in range(4))]
+        shown = [i for i in range(4) if not self.hidden(i)]
+        z = rows.z[layer - 2][shown, unit - 1]
         title = c.aside(_("Sigmoid"), f"{self.neurons[layer, unit]} = g(z)")
         return self.card(
             "sigmoid",
             title,
-            self.elastic("sigmoid", (440, 180), partial(figures.sigmoid_curve, z, logic.bits(z), self.row)),
+            self.elastic("sigmoid", (440, 180), partial(figures.sigmoid_curve, z, shown, self.row)),
         )
 
     def plane_card(self, net: Network, rows: Forward, grid: Forward) -> Markup:
-        hidden = self.hidden(NAME - 1)
+        hidden = self.rows_hidden
         dots = self.target or "".join("?" if self.hidden(i) else bit for i, bit in enumerate(self.outputs))
         solid = self.surface and not hidden
         both = self.has_hidden and not hidden and not solid

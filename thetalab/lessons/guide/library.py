@@ -1,4 +1,4 @@
-"""The guides that everyone has: ours, and the one given to `thetalab --guide`."""
+"""The guides that everyone has: ours, the one given to `thetalab --guide`, and the teacher's."""
 
 from functools import cache
 from os import PathLike
@@ -25,6 +25,16 @@ def for_everyone() -> dict[str, Guide]:
 def add_to_all(path: str | PathLike[str]) -> str:
     from thetalab.lessons.guide.reader import read_guide
 
-    guide = read_guide(path)
+    return share(read_guide(path))
+
+
+def share(guide: Guide) -> str:
     _ADDED[guide.name] = guide
     return guide.name
+
+
+def work_out_answers() -> None:
+    for guide in for_everyone().values():
+        for step in guide.steps:
+            if step.question:
+                step.question.try_out()

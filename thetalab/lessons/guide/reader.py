@@ -2,169 +2,110 @@
 
 import json
 import re
-import time
 import tomllib
-from collections.abc import Mapping
-from difflib import get_close_matches
-from math import inf
 from os import PathLike
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 from thetalab.data.errors import InputError
-from thetalab.data.models import MODELS
 from thetalab.data.upload import name_of
 from thetalab.engine.tab import read_link
-from thetalab.lessons import PAGES
-from thetalab.lessons.guide import checks
-from thetalab.lessons.guide.steps import PREDICTIONS, TASKS, Guide, Option, Range, Step
-from thetalab.lessons.guide.values import VALUES
+from thetalab.lessons import PAGES, new_tab
+from thetalab.lessons.guide import syntax
+from thetalab.lessons.guide.steps import Guide, Step
+from thetalab.lessons.questions import KINDS
+from thetalab.lessons.questions.keys import NAMES, Keys, Mistake, checked, names, one_of
+from thetalab.lessons.questions.links import link_to, opened, page_of
 from thetalab.locale import _
 
 FORMAT = 1
-MOST_BYTES, MOST_STEPS, MOST_OPTIONS, MOST_LETTERS, MOST_SECONDS = 2**20, 200, 6, 400, 30
-NUMBER = (int, float)
-type Kinds = Mapping[str, type | tuple[type, ...]]
-COMMON: Kinds = dict.fromkeys(["title", "link", "say", "check", "hint", "then", "solution"], str) | {
-    "point": (str, list)
-}
-RANGE: Kinds = {"from": NUMBER, "to": NUMBER}
-# For each check: its keys, and those of them that it cannot do without.
-CHECKS: dict[str, tuple[Kinds, tuple[str, ...]]] = {
-    "": ({}, ()),
-    "choice": ({"options": list, "value": str}, ("options",)),
-    "number": ({"value": str, "within": NUMBER}, ("value",)),
-    "table": ({}, ()),
-    "gate": ({"table": str, "changes": int}, ("table", "solution")),
-    "reach": ({"value": str, **RANGE}, ("value", "solution")),
-    "reads": ({"digit": int, "right": (str, list), "wrong": (str, list)}, ("digit", "solution")),
-}
-ONLY_ON = {"table": "gates", "gate": "gates", "reads": "predictor"}
-
-
-class Mistake(Exception):
-    """Its message is the cause."""
-
-
-def _one_of(key: str, given: object, known: Any) -> None:
-    if given not in list(known):
-        raise Mistake(
-            _(
-                "“{key}” is “{given}”, but it must be one of these: {known}.",
-                key=key,
-                given=str(given)[:40],
-                known=", ".join(filter(None, known)),
-            )
-        )
-
-
-def _checked(table: object, kinds: Kinds, needed: tuple[str, ...]) -> dict[str, Any]:
-    if not isinstance(table, dict):
-        raise Mistake(_("It must be a table of keys, as in the example in docs/guides.md."))
-    for key, given in table.items():
-        if key not in kinds:
-            likely = get_close_matches(key.lower(), kinds, 1) or kinds
-            raise Mistake(_("“{key}” is not a key here. Perhaps: {known}.", key=key[:40], known=", ".join(likely)))
-        if not isinstance(given, kinds[key]) or (isinstance(given, bool) and kinds[key] is not bool):
-            if kinds[key] is str:
-                raise Mistake(_("“{key}” must be text, in quotes.", key=key))
-            raise Mistake(_("“{key}” has the wrong kind of value. Numbers, true and false take no quotes.", key=key))
-        if isinstance(given, str) and key not in ("link", "solution") and len(given) > MOST_LETTERS:
-            raise Mistake(_("“{key}” is longer than {most} letters.", key=key, most=MOST_LETTERS))
-    for key in needed:
-        if table.get(key, "") == "":
-            raise Mistake(_("“{key}” is missing.", key=key))
-    return table
+MOST_BYTES, MOST_STEPS = 2**20, 200
+MOST_TRAINING = 200_000  # In steps of a small network, for all the different links that its questions need.
+TEXTS = ("title", "link", "say", "check", "hint", "then", "solution")
+STEP_KEYS: Keys = {**dict.fromkeys(TEXTS, str), "point": NAMES, "plain": bool}
 
 
 def _link(text: str) -> str:
-    """As Copy link gives it, from any computer. Whether it was copied while presenting does not count."""
-    parts = urlsplit(text.strip())
-    name = parts.path.rstrip("/").rpartition("/")[2].lower() or next(iter(PAGES))
-    _one_of("link", name, PAGES)
-    query = {
-        key: value
-        for key, value in read_link(parts.query).items()
-        if key not in ("present", "shown", "guide", "at", "answered", "away", "follow", "lang")
-    }
-    return "?".join(filter(None, [PAGES[name].address, urlencode(query, safe=",:~")]))
-
-
-def _range(table: dict[str, Any]) -> Range:
-    return Range(table.pop("from", -inf), table.pop("to", inf))
+    """A link as Copy link gives it on any computer, or as people type it. What is not the page's own is left out."""
+    text = text.strip()
+    has_bare_host = re.match(r"[\w-]+([.:][\w.:-]+)(/|\?|$)|localhost(/|\?|$)", text)
+    parts = urlsplit(f"//{text}" if has_bare_host else text)
+    name = parts.path.rstrip("/").rpartition("/")[2].lower()
+    if not name or (name not in PAGES and parts.netloc and parts.path.endswith("/")):  # The app may lie under a path.
+        name = next(iter(PAGES))
+    one_of("link", name, PAGES)
+    others = {"present", "shown", *(key for companion in new_tab().companions.values() for key in companion.parameters)}
+    return link_to(
+        PAGES[name].address, {key: text for key, text in read_link(parts.query).items() if key not in others}
+    )
 
 
 def _step(raw: object, number: int) -> Step:
-    check = raw.get("check", "") if isinstance(raw, dict) else ""
-    _one_of("check", check, CHECKS)
-    table = _checked(raw, {**COMMON, **CHECKS[check][0]}, ("link", "say", *CHECKS[check][1]))
-    table |= {key: _link(table[key]) for key in ("link", "solution") if table.get(key)}
-    table |= {
-        key: tuple(map(str, given)) if isinstance(given := table[key], list) else (given,)
-        for key in ("point", "right", "wrong")
-        if key in table
-    }
-    options = [
-        _checked(option, {"text": str, "why": str, "right": bool, **RANGE}, ("text",))
-        for option in table.pop("options", [])
-    ]
-    table["options"] = tuple(Option(range=_range(option), **option) for option in options)
-    step, page = Step(range=_range(table), **{"title": str(number), **table}), checks.page_of(table["link"])
-    if ONLY_ON.get(check, page) != page or checks.page_of(step.uncovered) != page:
+    keys, needed, check = STEP_KEYS, ["link", "say"], raw.get("check", "") if isinstance(raw, dict) else ""
+    if check != "":
+        one_of("check", check, KINDS)
+        keys, needed = {**keys, **KINDS[check].keys}, [*needed, *KINDS[check].needed]
+    elif isinstance(raw, dict) and (likely := _kinds_with(set(raw) - set(keys))):
+        raise Mistake(_("“check” is missing. With these keys it can be: {known}.", known=", ".join(likely)))
+    table = checked(raw, keys, needed)
+    link, solution = _link(table["link"]), table.get("solution") and _link(table["solution"])
+    pages = {page_of(link), page_of(solution or link), *([KINDS[check].only_on] if check else [])} - {""}
+    if len(pages) > 1:
         raise Mistake(_("Its check, its link and its solution must belong to the same page."))
-    if step.value:
-        _one_of("value", step.value, VALUES.get(page, {}))
-    for name in (*step.right, *step.wrong):
-        _one_of("right" if name in step.right else "wrong", name, MODELS)
-    if check == "gate" and not re.fullmatch("[01]{4}", step.table):
-        raise Mistake(_('“table” must be four outputs, such as "0110".'))
-    if check == "choice" and not 2 <= len(options) <= MOST_OPTIONS:
-        raise Mistake(_("A choice needs 2 to {most} options.", most=MOST_OPTIONS))
-    return step
+    return Step(
+        table.get("title", str(number)),
+        link,
+        table["say"],
+        KINDS[check].read(table, link, solution or "") if check else None,
+        names(table, "point"),
+        table.get("plain", False),
+        table.get("hint", ""),
+        table.get("then", ""),
+    )
 
 
-def _try(step: Step) -> None:
-    start, end = (checks.opened(link, finish=step.check in TASKS) for link in (step.link, step.uncovered))
-    for notice in (*start.visitor.notices, *end.visitor.notices):
-        raise Mistake(notice)
+def _kinds_with(keys: set[str]) -> list[str]:
+    return [name for name, kind in KINDS.items() if keys and keys <= set(kind.keys)]
+
+
+def _try(step: Step, training: dict[str, int]) -> None:
+    """`training` collects what each link asks for, so that too much is refused before it is done."""
+    for link in dict.fromkeys([step.link, step.question.uncovered if step.question else step.link]):
+        page = opened(link)
+        for notice in page.visitor.notices:
+            raise Mistake(notice)
+        if step.question:
+            training[link] = page.training_steps()
     for name in step.point:
-        _one_of("point", name, ["toolbar", *start.panel_names()])
-    if step.check == "choice" and sum(checks.judge_answer(step, str(n)).right for n in range(len(step.options))) != 1:
-        raise Mistake(_("Exactly one option must be right."))
-    if step.check in PREDICTIONS:
-        checks.right_answer(step)
-    elif step.check and checks.judge_page(step, start).right:
-        raise Mistake(_("The task is already solved when its link opens."))
-    elif step.check and not (verdict := checks.judge_page(step, end)).right:
-        raise Mistake(_("Its solution does not pass. {reason}", reason=verdict.reason))
+        one_of("point", name, ["toolbar", *opened(step.link).panel_names()])
+    if sum(training.values()) > MOST_TRAINING:
+        raise Mistake(_("Its links take too long to train. Use fewer steps of training."))
+    if step.question:
+        step.question.try_out()
 
 
 def parse(text: str, name: str, file: str, tried: bool = True) -> Guide:
-    place, deadline = 0, time.monotonic() + MOST_SECONDS
+    steps: list[Step] = []
+    place, training, words = 0, dict[str, int](), syntax.swallowed_words(text)
     try:
         document = tomllib.loads(text)
         if isinstance(version := document.get("format"), int) and version > FORMAT:
             raise Mistake(_("It has format {version}, which needs a newer ThetaLab.", version=version))
-        _checked(document, {"format": int, "title": str, "step": list}, ("format", "title", "step"))
+        syntax.check_heading(document)
+        checked(document, {"format": int, "title": str, "step": list}, ("format", "title", "step"))
         if not 1 <= len(document["step"]) <= MOST_STEPS:
             raise Mistake(_("A guide has 1 to {most} steps.", most=MOST_STEPS))
-        steps = []
         for raw in document["step"]:
-            steps.append(_step(raw, place := place + 1))
+            place += 1
+            syntax.check_backslashes(raw, words)
+            steps.append(_step(raw, place))
             if tried:
-                _try(steps[-1])
-            if time.monotonic() > deadline:
-                raise TimeoutError
+                _try(steps[-1], training)
         return Guide(name, document["title"], tuple(steps))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        line = int(found[1]) if (found := re.search(r"line (\d+)", str(error))) else len(text.splitlines())
-        place = len(re.findall(r"(?m)^\s*\[\[\s*step", "\n".join(text.splitlines()[:line])))
-        cause = _(
-            'Line {line} is not TOML. Write key = value, with text between straight quotes ("), on one line.', line=line
-        )
-    except TimeoutError:
-        cause = _("Its links take too long to train. Use fewer steps of training.")
+    except tomllib.TOMLDecodeError as error:
+        place, cause = syntax.explain(error)
+    except RecursionError:
+        cause = _("It must be a table of keys, as in the example in docs/guides.md.")
     except (Mistake, ValueError) as error:
         cause = str(error)
     raise InputError(
@@ -185,9 +126,7 @@ def read_guide(source: str | PathLike[str]) -> Guide:
     if len(data) > MOST_BYTES:
         raise InputError(_("{file} is too large for a guide: the limit is 1 MB.", file=file))
     try:
-        text = data.decode(
-            json.detect_encoding(data)
-        )  # UTF-8 or UTF-16, with or without a mark, as Notepad saves them.
+        text = data.decode(json.detect_encoding(data))  # UTF-8 or UTF-16, as Notepad saves them.
     except UnicodeError:
         raise InputError(_("{file} is not Unicode text. Save it again, with the encoding UTF-8.", file=file)) from None
     return parse("\n".join(text.splitlines()), re.sub(r"\W+", "-", file.partition(".")[0].lower())[:40] or "own", file)

@@ -1,43 +1,60 @@
 """Where a tab is in a guide, and what each control of the strip does."""
 
+import time
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from thetalab.engine import fields
-from thetalab.engine.companion import Companion, Pages
+from thetalab.engine.companion import Companion
+from thetalab.engine.events import Event, Kind, looking, unasked
 from thetalab.engine.fields import BadValue
-from thetalab.lessons.guide import checks, library, progress
-from thetalab.lessons.guide.progress import HELPED, RIGHT, SHOWN, Progress
-from thetalab.lessons.guide.steps import PREDICTIONS, TASKS, Guide, Step
+from thetalab.engine.lesson import CLICKER, REVEAL
+from thetalab.engine.spotlight import Spotlight
+from thetalab.lessons.guide import library, progress
+from thetalab.lessons.guide.progress import RIGHT, SHOWN, TRIED, Progress
+from thetalab.lessons.guide.steps import Guide, Step
+from thetalab.lessons.questions.prediction import Prediction
+from thetalab.lessons.questions.question import Question, Sheet, Verdict
+from thetalab.lessons.questions.table import flipped
+from thetalab.lessons.questions.task import Task
 from thetalab.locale import _
 
-SHORTCUTS = ("gate", "build", "flip", "learn")  # These would do a gate's task for the student.
+
+@dataclass(frozen=True)
+class Visit:
+    """What has happened since the student came to this step."""
+
+    typed: str = ""
+    wrong: str | None = None  # The last answer that was checked and wrong. Its reason is made anew for each picture.
+    hinted: bool = False
+    answered: bool = False
+    earned: bool = False  # By the student, and not by the solution or a link.
+    standing: bool = False  # A task's page is right now, and was so when the student let go.
+    work: Mapping[str, Any] | None = None  # A task's page when it last fitted, for "Back to this step".
 
 
 class GuideState(Companion):
     name = "guide"
     parameters = ("guide", "at", "answered", "away")
 
-    def __init__(self, tab: Pages) -> None:
-        super().__init__(tab)
-        self.guide: Guide | None = None
-        self.last = library.SHIPPED[0]  # The guide that the button opens.
-        self.own: dict[str, Guide] = {}  # From this tab's Files page.
-        self.progress: dict[str, Progress] | None = None  # None until the browser has said what it remembers.
-        self.resuming = False
-        self.at = 1
-        self.begin()
-
-    def begin(self) -> None:
-        self.answered, self.answer, self.reason, self.tries, self.hinted, self.result = False, "", "", 0, False, ""
+    guide: Guide | None = None
+    closed: Guide | None = None  # The one that was open until its button was pressed.
+    at, visit = 1, Visit()
+    own: Mapping[str, Guide] = {}  # From this tab's Files page.
+    progress: Mapping[str, Progress] = {}
+    recalled = False  # The browser has said what it remembers.
+    resuming = False  # The step is not known until then.
+    lists_all = False  # The summary does.
 
     def inherit(self, earlier: Self) -> None:
-        vars(self).update(vars(earlier), tab=self.tab, progress=None)
+        super().inherit(earlier)
+        self.recalled = False
 
     @property
     def guides(self) -> dict[str, Guide]:
-        return library.for_everyone() | self.own
+        return {**library.for_everyone(), **self.own}
 
     @property
     def step(self) -> Step | None:
@@ -45,114 +62,141 @@ class GuideState(Companion):
         return self.guide.steps[self.at - 1] if self.guide and self.at <= len(self.guide.steps) else None
 
     @property
-    def results(self) -> dict[str, str]:
-        return dict((self.progress or {}).get(self.last, Progress()).results)
+    def question(self) -> Question | None:
+        return self.step.question if self.step else None
 
     @property
-    def away(self) -> bool:
-        """Whether the student has wandered off: to another page or, before a prediction, to another question."""
-        if not (step := self.step):
-            return False
-        if self.tab.page != checks.page_of(step.link):
-            return True
-        if step.check not in PREDICTIONS or self.answered:
-            return False
-        return checks.asks_another(step, self.tab.lesson)
+    def on_its_page(self) -> bool:
+        return self.step is not None and self.tab.page == self.step.page
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet("guide:{}", self.visit.typed, _("Check"), at_once=True)
+
+    def progress_in(self, guide: Guide) -> Progress:
+        return self.progress.get(guide.name) or Progress()
+
+    def record(self, result: str, wrong: str = "") -> None:
+        """What a presenter does is not their own progress."""
+        if self.guide and not self.tab.visitor.presenting:
+            done = self.progress_in(self.guide).with_result(self.guide.keys[self.at - 1], result, wrong)
+            self.progress = {**self.progress, self.guide.name: done}
 
     # Links.
 
     def query(self) -> dict[str, str]:
         if not self.guide:
             return {}
+        # Without `away`, a bare Gates page would be taken for a link that names only the step.
+        away = self.step and self.step.link != "/" and self.tab.page_address in ("/", "/?present=1")
         query = {
             "guide": self.guide.name,
-            "at": "" if self.resuming else str(self.at),
-            "answered": "1" if self.answered else "",
+            "at": not self.resuming and str(self.at),
+            "answered": self.visit.answered and "1",
+            "away": away and "1",
         }
-        if self.step and self.step.link != "/" and self.tab.page_address in ("/", "/?present=1"):
-            query["away"] = "1"  # Or it would be taken for a link that names only the step.
-        return {name: text for name, text in query.items() if text}
+        return {name: str(text) for name, text in query.items() if text}
 
     def follow(self, query: Mapping[str, str]) -> None:
-        before, self.guide, self.resuming = (
-            (self.guide, self.at, self.answered),
-            self.guides.get(query["guide"]) if "guide" in query else None,
-            False,
-        )
-        if not self.guide:
-            if "guide" in query:
-                self.tab.visitor.notify(
-                    _("There is no guide “{name}” here. Open its file on the Files page.", name=query["guide"][:30])
-                )
-            return
-        self.last, self.at = self.guide.name, 0
+        before, answered = (self.guide, self.at, self.visit.answered), query.get("answered") == "1"
+        if "guide" not in query:
+            return self.on_close("")
+        if query["guide"] not in self.guides:
+            words = _("There is no guide “{name}” here. Open its file on the Files page.", name=query["guide"][:30])
+            self.tab.visitor.notify(words)
+            return self.on_close("")
+        guide, at = self.guides[query["guide"]], 0
         with suppress(BadValue):
-            self.at = fields.read_whole(query.get("at", ""), 1, len(self.guide.steps) + 1)
-        if not self.at:
-            self.on_open(self.last)
-        elif (
-            set(query) <= {"guide", "at", "present", "lang", "lead"}
-            and self.tab.page == "gates"
-            and self.step
-            and self.step.link != "/"
-        ):
-            self.turn(self.at)  # A link written by hand names only the step.
-        elif before != (self.guide, self.at, query.get("answered") == "1"):
-            self.begin()
-            self.answered = query.get("answered") == "1"
+            at = fields.read_whole(query.get("at", ""), 1, len(guide.steps) + 1)
+        if not at:
+            return self.on_open(guide.name)
+        if before != (guide, at, answered):
+            self.begin(guide, at)
+            self.visit = Visit(answered=answered)
+        names_only_the_step = not self.tab.lesson.query() and not {"answered", "away"} & set(query)
+        if self.step and self.step.link != "/" and self.tab.page == "gates" and names_only_the_step:
+            self.turn(at)
+        elif self.on_its_page and "own" not in query:
+            self.tab.lesson.borrowed = True
 
     def show(self, link: str) -> None:
         presenting = self.tab.visitor.presenting
-        self.tab.visitor.asking = None
-        self.tab.show(link)
+        self.tab.show(link, borrowed=True)
         self.tab.visitor.presenting = presenting
 
-    def turn(self, at: int) -> None:
-        if self.guide:
-            self.at, self.resuming = min(max(at, 1), len(self.guide.steps) + 1), False
-            self.begin()
+    def begin(self, guide: Guide, at: int, resuming: bool = False) -> None:
+        self.guide, self.at, self.visit = guide, min(max(at, 1), len(guide.steps) + 1), Visit()
+        self.resuming, self.lists_all = resuming, False
+        if not resuming:
+            self.progress = {
+                **self.progress,
+                guide.name: replace(self.progress_in(guide), at=self.at, moved=time.time()),
+            }
+
+    def turn(self, at: int, guide: Guide | None = None, resuming: bool = False) -> None:
+        if guide := guide or self.guide:
+            self.begin(guide, at, resuming)
             if self.step:
                 self.show(self.step.link)
 
-    # Events.
+    # Moving about.
 
-    def takes(self, event: str, text: str) -> bool:
-        if self.guide and event == "clicker":
-            self.click(1 if text == "next" else -1)
-        elif event == "reveal" and self.step and self.tab.visitor.asking:
-            self.on_solve("") if self.tab.visitor.presenting else self.tab.visitor.notify(
-                _("Give your answer in the guide first.")
-            )
-        elif event in SHORTCUTS and self.step and self.step.check == "gate" and not (self.answered or self.away):
-            self.tab.visitor.notify(_("In this step, set the weights yourself."))
-        elif event == "upload:guide":
-            self.load(text)
+    def takes(self, event: Event, kind: Kind) -> bool:
+        question, light = self.question, self.tab.lesson.spotlight
+        if self.guide and event.name == CLICKER:
+            self.click(1 if event.text == "next" else -1)
+        elif event.name == REVEAL and self.on_its_page and (light.asking or light.covers):
+            if not light.asking:
+                raise BadValue(_("The next step asks about this."))
+            if not self.tab.visitor.presenting:
+                raise BadValue(_("Give your answer in the guide first."))
+            self.on_solve("")
+        elif event.name == f"upload:{self.name}":
+            self.load(event.text)
+        elif (
+            isinstance(question, Task)
+            and self.on_its_page
+            and not self.visit.answered
+            and question.forbids(event.name, kind)
+        ):
+            raise BadValue(_("In this step, set the weights yourself."))
         else:
-            return super().takes(event, text)
+            return False
         return True
 
     def load(self, upload: str) -> None:
+        """A teacher's guide is her class's too."""
         from thetalab.lessons.guide.reader import read_guide
 
         with self.tab.visitor.inbox.read(upload) as files:
             guide = read_guide(files[0])
         self.own = {guide.name: guide}
+        if self.tab.leads:
+            library.share(guide)
         self.on_open(guide.name)
 
+    @unasked
     def on_recall(self, text: str) -> None:
-        self.progress = progress.read(text)
+        self.progress, self.recalled = progress.merge(self.progress, progress.read(text)), True
         if self.resuming and self.guide:
             self.on_open(self.guide.name)
 
     def on_open(self, name: str) -> None:
-        """Where the student left it."""
-        self.guide = self.guides.get(name or self.last) or self.guides[library.SHIPPED[0]]
-        self.last = self.guide.name
-        self.turn((self.progress or {}).get(self.last, Progress()).at)
-        self.resuming = self.progress is None
+        """Where the student left it. With no name, it is the guide that they were in last."""
+        guides = self.guides
+        begun = [one for one in self.progress if one in guides]
+        latest = max(begun, key=lambda one: self.progress[one].moved, default=library.SHIPPED[0])
+        guide = guides.get(name) or guides[latest]
+        if guide is self.closed and not self.guide and self.progress_in(guide).at == self.at:
+            self.guide = guide
+            self.on_return("")
+        else:
+            self.turn(self.progress_in(guide).at, guide, resuming=not self.recalled)
 
     def on_close(self, text: str) -> None:
-        self.guide = None
+        if self.guide:
+            self.guide, self.closed = None, self.guide
+            self.tab.give_back()
 
     def on_move(self, text: str) -> None:
         self.turn(self.at + int(text))
@@ -161,73 +205,106 @@ class GuideState(Companion):
         self.turn(fields.read_whole(text, 1, 999))
 
     def on_restart(self, text: str) -> None:
-        self.progress = {**(self.progress or {}), self.last: Progress()}
-        self.turn(1)
+        if self.guide:
+            fresh = Progress(restarted=time.time(), id=self.progress_in(self.guide).id)
+            self.progress = {**self.progress, self.guide.name: fresh}
+            self.turn(1)
+
+    @looking
+    def on_list(self, text: str) -> None:
+        self.lists_all = True
 
     def on_return(self, text: str) -> None:
-        """A task's page is as the student left it."""
-        if (step := self.step) and step.check in TASKS and checks.page_of(step.link) in self.tab.lessons:
-            self.tab.turn_to(checks.page_of(step.link))
-        elif step:
-            self.show(step.uncovered if self.answered else step.link)
+        """A task's page comes back with the student's work on it, as it was before they changed something else."""
+        if not (step := self.step):
+            return
+        self.show(step.question.uncovered if step.question and self.visit.answered else step.link)
+        if self.visit.work:
+            self.tab.lesson.restore(
+                {**self.visit.work, "visitor": self.tab.visitor, "playing": False, "borrowed": True}
+            )
+            self.tab.lesson.settle()
+
+    def click(self, direction: int) -> None:
+        """Page Down uncovers the answer and then goes on. Page Up retraces that."""
+        if self.question and direction > 0 and not self.visit.answered:
+            self.on_solve("")
+        elif self.question and direction < 0 and self.visit.answered:
+            self.turn(self.at)
+        elif self.at + direction > 0:
+            self.turn(self.at + direction)
+            if direction < 0:
+                self.on_solve("")
+
+    # Answering.
 
     def on_type(self, text: str) -> None:
-        self.answer = text[:40]
+        self.visit = replace(self.visit, typed=text[:40])
 
-    def on_bit(self, row: str, text: str) -> None:
-        self.answer = checks.flipped(self.answer, int(row))
+    def on_flip(self, text: str) -> None:
+        self.on_type(flipped(self.visit.typed, int(text)))
 
     def on_choose(self, text: str) -> None:
         self.on_type(text)
         self.on_check("")
 
     def on_check(self, text: str) -> None:
-        if (step := self.step) and step.check and not self.answered and not self.away:
-            predicted = step.check in PREDICTIONS
-            verdict = checks.judge_answer(step, self.answer) if predicted else checks.judge_page(step, self.tab.lesson)
-            if verdict.right:
-                self.finish(HELPED if self.hinted or (self.tries and predicted) else RIGHT)
-            else:
-                self.reason, self.tries = verdict.reason or _("That is not it."), self.tries + 1
+        """A task that is right needs no check, so this only asks why it is not."""
+        question, typed = self.question, self.visit.typed
+        if isinstance(question, Task):
+            self.visit = replace(self.visit, wrong="")
+        elif isinstance(question, Prediction) and not self.visit.answered:
+            if question.verdict(typed).right:
+                self.finish(RIGHT)
+            elif question.fits(self.tab.lesson):
+                self.visit = replace(self.visit, wrong=typed)
+                self.record(TRIED, question.tidied(typed))
+            else:  # It may be right for the page that the student saw.
+                self.on_return("")
+                self.tab.visitor.notify(_("The page had changed, so that answer does not count. Look at it again."))
 
     def on_hint(self, text: str) -> None:
-        self.hinted = True
+        self.visit = replace(self.visit, hinted=True)
+        self.record(TRIED)
 
     def on_solve(self, text: str) -> None:
         self.finish(SHOWN)
 
-    def finish(self, result: str) -> None:
-        if not (step := self.step):
-            return
-        self.answered, self.result, self.reason = True, result, ""
-        if step.check in PREDICTIONS or result == SHOWN:
-            self.show(step.uncovered)
-        if self.progress is not None and not self.tab.visitor.presenting:
-            self.progress = {
-                **self.progress,
-                self.last: Progress(self.at, tuple((self.results | {step.title: result}).items())),
-            }
+    def uncover(self) -> None:
+        """Show the answer because the class has given its own. It is nobody's result."""
+        if self.question:
+            self.visit = Visit(answered=True)
+            self.show(self.question.uncovered)
 
-    def click(self, direction: int) -> None:
-        """Page Down uncovers the answer and then goes on. Page Up retraces that."""
-        asks = bool(self.step and self.step.check)
-        if asks and direction > 0 and not self.answered:
-            self.on_solve("")
-        elif asks and direction < 0 and self.answered:
-            self.turn(self.at)
-        elif self.at + direction > 0:
-            self.turn(self.at + direction)
-            if direction < 0 and self.step and self.step.check:
-                self.on_solve("")
+    def finish(self, result: str) -> None:
+        if question := self.question:
+            self.visit = replace(self.visit, answered=True, earned=result != SHOWN, wrong=None)
+            self.record(result)
+            if isinstance(question, Prediction) or result == SHOWN:
+                self.visit = replace(self.visit, work=None)
+                self.show(question.uncovered)
+
+    # Each picture.
+
+    verdict = Verdict(False)  # On a task's page, as it is being drawn.
 
     def work(self) -> None:
-        step, visitor = self.step, self.tab.visitor
-        here = step is not None and self.tab.page == checks.page_of(step.link)
-        visitor.asking = step.check in PREDICTIONS and not self.answered if step and here else None
-        visitor.pointed = step.point if step and here else ()
-        if step and here and step.check in TASKS and not self.answered and not visitor.presenting:
-            self.tab.lesson.work()
-            if checks.judge_page(step, self.tab.lesson).right:
-                self.on_check("")
-        if self.guide and self.progress is not None and not self.resuming:
-            self.progress = {**self.progress, self.last: Progress(self.at, tuple(self.results.items()))}
+        """A task is right only while its page is, and it becomes right only once the student has let go."""
+        if not isinstance(task := self.question, Task):
+            return
+        lesson = self.tab.lesson
+        if self.on_its_page:
+            lesson.work()
+        self.verdict = task.judge("", lesson)
+        standing = self.verdict.right and (self.visit.standing or not (self.tab.holding or lesson.glancing))
+        work = lesson.snapshot() if task.fits(lesson) else self.visit.work
+        self.visit = replace(self.visit, standing=standing, work=work)
+        if standing and not self.visit.answered:
+            self.finish(RIGHT)
+
+    def spotlight(self) -> Spotlight | None:
+        if not (self.guide and self.step and self.on_its_page):
+            return None
+        light = self.step.spotlight(self.sheet, self.visit.answered)
+        sketch = self.question.sketch if self.question and self.visit.hinted and not self.visit.answered else ""
+        return replace(light, covers=light.covers | self.guide.covers_ahead(self.at), sketch=sketch)

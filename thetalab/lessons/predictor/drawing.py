@@ -46,6 +46,11 @@ class Drawing(SampleLesson):
         super().forget_digits()
         self.copy, self.before = None, tuple((ink, None) for ink, copy in self.before)
 
+    @property
+    def ink_path(self) -> str:
+        """The strokes as path data."""
+        return "".join(f"M{' '.join(map(str, stroke))}h0" for stroke in self.ink)
+
     def put(self, ink: Strokes, copy: int | None) -> None:
         if (ink, copy) != (self.ink, self.copy):
             self.before = (*self.before[-MOST_UNDONE:], (self.ink, self.copy))

@@ -76,7 +76,7 @@ class Input:
             title,
             digit_figures.picture(raster.ink(page.panel("left").altered.prepare(page.digits.X[sample])), title),
             c.status(_("Label"), muted(_("labelled")), " ", label, css="big-label"),
-            not covered and c.note(self.place_in_pool(sample), css="muted centred"),
+            not covered and not page.spotlight.plain and c.note(self.place_in_pool(sample), css="muted centred"),
             c.button(_("Copy it to the drawing pad"), "alter", css="last"),
             css="of-sample",
             save=False,
@@ -169,17 +169,16 @@ class Input:
         return page.card("input", _("Picture"), original, self.readings(), chooser, self.framing(), save=False)
 
     def pad_card(self) -> Markup:
-        page, size = self.page, pad.SIZE
+        page, size, sketch = self.page, pad.SIZE, self.page.spotlight.sketch
         drawing = svg.figure(
             size,
             size,
             _("What is drawn"),
             svg.rect(0, 0, size, size, "slate"),
             page.copy is not None and svg.image(0, 0, size, size, raster.ink(page.digits.X[page.copy])),
-            not self.written and svg.text(size / 2, size / 2, _("Draw here"), "prompt"),
-            svg.path(
-                "".join(f"M{' '.join(map(str, stroke))}h0" for stroke in page.ink), "stroke-ink", stroke_width=pad.PEN
-            ),
+            sketch and svg.path(sketch, "sketch"),
+            not (self.written or sketch) and svg.text(size / 2, size / 2, _("Draw here"), "prompt"),
+            svg.path(page.ink_path, "stroke-ink", stroke_width=pad.PEN),
             self.boxes(size, size),
             interactive=True,
         )

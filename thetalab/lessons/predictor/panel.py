@@ -30,7 +30,7 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
     index, net = SIDES.index(panel.side), panel.whole.net
     deep, place = len(net.thetas) > 1, (_("Left model"), _("Right model"))[index]
     name = (_("One-vs-all"), _("Network"))[index] if deep == index else place
-    models, kept = tuple((key, page.workspace.model(key)) for key in page.workspace.names), page.visitor.kept
+    models, kept = tuple((key, page.workspace.model(key)) for key in page.model_names), page.visitor.kept
     choice = kept(_choice, place, panel.side, models, getattr(page, panel.side), slot=panel.side)
     accuracy = kept(_accuracy, panel.model, panel.chosen, page.digits, name, slot=panel.side)
     spoken, scores = _("{model} answer", model=name), _("{model} scores", model=name)
@@ -66,7 +66,13 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
             charts.score_bars(h, winner, BARS, scores),
             reasons,
         ]
-    return page.card(panel.side, choice, body, css="panel close-up" if page.closer else "panel", tools=accuracy)
+    return page.card(
+        panel.side,
+        choice,
+        body,
+        css="panel close-up" if page.closer else "panel",
+        tools=not page.spotlight.plain and accuracy,
+    )
 
 
 def _choice(label: str, side: str, models: tuple[tuple[str, Model], ...], chosen: str) -> Markup:

@@ -16,6 +16,7 @@ from thetalab.data.handwriting.writing import Writing
 from thetalab.data.scored import Model
 from thetalab.data.workspace import MODEL_NAMES
 from thetalab.engine import fields
+from thetalab.engine.events import looking
 from thetalab.engine.fields import Field
 from thetalab.lessons.predictor.drawing import Drawing, Strokes
 from thetalab.lessons.predictor.mistakes import MISTAKES, Altered, altered
@@ -82,16 +83,16 @@ class PredictorState(Drawing):
     exercise = fields.flag()
     left = fields.choice("one-vs-all", *MODEL_NAMES)
     right = fields.choice("network", *MODEL_NAMES)
-    left_unit = fields.whole(0, 0, 10**4)  # 0 follows the unit with the strongest vote.
-    right_unit = fields.whole(0, 0, 10**4)
+    left_unit = looking(fields.whole(0, 0, 10**4))  # 0 follows the unit with the strongest vote.
+    right_unit = looking(fields.whole(0, 0, 10**4))
     left_off = fields.wholes((), 1, 10**4, range(201))
     right_off = fields.wholes((), 1, 10**4, range(201))
     frame = fields.flag(True)
-    stages = fields.flag()
+    stages = looking(fields.flag())
     photo = fields.flag()  # The link was made with a picture, which it cannot carry.
     mistakes = Field[tuple[str, ...]]((), _read_mistakes, ",".join)
-    cell = fields.wholes((), 0, CLASSES - 1, (0, 3))  # Side, label and answer in a confusion matrix.
-    chart = fields.flag()
+    cell = looking(fields.wholes((), 0, CLASSES - 1, (0, 3)))  # Side, label and answer in a confusion matrix.
+    chart = looking(fields.flag())
     place = fields.whole(0, 0, 9999)  # Which of several digits, in the order of reading.
     closer = fields.choice("", "meant", "fool", "shift", "templates")
     meant = fields.optional(fields.whole(0, 0, CLASSES - 1))
@@ -106,14 +107,14 @@ class PredictorState(Drawing):
 
     def settle(self) -> None:
         super().settle()
-        if self.photo and self.input == "picture" and not self.workspace.picture:
+        if self.photo and self.input == "picture" and not self.picture:
             self.visitor.notify(
                 _("This link was made with a picture, which a link cannot carry. Choose one of your own.")
             )
-        self.photo = self.input == "picture" and self.workspace.picture is not None
+        self.photo = self.input == "picture" and self.picture is not None
         self.exercise = self.exercise and not self.own
         for side in SIDES:
-            if getattr(self, side) not in self.workspace.names:
+            if getattr(self, side) not in self.model_names:
                 self.visitor.notify(
                     _(
                         "This link was made with someone’s own model, which a link cannot carry. A built-in one is "
@@ -135,7 +136,14 @@ class PredictorState(Drawing):
         if self.input != source or (self.input == "samples" and self.chosen != sample):
             self.meant = None
 
+    def settings(self) -> dict[str, object]:
+        return super().settings() | {"sample": self.chosen if self.input == "samples" else None}
+
     # Models.
+
+    @property
+    def model_names(self) -> list[str]:
+        return [name for name in self.workspace.names if not (self.borrowed and name in self.workspace.own_models)]
 
     def chosen_model(self, side: str) -> Model:
         name = getattr(self, side)
@@ -181,11 +189,11 @@ class PredictorState(Drawing):
     @property
     def matching(self) -> Array:
         """The samples that stepping goes through."""
-        return self.visitor.kept(_matching, *self.filter)
+        return self.visitor.shared(_matching, *self.filter)
 
     @property
     def chosen(self) -> int:
-        return self.visitor.kept(_first_sample, *self.filter) if self.sample is None else self.sample
+        return self.visitor.shared(_first_sample, *self.filter) if self.sample is None else self.sample
 
     def on_sample(self, text: str) -> None:
         self.set("sample", text)
@@ -213,11 +221,15 @@ class PredictorState(Drawing):
     # Drawings and pictures.
 
     @property
+    def picture(self) -> Writing | None:
+        return None if self.borrowed else self.workspace.picture
+
+    @property
     def writing(self) -> Writing | None:
         """The digits on the pad or in the picture, or None if there are none."""
         if self.input == "draw":
             return self.visitor.kept(_read_pad, self.ink, self.copy, self.digits)
-        return self.workspace.picture if self.input == "picture" else None
+        return self.picture if self.input == "picture" else None
 
     @property
     def nothing(self) -> str:
@@ -242,7 +254,7 @@ class PredictorState(Drawing):
     # Presenting.
 
     def question(self) -> Hashable:
-        subject = {"samples": self.chosen, "draw": (self.ink, self.copy), "picture": self.workspace.picture}
+        subject = {"samples": self.chosen, "draw": (self.ink, self.copy), "picture": self.picture}
         return self.input, subject[self.input], self.edition
 
     def answers(self) -> int:

@@ -1,17 +1,21 @@
 """The Predictor page: the input, and a panel for each model."""
 
+from functools import partial
+
 from markupsafe import Markup
 
-from nncore import Array, Network
+from nncore import Array
 from thetalab.data import scored
+from thetalab.data.scored import Model
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
+from thetalab.engine.spotlight import Value
 from thetalab.lessons.predictor import closer, reports
 from thetalab.lessons.predictor.explanations import explanations
 from thetalab.lessons.predictor.inputs import Input
 from thetalab.lessons.predictor.mistakes import MISTAKES
 from thetalab.lessons.predictor.panel import doubt, panel_card
-from thetalab.lessons.predictor.state import LABEL, PredictorState
+from thetalab.lessons.predictor.state import LABEL, SIDES, PredictorState
 from thetalab.locale import _, listed
 from thetalab.views.markup import Child, bold, box, span
 from thetalab.views.text import fixed
@@ -19,11 +23,18 @@ from thetalab.views.text import fixed
 COURSE_WEIGHTS = "97.52%"  # What the exercise states for ex3weights.mat, which is not ours to ship.
 
 
+def _answer(side: str, page: Predictor) -> Value:
+    """Both answers and the label are hidden whenever a prediction waits, so they share one cover."""
+    return Value(page.answer_of(page.panel(side).model), "answers")
+
+
 class Predictor(PredictorState):
-    def answer_of(self, net: Network) -> int:
-        """What a network makes of the input as the page gives it, or −1 if there is none."""
+    values = {f"{side} answer": partial(_answer, side) for side in SIDES}
+
+    def answer_of(self, model: Model) -> int:
+        """What a model makes of the input as the page gives it, or −1 if there is none."""
         x = Input(self).x
-        return -1 if x is None else int(net.predict(closer.seen_by(self, net, x))[0])
+        return -1 if x is None else int(model.net.predict(closer.seen_by(self, model.net, x))[0])
 
     def toolbar(self) -> Child:
         inputs = {"samples": _("Samples"), "draw": _("Draw"), "picture": _("Picture")}

@@ -5,12 +5,12 @@ import numpy as np
 from thetalab.data.digits import CLASSES
 from thetalab.data.scored import Model
 from thetalab.engine import controls as c
-from thetalab.lessons.train.section import Section
+from thetalab.lessons.train.section import Section, meter
 from thetalab.lessons.train.state import FIRST_SLICE, LATER_SLICE, TrainState
 from thetalab.locale import _
 from thetalab.training.digit_runs import EVERYTHING, Job, TrainingSet
 from thetalab.views import digit_figures, model_figures
-from thetalab.views.markup import Child, bold, box, span, tag
+from thetalab.views.markup import Child, bold, box, span
 from thetalab.views.text import a_digit, fixed, percent
 
 MOST_ERRORS = 20
@@ -61,7 +61,8 @@ class Classifier(Section):
             self.errors(_("Missed {digit}s", digit=digit), np.flatnonzero(truth & ~said).tolist()),
             self.errors(_("Others called {digit}", digit=digit), np.flatnonzero(said & ~truth).tolist()),
         ]
-        title = c.aside(_("Accuracy"), _("trained and scored on all {count}, with λ = 1", count=len(truth)))
+        how = not page.spotlight.plain and _("trained and scored on all {count}, with λ = 1", count=len(truth))
+        title = c.aside(_("Accuracy"), how)
         return [
             page.card(
                 "weights",
@@ -76,7 +77,7 @@ class Classifier(Section):
         covered = self.page.covered(index)
         return [
             box("rival", span(name), c.cover(index) if covered else c.status(name, percent(share))),
-            box(("meter", covered and "blank"), tag("i", style=f"width:{0 if covered else share:.2%}")),
+            meter(None if covered else share),
         ]
 
     def errors(self, title: str, found: list[int]) -> Child:

@@ -41,7 +41,7 @@ class NetworkSection(Section):
             page.step, page.playing = self.step, False
         self.result = page.visitor.kept(_result, run, self.step, page.network_lam, page.seed)
         if self.step:
-            page.workspace.own_models["my-network"] = self.result
+            page.offer(self.result)
 
     def busy(self) -> bool:
         return self.page.playing or self.step < self.page.step
@@ -102,7 +102,8 @@ class NetworkSection(Section):
         size = _("{shape}, {count} weights", shape=shape(net.sizes, "-"), count=f"{nncore.count_weights(net.sizes):,}")
         sheet = model_figures.weight_sheet(net.thetas[0][:, 1:], self.dead())
         now, along = steps[self.step], range(len(steps))
-        series = {group: [step.accuracies[group] for step in steps] for group in now.accuracies}
+        shown = self.in_sight(now.accuracies)
+        series = {group: [step.accuracies[group] for step in steps] for group in shown}
         accuracy = partial(charts.curves, along, series, label=_("Accuracy at each step"), now=self.step, shares=True)
         cost = partial(
             charts.curves, along, {"cost": [step.cost for step in steps]}, label=_("Cost at each step"), now=self.step
@@ -112,9 +113,9 @@ class NetworkSection(Section):
             page.card(
                 "scores",
                 _("The run"),
-                page.stats(now.accuracies),
+                self.stats(now.accuracies),
                 charts.legend({group_name(group, page.digits): "" for group in series}),
-                page.elastic("accuracy", (600, 170), accuracy),
+                bool(shown) and page.elastic("accuracy", (600, 170), accuracy),
                 c.status(_("Training"), spaced(_("Cost J = {cost}.", cost=bold(fixed(now.cost, 3))), self.news())),
                 page.elastic("cost", (600, 170), cost),
                 self.settings(),

@@ -6,9 +6,9 @@ from math import log10
 from markupsafe import Markup
 
 from nncore import Network
-from thetalab.data.scored import HELD_OUT, Model, group_name, scored_on
+from thetalab.data.scored import Model, group_name
 from thetalab.engine import controls as c
-from thetalab.lessons.train.section import Section
+from thetalab.lessons.train.section import Section, meter
 from thetalab.lessons.train.state import FIRST_SLICE, LATER_SLICE, NO_LAMBDA, TrainState
 from thetalab.locale import N_, _
 from thetalab.training.digit_runs import Job, TrainingSet
@@ -35,9 +35,8 @@ class OneVsAll(Section):
         self.source = source = page.source(0 if page.examples == "all" else int(page.examples))
         self.curve_done = source.next_on_curve is None
         self.job = page.visitor.kept(_start, source, page.lam, source.start_for(page.lam))
-        self.result = page.workspace.own_models["my-one-vs-all"] = page.visitor.kept(
-            _result, source, page.lam, self.job, self.job.count
-        )
+        self.result = page.visitor.kept(_result, source, page.lam, self.job, self.job.count)
+        page.offer(self.result)
         comparing = page.compare and page.open == "optimisers" and not page.visitor.presenting
         self.comparison = page.visitor.kept(compare, source, page.lam) if comparing else None
 
@@ -83,13 +82,14 @@ class OneVsAll(Section):
         place = len([size for size in page.sizes if size < count])
         settings = box(
             "settings",
-            c.setting("λ", "exponent", round(self.exponent, 1), (NO_LAMBDA, 3, 0.1), significant(page.lam)),
+            not page.spotlight.plain
+            and c.setting("λ", "exponent", round(self.exponent, 1), (NO_LAMBDA, 3, 0.1), significant(page.lam)),
             c.setting(_("Training examples"), "size", place, (0, len(page.sizes), 1), f"{count:,}"),
         )
         body = [
             settings,
             model_figures.ten_classifiers(self.result.net),
-            c.status(_("Training"), self.state(), css="state"),
+            not page.spotlight.plain and c.status(_("Training"), self.state(), css="state"),
         ]
         return [
             page.card("weights", _("Ten classifiers"), body, tools=self.downloads(), save=False),
@@ -99,27 +99,32 @@ class OneVsAll(Section):
     def accuracy_card(self) -> Markup:
         page = self.page
         accuracies = self.result.accuracies(page.digits)
-        asked = page.covered(0) and accuracies.pop(HELD_OUT, None) is not None
+        if page.spotlight.plain:
+            return page.card("scores", _("Accuracy"), self.stats(accuracies), self.meters(accuracies), css="rivals")
+        shown = self.in_sight(accuracies)
         fits = sorted(self.source.curve.copy().items())
         curve = partial(
             charts.curves,
             [log10(lam) for lam, fit in fits],
-            {group: [fit.accuracies[group] for lam, fit in fits] for group in accuracies},
+            {group: [fit.accuracies[group] for lam, fit in fits] for group in shown},
             label=_("Accuracy against λ"),
             x_ticks={float(k): number(10.0**k, 3) for k in range(-3, 4)},
             now=self.exponent,
             shares=True,
         )
-        question = asked and c.note(scored_on(bold(c.cover(0)), HELD_OUT, page.digits), css="stat")
         return page.card(
             "scores",
             _("Accuracy"),
-            box("stats", page.stats(accuracies), question),
-            charts.legend({group_name(group, page.digits): "" for group in accuracies}),
-            page.elastic("curve", (560, 390), curve),
+            self.stats(accuracies),
+            charts.legend({group_name(group, page.digits): "" for group in shown}),
+            bool(shown) and page.elastic("curve", (560, 390), curve),
             box("ends muted", span(_("← overfits")), bold("λ"), span(_("underfits →"))),
             css="accuracy",
         )
+
+    def meters(self, accuracies: dict[str, float]) -> Child:
+        shown = self.in_sight(accuracies)
+        return [[c.note(group_name(group, self.page.digits)), meter(shown.get(group))] for group in accuracies]
 
     def optimisers(self) -> Markup:
         title = _("Three ways downhill")

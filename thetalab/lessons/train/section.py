@@ -1,10 +1,15 @@
 """What each of Train's three sections does: it trains in slices, and it draws."""
 
-from thetalab.data.scored import Model
+from thetalab.data.scored import HELD_OUT, Model, scored_on
 from thetalab.engine import controls as c
 from thetalab.lessons.train.state import TrainState
 from thetalab.locale import _
-from thetalab.views.markup import Child
+from thetalab.views.markup import Child, bold, box, tag
+
+
+def meter(share: float | None) -> Child:
+    """A bar as long as the share, or an empty one while that is covered."""
+    return box(("meter", share is None and "blank"), tag("i", style=f"width:{share or 0:.2%}"))
 
 
 class Section:
@@ -29,6 +34,25 @@ class Section:
 
     def stage(self) -> Child:
         raise NotImplementedError
+
+    def in_sight(self, accuracies: dict[str, float]) -> dict[str, float]:
+        """Without those that a guide asks for, or that the presenter has not revealed."""
+        page = self.page
+        presenters = not page.visitor.spotlight and page.answers() and page.covered(0)
+        return {
+            group: share
+            for group, share in accuracies.items()
+            if not (page.withholds(group) or (presenters and group == HELD_OUT))
+        }
+
+    def stats(self, accuracies: dict[str, float]) -> Child:
+        shown = self.in_sight(accuracies)
+        covers = (
+            c.note(scored_on(bold(c.cover(0)), group, self.page.digits), css="stat")
+            for group in accuracies
+            if group not in shown
+        )
+        return box("stats", self.page.stats(shown), covers)
 
     def try_it(self, enabled: bool = True) -> Child:
         return c.button([_("Try it in the predictor"), c.icon("next")], "predict", enabled=enabled, css="push try")

@@ -2,13 +2,16 @@
 
 from collections.abc import Hashable, Mapping
 
+from thetalab.data.scored import Model
 from thetalab.engine import fields
+from thetalab.engine.events import Kind
 from thetalab.lessons.activations import Activations
 from thetalab.lessons.digit_pages import DigitLesson
 from thetalab.locale import N_
 from thetalab.training.digit_runs import NetworkRun, TrainingSet, training_set
 
 MODELS = ("classifier", "one-vs-all", "network")
+DIGIT_STEP = 20  # A step on the digits costs about as much as this many on points in the plane.
 SIZES = (10, 20, 50, 100, 200, 500, 1000, 2000)
 NO_LAMBDA = -3.1  # The slider's place for λ = 0, just left of 0.001.
 FIRST_SLICE, LATER_SLICE = 0.07, 0.025  # Seconds of work for a change, and for a frame that nobody waits for.
@@ -29,6 +32,34 @@ class TrainState(DigitLesson, Activations):
     seed = fields.whole(0, 0, 10**6)
     step = fields.whole(0, 0, NetworkRun.LAST_STEP)
     compare = fields.flag()
+
+    mine: frozenset[str] = frozenset()  # The models that the visitor is training here, and not only looking at.
+
+    def offer(self, model: Model) -> None:
+        """Give the Predictor this model if it is the visitor's own work. A link may only fill an empty place."""
+        name = f"my-{self.model}"
+        if not self.borrowed and (self.model in self.mine or name not in self.workspace.own_models):
+            self.mine |= {self.model}
+            self.workspace.own_models[name] = model
+
+    def settings(self) -> dict[str, object]:
+        """Only those of the model on show."""
+        names = {
+            "classifier": ("digit",),
+            "one-vs-all": ("lam", "examples"),
+            "network": ("network_lam", "hidden", "seed", "step", "activation", "output"),
+        }[self.model]
+        return {name: getattr(self, name) for name in ("model", "own", *names)}
+
+    def handle(self, event: str, text: str) -> None:
+        model, before, playing = self.model, self.settings(), self.playing
+        super().handle(event, text)
+        changed = self.settings() != before or (self.playing and not playing)
+        if changed and self.model == model and self.kind_of(event) is Kind.CHANGE and not self.borrowed:
+            self.mine |= {model}
+
+    def training_steps(self) -> int:
+        return DIGIT_STEP * (self.step if self.model == "network" else 1)
 
     def follow(self, query: Mapping[str, str]) -> None:
         super().follow(query)

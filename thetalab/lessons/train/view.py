@@ -1,22 +1,49 @@
 """The Train page: it shows one of its three sections, and hands it the time to work."""
 
+from functools import partial
+
+import numpy as np
+
+import nncore
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
+from thetalab.engine.spotlight import Value
 from thetalab.lessons.train.classifier import Classifier
 from thetalab.lessons.train.explanations import explanations
 from thetalab.lessons.train.network import NetworkSection
 from thetalab.lessons.train.one_vs_all import OneVsAll
 from thetalab.lessons.train.section import Section
 from thetalab.lessons.train.state import MODELS, TrainState
-from thetalab.locale import _
+from thetalab.locale import N_, _
 from thetalab.views.markup import Child, bold
-from thetalab.views.text import a_digit
+from thetalab.views.text import a_digit, percent
 
 SECTIONS = dict(zip(MODELS, (Classifier, OneVsAll, NetworkSection), strict=True))
 MOST_AT_ONCE = 5000
 
 
+def _accuracy(place: int, page: Train) -> Value:
+    """In per cent. `place` counts the groups of digits that the model is scored on."""
+    result = page.section.result
+    if page.model == "classifier":
+        group, share = "scores", nncore.accuracy(page.digits.y == page.digit, result.answers(page.digits))
+    else:
+        group, share = list(result.accuracies(page.digits).items())[place]
+    return Value(100 * share, group, told=_("The accuracy is {share} now.", share=percent(share)))
+
+
+def _always_no(page: Train) -> Value:
+    share = float(np.mean(page.digits.y != page.digit))
+    return Value(100 * share, "scores", ((share, N_("Give it as a percentage, from 0 to 100.")),))
+
+
 class Train(TrainState):
+    values = {
+        "training accuracy": partial(_accuracy, 0),
+        "held-out accuracy": partial(_accuracy, -1),
+        "always no": _always_no,
+    }
+
     ticked: int | None = None  # The edition of the digits for which work has begun.
 
     @property
@@ -30,6 +57,11 @@ class Train(TrainState):
 
     def busy(self) -> bool:
         return self.waiting or self.section.busy()
+
+    def on_its_way(self) -> bool:
+        if not self.waiting and isinstance(section := self.section, OneVsAll):
+            return not section.trained  # The optimisers that are being compared do not change it.
+        return super().on_its_way()
 
     def pace(self) -> int:
         if not self.waiting and isinstance(section := self.section, OneVsAll) and section.trained:
@@ -48,8 +80,8 @@ class Train(TrainState):
 
     def on_predict(self, text: str) -> None:
         name = f"my-{self.model}"
-        if self.section.result is self.workspace.own_models.get(name):
-            self.visitor.go("predictor", **{"model:right" if self.model == "network" else "model:left": name})
+        self.workspace.own_models[name] = self.section.result
+        self.visitor.go("predictor", **{"model:right" if self.model == "network" else "model:left": name})
 
     def move_on(self, direction: int) -> bool:
         place = MODELS.index(self.model) + direction

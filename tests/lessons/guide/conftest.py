@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def student(tab):
+    return lambda link: tab(link).send("guide:recall")
