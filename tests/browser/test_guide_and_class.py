@@ -50,7 +50,8 @@ def test_a_student_finishes_with_a_wrong_answer_first_on_every_screen(visit, nam
             expect(feedback.locator(".neg")).not_to_be_empty()
             press(strip, "Hint")
             expect(feedback).to_contain_text(step.hint)
-        cores = [f".pointed.{panel} {part}" for panel in step.point for part in CORE.get(panel, "").split(", ")]
+        first = step.point[:2] if step.page == "gates" else step.point  # A phone has room for two of those.
+        cores = [f".pointed.{panel} {part}" for panel in first for part in CORE.get(panel, "").split(", ")]
         together = ", ".join([".guide", *(core for core in cores if page.locator(core).count())])
         faults += [(number, *fault) for size in SIZES for fault in faults_at(page, size, together)]
         if predicts:
@@ -169,3 +170,142 @@ def test_a_picture_can_be_pasted(visit):
       document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
     }""")
     expect(page.get_by_role("status", name="Network answer")).to_have_text("7")
+
+
+def double_click(within, name):
+    """As a person does it: the page has changed under the pointer by the time of the second click."""
+    button = within.get_by_role("button", name=name, exact=True)
+    mouse = button.page.mouse
+    mouse.click(*spot(button, 0.8))
+    settled(button.page)
+    mouse.down(click_count=2)
+    mouse.up(click_count=2)
+    settled(button.page)
+
+
+def test_a_double_click_on_continue_goes_one_step(visit):
+    page = visit("/?guide=week4&at=13")
+    double_click(page, "Continue")
+    expect(page).to_have_url(re.compile("at=14$"))
+    page = visit("/?row=2&guide=week4&at=5&answered=1")
+    double_click(page, "Continue")
+    expect(page).to_have_url(re.compile("at=6$"))
+    expect(page.get_by_role("status", name="Feedback")).to_have_text("")
+
+
+def test_a_double_click_neither_ends_a_question_nor_reveals_drawings(visit):
+    with harness.serve(harness.CLASSROOM) as hall:
+        teacher = visit("/predictor?input=draw&" + teachers_key(hall), on=hall)
+        double_click(teacher, "Ask the class")
+        for across in (0.3, 0.7):
+            student = visit("/?follow=1", on=hall)
+            student.mouse.click(*spot(student.get_by_label("Drawing pad"), across))
+            press(settled(student), "Send")
+            expect(student.get_by_role("status", name="Your answer")).to_have_text("Sent")
+        double_click(teacher, "Preview the drawings")
+        press(teacher, "Hide drawing 1")
+        expect(teacher.locator(".put-away")).to_have_count(1)
+        press(settled(teacher.reload() and teacher), "Reveal the answers")
+        expect(teacher.locator(".wall figure")).to_have_count(1)
+        expect(teacher.locator(".put-away")).to_have_count(0)
+
+
+def test_the_class_goes_on_after_a_restart_and_a_phone_keeps_its_layout(visit):
+    with harness.serve(harness.CLASSROOM) as hall:
+        teacher = visit("/?guide=week4&present=1&" + teachers_key(hall), on=hall)
+        student = visit("/?follow=1", on=hall, width=390, height=664)
+        assert student.locator(".one-vs-all .stacked").bounding_box()["width"] > 150
+        press(teacher, "Ask the class")
+        expect(student.get_by_role("button", name="Send")).to_be_visible()
+    with harness.serve(harness.CLASSROOM, port=int(hall.url.rsplit(":", 1)[1])):
+        for page in (teacher, student):
+            page.wait_for_selector(".lab:not(.offline)", timeout=30_000)
+        press(student, "Most")
+        press(student, "Send")
+        expect(teacher.get_by_role("status", name="Answers")).to_have_text("1 answer")
+        for _ in ("reveal", "move on"):
+            settled(teacher).keyboard.press("PageDown")
+        expect(student.get_by_role("status", name="Teacher")).to_contain_text("polynomial degree")
+
+
+def test_a_click_in_an_older_tab_keeps_what_was_done_in_another(visit, server):
+    older = visit("/?guide=week4&at=1")
+    newer = older.context.new_page()
+    newer.goto(server.url + "/?guide=week4&at=6")
+    press(settled(newer), "Near 0")
+    expect(newer.get_by_role("status", name="Feedback")).to_contain_text("Right")
+    press(older, "About half")
+    both = """['Then the sigmoid', 'A straight line'].every((title) =>
+      JSON.parse(localStorage['thetalab-guides']).guides.week4.results[title] === 'right')"""
+    older.wait_for_function(both)
+
+
+def drag(page, slider, value):
+    low, high, now = (float(slider.get_attribute(name)) for name in ("min", "max", "value"))
+    slider.scroll_into_view_if_needed()
+    thumb = 20 / slider.bounding_box()["width"]
+    page.mouse.move(*spot(slider, thumb / 2 + (1 - thumb) * (now - low) / (high - low)))
+    page.mouse.down()
+    page.mouse.move(*spot(slider, thumb / 2 + (1 - thumb) * (value - low) / (high - low)), steps=12)
+    page.mouse.up()
+    settled(page)
+
+
+def write(page, *strokes):
+    pad = page.get_by_label("Drawing pad")
+    for first, *rest in strokes:
+        page.mouse.move(*spot(pad, first[0] / 256, first[1] / 256))
+        page.mouse.down()
+        for x, y in rest:
+            page.mouse.move(*spot(pad, x / 256, y / 256), steps=8)
+        page.mouse.up()
+    settled(page)
+
+
+def test_a_sweep_through_the_answer_and_a_stroke_through_a_seven_are_not_right(visit):
+    page = visit("/?guide=week4&at=8")
+    drag(page, page.get_by_role("slider", name="θ0"), 19.5)
+    expect(page.get_by_role("status", name="Gate")).to_have_text("always 1")
+    expect(page.get_by_role("button", name="Check")).to_be_visible()
+    page = visit("/?guide=week4&at=21")
+    write(page, [(60, 50), (190, 50), (70, 210), (200, 210)])
+    expect(page.get_by_role("button", name="Check")).to_be_visible()
+
+
+@pytest.mark.parametrize("size", [PROJECTORS[0], PHONE])
+def test_a_newcomer_finishes_the_first_guide_with_real_drags_and_strokes(visit, size):
+    page = visit("/", width=size[0], height=size[1])
+
+    def slide(name, value):
+        drag(page, page.get_by_role("slider", name=name, exact=True), value)
+
+    def type_bias():
+        page.get_by_label("Θ⁽²⁾₁₀", exact=True).fill("-5")
+        page.keyboard.press("Enter")
+
+    tasks = {
+        2: lambda: slide("Polynomial degree", 2),
+        4: lambda: press(page, "Play"),
+        8: lambda: slide("θ0", -10),
+        10: lambda: [slide(f"θ{i}", value) for i, value in enumerate((-10, 0, 20))],
+        12: lambda: slide("θ0", -10),
+        16: type_bias,
+        18: lambda: page.mouse.click(*spot(page.locator(".card.sample .area"), 0.78, 0.38)),
+        21: lambda: write(page, [(60, 50), (190, 50), (120, 220)]),
+        22: lambda: write(page, [(95, 45), (170, 45), (115, 220)], [(78, 146), (138, 146)]),
+        24: lambda: slide("Training examples", 8),
+        25: lambda: slide("Size of the change", 0.15),
+    }
+    press(page, "Guide")
+    strip = page.get_by_role("region", name="Guide")
+    for number, step in enumerate(library.for_everyone()["week4"].steps, 1):
+        expect(strip).to_contain_text(step.say)
+        settled(page)
+        if number in tasks:
+            tasks[number]()
+        elif step.question:
+            answer(strip, step.question, step.question.right_answer)
+        if step.question:
+            expect(strip.get_by_role("status", name="Feedback")).to_contain_text("✓ Right", timeout=60_000)
+        press(strip, "Continue")
+    expect(strip).to_contain_text("You answered every question right the first time")

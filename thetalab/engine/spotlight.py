@@ -28,7 +28,8 @@ class Spotlight:
     asking: bool = False  # A prediction waits for its answer.
     covers: frozenset[Hashable] = frozenset()  # Of that prediction, and of those that follow on the same page.
     given: Hashable = None  # The cover of a prediction that has just been answered, and so must be seen.
-    panels: tuple[str, ...] = ()  # The others are dimmed.
+    panels: tuple[str, ...] = ()  # Those that it points at.
+    dims: bool = False  # The other panels step back.
     plain: bool = False  # The page leaves out the words that have not been explained yet.
     blanks: Blanks | None = None
     sketch: str = ""  # Strokes to be traced on the pad, as path data.
@@ -50,6 +51,7 @@ def together(spotlights: Iterable[Spotlight | None]) -> Spotlight | None:
         frozenset().union(*(one.covers for one in lit)),
         None if asking else next((one.given for one in lit if one.given is not None), None),
         tuple(sorted({panel for one in lit for panel in one.panels})),
+        any(one.dims for one in lit),
         any(one.plain for one in lit),
         next((one.blanks for one in lit if one.blanks), None),
         "".join(one.sketch for one in lit),

@@ -71,7 +71,7 @@ def all_words(page):
 
 
 def shows(page, value):
-    """Whether a number on the page is this one, rounded to its digits. With fewer than two decimals it must be exact."""
+    """Whether a number on the page is this one: exactly, or rounded to two decimals or more."""
     for text in re.findall(r"−?\d[\d,]*\.?\d*", all_words(page).replace(", ", " ")):
         text = text.replace("−", "-").replace(",", "").rstrip(".")
         telling = len(text.partition(".")[2]) > 1 or float(text) == round(value, 6)

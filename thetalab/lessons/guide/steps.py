@@ -31,7 +31,7 @@ class Step:
             light = Spotlight(given=self.question.cover)
         else:
             light = self.question.spotlight(sheet) if self.question else Spotlight()
-        return replace(light, panels=self.point, plain=self.plain)
+        return replace(light, panels=self.point, dims=bool(self.point) and not answered, plain=self.plain)
 
 
 @dataclass(frozen=True)

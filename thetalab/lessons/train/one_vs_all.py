@@ -100,7 +100,7 @@ class OneVsAll(Section):
         page = self.page
         accuracies = self.result.accuracies(page.digits)
         if page.spotlight.plain:
-            return page.card("scores", _("Accuracy"), self.stats(accuracies), self.meters(accuracies), css="rivals")
+            return page.card("scores", _("Accuracy"), self.stats(accuracies), self.meters(accuracies), css="accuracy")
         shown = self.in_sight(accuracies)
         fits = sorted(self.source.curve.copy().items())
         curve = partial(
@@ -124,7 +124,9 @@ class OneVsAll(Section):
 
     def meters(self, accuracies: dict[str, float]) -> Child:
         shown = self.in_sight(accuracies)
-        return [[c.note(group_name(group, self.page.digits)), meter(shown.get(group))] for group in accuracies]
+        return box(
+            "meters", [[c.note(group_name(group, self.page.digits)), meter(shown.get(group))] for group in accuracies]
+        )
 
     def optimisers(self) -> Markup:
         title = _("Three ways downhill")
