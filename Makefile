@@ -24,7 +24,7 @@ check: $(DEV) node_modules/.package-lock.json
 	$(BIN)/lint-imports
 
 bench: $(DEV)
-	for name in pages interactions training pictures files questions wifi load; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+	for name in pages interactions training pictures files wifi load lecture; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 assets: $(DEV)
 	$(BIN)/python -m scripts.build_assets

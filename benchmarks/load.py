@@ -13,9 +13,9 @@ import re
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from itertools import count, repeat
 from math import ceil, cos, sin
@@ -86,11 +86,17 @@ class Hall:
         self.arrivals: list[float] = []
         self.changes: list[tuple[float, float]] = []  # When each was made, and how long it took.
 
+    def each(self, measure: Callable[[psutil.Process], float]) -> Iterator[float]:
+        """Of the server, and of each process that works for it."""
+        for process in [self.process, *self.process.children()]:
+            with suppress(psutil.Error):
+                yield measure(process)
+
     def megabytes(self) -> int:
-        return round(self.process.memory_info().rss / 1e6)
+        return round(sum(self.each(lambda process: process.memory_info().rss)) / 1e6)
 
     def processor_seconds(self) -> float:
-        return sum(self.process.cpu_times()[:2])
+        return sum(self.each(lambda process: sum(process.cpu_times()[:2])))
 
     async def arrive(self, address: str) -> Client:
         for path in (address, *(f"/{name}" for name in FIRST_VISIT)):
@@ -190,7 +196,7 @@ async def run(server: Server, seconds: float, visitors: int) -> None:
 if __name__ == "__main__":
     resources.raise_file_limit()
     with serve(CLASSROOM) as started:
-        time.sleep(5)  # The teacher starts it before the class arrives.
+        time.sleep(20)  # The teacher starts it before the class arrives.
         minutes = float(sys.argv[1]) if sys.argv[1:] else 10
         asyncio.run(run(started, 60 * minutes, int(sys.argv[2]) if sys.argv[2:] else VISITORS))
         assert "Traceback" not in (log := started.log.read_text(encoding="utf-8")), log

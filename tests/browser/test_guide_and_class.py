@@ -204,10 +204,10 @@ def test_a_double_click_neither_ends_a_question_nor_reveals_drawings(visit):
             expect(student.get_by_role("status", name="Your answer")).to_have_text("Sent")
         double_click(teacher, "Preview the drawings")
         press(teacher, "Hide drawing 1")
-        expect(teacher.locator(".put-away")).to_have_count(1)
+        expect(teacher.locator(".wall .drawing").first).to_have_css("opacity", "0.15")
         press(settled(teacher.reload() and teacher), "Reveal the answers")
         expect(teacher.locator(".wall figure")).to_have_count(1)
-        expect(teacher.locator(".put-away")).to_have_count(0)
+        expect(teacher.locator(".wall .drawing")).to_have_css("opacity", "1")
 
 
 def test_the_class_goes_on_after_a_restart_and_a_phone_keeps_its_layout(visit):

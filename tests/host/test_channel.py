@@ -17,9 +17,10 @@ from starlette.applications import Starlette
 
 import thetalab
 from scripts import harness
-from scripts.client import Refused, streamlit_session, visiting
+from scripts.client import Refused, request, streamlit_session, visiting
 from thetalab.engine import registry, room
 from thetalab.host import channel, lanes, lifespan, resources, server
+from thetalab.lessons.files.view import Files
 from thetalab.locale import LANGUAGE, speaking
 
 TEACHER = f"/files?lead={room.TEACHER_KEY}"
@@ -52,9 +53,9 @@ def weights():
 @contextmanager
 def held(*shut):
     release = Event()
-    for lane in shut * 2:
+    for lane in [*shut * 2, *[lanes.CHANGES] * lanes.WORKERS * (lanes.CHANGES in shut)]:
         lane.add(release.wait)
-        time.sleep(2 * lanes.SLOW)  # So that the second job takes the spare thread, if there is one.
+        time.sleep(2 * lanes.SLOW)  # So that the last job takes the spare thread, if there is one.
     try:
         yield
     finally:
@@ -138,6 +139,55 @@ def test_a_waiting_upload_says_so_and_holds_up_nobody_else(url, weights):
             await reading
             assert not sender.parts["notices"]
             assert "mine.npz" in "".join(sender.parts.values())
+
+    asyncio.run(play())
+
+
+def test_a_click_overtakes_the_queue_of_drags_and_a_drag_is_drawn_from_its_newest_place(url):
+    async def play():
+        async with visiting(url, "/") as dragger, visiting(url, "/") as other:
+            with held(lanes.DRAGS):
+                for serial in range(1, 4):
+                    await dragger.channel.send(json.dumps({"events": [[serial, "weight:0", str(serial), "", 0, True]]}))
+                await other.send("row", 1)
+                await (await dragger.channel.ping())
+                await asyncio.sleep(0.1)
+            await dragger.receive()
+            assert dragger.frame["address"] == "/?theta=3,20,20"
+
+    asyncio.run(play())
+
+
+def test_a_slow_download_does_not_hold_up_its_tabs_frames(url, monkeypatch):
+    started, release = Event(), Event()
+    monkeypatch.setattr(Files, "download", lambda self, name: started.set() or (release.wait(30) and b"done"))
+
+    async def play():
+        async with visiting(url, "/files") as client:
+            download = asyncio.create_task(request(url, "GET", f"/transfer/{client.token}/files/any"))
+            await until(started.is_set)
+            await client.send("seed", 5)
+            assert not download.done()
+            release.set()
+            assert await download == 200
+
+    asyncio.run(play())
+
+
+def test_what_can_be_computed_again_is_freed_before_a_visitors_files(url, monkeypatch, weights):
+    async def play():
+        async with visiting(url, "/files") as client:
+            await client.put(1, "mine.npz", weights)
+            await client.send("upload:weights", 1)
+            await client.send("address", "/boundaries")
+            visitor = registry.TABS[client.token].visitor
+        await until(lambda: not registry.TABS[client.token].connections)
+        await asyncio.sleep(0.01)
+        registry.TABS[client.token].last_seen -= 120
+        monkeypatch.setattr(room, "memory_is_short", lambda: bool(visitor.results))
+        resources.tidy()
+        assert not visitor.results
+        assert registry.TABS[client.token].visitor.workspace.weights
 
     asyncio.run(play())
 

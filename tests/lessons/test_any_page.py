@@ -41,8 +41,8 @@ def test_random_use_breaks_nothing_and_the_link_brings_the_page_back(tab, start,
             "browse",
             "clicker",
             "compare",
-            *["sample"] * (start == "/train"),
-        ):  # These leave, or take long.
+            *["sample", "wind", "rewind"] * (start == "/train"),
+        ):  # These leave, take long, or keep more of a run than its link says.
             events.pop(name, None)
         page.send(*rng.choice(rng.choice(list(events.values()))))
         for _ in range(3 * page.frame["busy"]):

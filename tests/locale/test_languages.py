@@ -164,7 +164,7 @@ def test_a_class_can_mix_languages(tab, monkeypatch):
     with speaking("zh"):
         teacher = tab(f"/?lead={room.TEACHER_KEY}").send("guide:open", "week4").send("guide:step", 6)
         assert "神经元的输出是" in tab("/?follow=1").text()
-        teacher.send("class:lead:ask")
+        teacher.send("lead:ask")
     english = tab("/?follow=1").text()
     assert "The neuron’s output is" in english
     assert "Near 0.5" in english

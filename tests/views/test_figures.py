@@ -141,7 +141,7 @@ def test_each_button_of_the_grid_lies_on_its_own_digit(tab, digits):
 
 
 def test_the_marked_pixel_and_the_one_hot_vector(tab):
-    page = tab("/digits?sample=1234").send("pixel:image", f"{3.5 / 20},{7.5 / 20}")
+    page = tab("/digits?sample=1234").send("choose:image", f"{3.5 / 20},{7.5 / 20}")
     assert numbers(page.find("marker", "sample")[1], "x", "y") == [3 * 18, 7 * 18]
     assert [cell[1].text for cell in page.find("one-hot")[0]] == list("0010000000")
 

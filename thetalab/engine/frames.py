@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from thetalab.engine import layout, router
+from thetalab.engine import gallery, layout, router
 from thetalab.engine.events import Event
 from thetalab.engine.patches import patch
 from thetalab.engine.spotlight import together
@@ -21,8 +21,7 @@ def draw(tab: Tab) -> dict[str, Any]:
     lesson = tab.lesson
     lesson.work()
     busy = lesson.busy()  # Before drawing: another visitor may finish a shared run meanwhile.
-    lesson.parts = {}
-    parts = {"layout": layout.page(lesson, tab.pages, tab.companions), **lesson.parts}
+    parts = {"layout": layout.page(lesson, gallery.body_of(lesson), tab.pages, tab.companions), **lesson.parts}
     frame = {"page": tab.page, "address": tab.address, "parts": parts, "busy": busy, "pace": lesson.pace()}
     tab.drawn = lesson.snapshot()
     for companion in tab.companions.values():
@@ -55,7 +54,7 @@ class Conversation:
             words = _("Your file is waiting for its turn, because others are being read. Please keep this page open.")
             visitor.notices = [words] * waiting + [notice for notice in visitor.notices if notice != words]
             frame = reply(self.tab)
-        before, self.sent = self.sent, {name: str(html) for name, html in frame["parts"].items()}
+        before, self.sent = self.sent, frame["parts"]
         changed = {name: html for name, html in self.sent.items() if before.get(name) != html}
         frame["parts"] = {name: patch(before[name], html) if name in before else html for name, html in changed.items()}
         frame["news"] = bool(before) and not events

@@ -1,6 +1,7 @@
 """What surrounds every lesson: the tools in the header, notices, the folds below, and the list of keys."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -23,33 +24,40 @@ KEYS = {
 }
 
 
-def page(lesson: Lesson, pages: Mapping[str, Page], companions: Mapping[str, Companion]) -> Markup:
-    presenting = lesson.visitor.presenting
-    explains = not presenting and not lesson.visitor.spotlight  # A teacher or a guide has words of their own.
+class Body(NamedTuple):
+    """All of a page that its lesson draws: the places on the screen and below it, and the parts that fill them."""
+
+    screen: Markup
+    below: Markup
+    parts: dict[str, Markup]
+
+    @property
+    def letters(self) -> int:
+        return sum(map(len, self.parts.values()))
+
+
+def body(lesson: Lesson) -> Body:
+    lesson.parts = {}
+    explains = not lesson.visitor.presenting and not lesson.visitor.spotlight  # Else a teacher or a guide does.
+    toolbar = box(("toolbar", "toolbar" in lesson.spotlight.panels and "pointed"), lesson.toolbar())
     hint = (explains or lesson.hint_stays()) and lesson.part("hint", note(lesson.hint(), css="hint"))
     tabs, fold = _folds(lesson) if explains else (None, None)
-    pointed = lesson.spotlight.panels
+    return Body(join(lesson.part("toolbar", toolbar), hint, _stage(lesson), tabs), join(fold), lesson.parts)
+
+
+def page(lesson: Lesson, drawn: Body, pages: Mapping[str, Page], companions: Mapping[str, Companion]) -> Markup:
+    """It leaves all the page's parts in `lesson.parts`."""
+    presenting, lesson.parts = lesson.visitor.presenting, dict(drawn.parts)
     titles = tuple((name, entry.title, entry.address) for name, entry in pages.items())
     lesson.part("companions", [companion.tools() for companion in companions.values()])  # Its place is in the header.
+    strips = [lesson.part(f"{name}-strip", companion.strip()) for name, companion in companions.items()]
     return box(
-        (
-            "page",
-            f"on-{lesson.path}",
-            presenting and "presenting",
-            lesson.spotlight.dims and "spotlit",
-        ),
+        ("page", f"on-{lesson.path}", presenting and "presenting", lesson.spotlight.dims and "spotlit"),
         lesson.part("header", _header(lesson.path, tuple(lesson.keys.items()), titles, presenting)),
         tag("h1", _(pages[lesson.path].title), css="unseen"),
         tag("div", lesson.part("notices", _notices(lesson.visitor.notices)), role="alert"),
-        box(
-            "screen",
-            [lesson.part(f"{name}-strip", companion.strip()) for name, companion in companions.items()],
-            lesson.part("toolbar", box(("toolbar", "toolbar" in pointed and "pointed"), lesson.toolbar())),
-            hint,
-            _stage(lesson),
-            tabs,
-        ),
-        fold,
+        box("screen", strips, drawn.screen),
+        drawn.below,
     )
 
 

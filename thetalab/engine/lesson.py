@@ -17,7 +17,7 @@ from thetalab.views.markup import Child, join, tag
 
 type Size = tuple[float, float]
 UNLIT = Spotlight()
-CLICKER, REVEAL = "clicker", "reveal"  # Every page has these two events, and a companion may take them over.
+CLICKER, REVEAL, TICK = "clicker", "reveal", "tick"  # Every page has these events.
 
 
 class Fold(NamedTuple):
@@ -91,6 +91,10 @@ class Lesson(Receiver):
     def glancing(self) -> bool:
         """Whether it shows what the pointer is passing over, in place of what the visitor has chosen."""
         return False
+
+    def is_all_in_its_link(self) -> bool:
+        """Whether any visitor would get this very picture from its link, so that one picture can serve them all."""
+        return not (self.playing or self.glancing or self.busy())
 
     def training_steps(self) -> int:
         """How much training its link asks for, in steps of a small network."""

@@ -9,11 +9,11 @@ SHORT = 12  # A short piece costs no more than its place would.
 
 def patch(old: str, new: str) -> list[str | list[int]]:
     """The pieces of `new`: a text is a new one, and [i, j] stands for the old i to j."""
-    pieces = old.split(CUT)
+    pieces = str.split(old, CUT)  # Markup's own would make each piece a Markup.
     places = dict(zip(pieces, range(count := len(pieces)), strict=True))
     steps: list[str | list[int]] = []
     run, at = None, 0  # `at` is the old piece that probably matches the next new one.
-    for piece in new.split(CUT):
+    for piece in str.split(new, CUT):
         if at < count and pieces[at] == piece:
             if run:
                 run[1] += 1

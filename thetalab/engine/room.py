@@ -1,11 +1,13 @@
 """Whom the app serves: this computer, or a class, within tighter limits."""
 
+import os
 import secrets
 
 import psutil
 
 TEACHER_KEY = secrets.token_urlsafe(16)  # Only a link that carries it can lead the class.
 ADDRESSES: list[str] = []  # Where the class finds the app, the likeliest first. Empty outside classroom mode.
+HELPERS: list[int] = []  # The ids of the processes that draw for a class. Their memory counts as the server's.
 PATIENCE = 30 * 60  # Seconds for which a tab's work waits for the tab to come back.
 SHORT_PATIENCE = 60  # When memory is short.
 
@@ -24,7 +26,14 @@ def upload_limit() -> int:
 
 def memory_is_short(share: float = UPLOADS_SHARE) -> bool:
     """Whether a class has taken this share of its memory."""
-    return bool(ADDRESSES) and psutil.Process().memory_info().rss > share * MAX_MEGABYTES * 1e6
+    return bool(ADDRESSES) and sum(map(_bytes_held, [os.getpid(), *HELPERS])) > share * MAX_MEGABYTES * 1e6
+
+
+def _bytes_held(process: int) -> int:
+    try:
+        return psutil.Process(process).memory_info().rss
+    except psutil.Error:  # It has ended.
+        return 0
 
 
 def has_place(visitors: int, returning: bool) -> bool:

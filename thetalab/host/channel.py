@@ -23,6 +23,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from thetalab.engine import door, registry
 from thetalab.engine.events import Event
 from thetalab.engine.frames import Conversation
+from thetalab.engine.lesson import TICK
 from thetalab.engine.tab import Tab
 from thetalab.host import lanes
 from thetalab.host.lifespan import warm_up
@@ -50,8 +51,10 @@ class Channel:
             return lanes.TEACHER
         if any(event.is_upload for event in events):
             return lanes.FILES
-        if not self.conversation.sent or any(event.name != "tick" for event in events):
+        if not self.conversation.sent:
             return lanes.CHANGES
+        if made := [event for event in events if event.name != TICK]:
+            return lanes.DRAGS if made[-1].held else lanes.CHANGES
         return lanes.TICKS if events else lanes.NEWS
 
     def hear(self, events: list[list[Any]]) -> None:

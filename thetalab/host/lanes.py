@@ -1,26 +1,29 @@
 """The threads that draw frames. Each kind of work has a lane of its own, so a long queue holds up only its kind."""
 
 import asyncio
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from math import inf
+from threading import get_ident
 
 SLOW = 0.04  # Seconds.
+WORKERS = min((os.process_cpu_count() or 1) - 1, 2)  # That draw for a class. More would only wait for this process.
 
 
 class Lane:
-    """First come, first served, by one thread: threads share the interpreter, and would only slow each other.
+    """First come, first served. Threads share the interpreter, so more than one helps only to wait for a worker.
 
-    With `overtaking`, what arrives while a slow job is running goes to a second thread.
+    With `overtaking`, what arrives while only slow jobs are running goes to a spare thread.
     """
 
-    def __init__(self, name: str, overtaking: bool = False) -> None:
-        self._thread = ThreadPoolExecutor(1, name)
+    def __init__(self, name: str, overtaking: bool = False, threads: int = 1) -> None:
+        self._thread = ThreadPoolExecutor(threads, name)
         self._spare = ThreadPoolExecutor(1, name) if overtaking else None
         self._open: set[Future] = set()
-        self._busy_since = inf
+        self._begun: dict[int, float] = {}  # When each running job began, by its thread.
+        self._threads = threads
 
     @property
     def length(self) -> int:
@@ -28,15 +31,19 @@ class Lane:
         return len(self._open)
 
     def _timed[T](self, job: Callable[[], T]) -> T:
-        self._busy_since = time.monotonic()
+        self._begun[get_ident()] = time.monotonic()
         try:
             return job()
         finally:
-            self._busy_since = inf
+            del self._begun[get_ident()]
+
+    @property
+    def _stuck(self) -> bool:
+        return sum(time.monotonic() - begun > SLOW for begun in list(self._begun.values())) == self._threads
 
     def add[T](self, job: Callable[[], T]) -> Future[T]:
         context = copy_context()  # It holds the request's language.
-        if self._spare and time.monotonic() - self._busy_since > SLOW:
+        if self._spare and self._stuck:
             future = self._spare.submit(lambda: context.run(job))
         else:
             future = self._thread.submit(lambda: context.run(self._timed, job))
@@ -49,7 +56,8 @@ class Lane:
 
 
 TEACHER = Lane("teacher", overtaking=True)
-CHANGES = Lane("changes", overtaking=True)  # What a visitor has just done.
+CHANGES = Lane("changes", overtaking=True, threads=1 + WORKERS)  # What a visitor has just done.
+DRAGS = Lane("drags", overtaking=True)  # What they are still doing. In a crowd, it is these that get fewer frames.
 NEWS = Lane("news")  # Frames that the browser has not asked for.
 TICKS = Lane("ticks")  # Training and animations.
 FILES = Lane("files")  # Reading a file takes the most memory of anything here.

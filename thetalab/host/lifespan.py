@@ -14,14 +14,12 @@ from urllib.parse import urlencode
 import streamlit as st
 from streamlit.runtime import Runtime
 
-import nncore
 from thetalab.data import scored
 from thetalab.data.digits import built_in_digits
-from thetalab.data.models import MODELS
 from thetalab.data.workspace import STARTING
-from thetalab.engine import folds, registry, room, tab
-from thetalab.host import assets, public, resources
-from thetalab.lessons import PAGES
+from thetalab.engine import gallery, registry, room, tab
+from thetalab.host import assets, lanes, public, resources
+from thetalab.lessons import PAGES, load_pages
 from thetalab.lessons.guide import library
 from thetalab.locale import _
 
@@ -47,16 +45,14 @@ def warm_up() -> None:
     """Once the first page is out, or before a class arrives, load what the other pages need."""
 
     def load() -> None:
-        for page in PAGES.values():
-            page.load()
-        for name in MODELS:
-            scored.shipped(name).answers(built_in_digits())
+        load_pages()
         for name in ("one-vs-all", "network"):
             scored.as_in_the_exercise(name).answers(built_in_digits())
         scored.templates()
-        folds.listing(nncore.sigmoid)
-        if room.ADDRESSES:  # Or the first follower to reach a step would work out its answer while the others wait.
-            library.work_out_answers()
+        if room.ADDRESSES:
+            for _worker in range(lanes.WORKERS):
+                gallery.hire(load_pages)
+            library.work_out_answers()  # Or the first follower to reach a step would, while the others wait.
 
     timer = Timer(1.2, load)
     timer.daemon = True

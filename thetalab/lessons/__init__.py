@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+import nncore
 from thetalab.engine.lesson import Page
 from thetalab.engine.tab import Tab
 from thetalab.lessons.language import LanguageSwitch
@@ -37,3 +38,17 @@ def new_tab() -> Tab:
     from thetalab.lessons.guide.strip import GuideStrip
 
     return Tab(PAGES, [LanguageSwitch, Teacher, Student, GuideStrip, Review, Invitation])
+
+
+def load_pages() -> None:
+    """Load ahead what any page may need."""
+    from thetalab.data import scored
+    from thetalab.data.digits import built_in_digits
+    from thetalab.data.models import MODELS
+    from thetalab.engine import folds
+
+    for page in PAGES.values():
+        page.load()
+    for name in MODELS:
+        scored.shipped(name).answers(built_in_digits())
+    folds.listing(nncore.sigmoid)

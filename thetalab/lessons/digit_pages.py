@@ -46,6 +46,10 @@ class DigitLesson(Lesson):
             self.forget_digits()
         self.edition, self.own = edition, own
 
+    def is_all_in_its_link(self) -> bool:
+        brought = self.own or self.workspace.own_models or self.workspace.picture
+        return (self.borrowed or not brought) and super().is_all_in_its_link()
+
     def forget_digits(self) -> None:
         """Let go of whatever refers to digits that have been replaced."""
 

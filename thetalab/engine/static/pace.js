@@ -2,6 +2,7 @@
 // evenly spaced, and further apart once the answers come late: that means that frames are queueing somewhere.
 
 const GAP_MS = 33;
+const BUSY_GAP_MS = 200;
 const MOST_ON_THEIR_WAY = 10;
 
 export class Pace {
@@ -27,7 +28,9 @@ export class Pace {
   wait() {
     if (!this.#waiting.length) return 0;
     const room = Math.min(Math.ceil(this.#quickest / GAP_MS), MOST_ON_THEIR_WAY);
-    if (this.#latest === Infinity || this.#waiting.length >= room) return Infinity;
+    if (this.#latest === Infinity || this.#waiting.length >= MOST_ON_THEIR_WAY) return Infinity;
+    // A busy server draws the newest that it has when our turn comes, so it is kept up to date while we wait.
+    if (this.#waiting.length >= room) return Math.max(this.#waiting.at(-1)[1] + BUSY_GAP_MS - performance.now(), 0);
     const gap = GAP_MS + (this.#latest - this.#quickest) / 4;
     return Math.max(this.#waiting.at(-1)[1] + gap - performance.now(), 0);
   }

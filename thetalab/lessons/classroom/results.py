@@ -57,7 +57,7 @@ def _lines(poll: Poll, table: str) -> Child:
 
 def _drawing(n: int, answer: Answer, digit: int, poll: Poll) -> Markup:
     ink = svg.rect(0, 0, pad.SIZE, pad.SIZE, "slate"), svg.path(answer.figure, "stroke-ink", stroke_width=pad.PEN)
-    picture = tag("svg", ink, viewBox=f"0 0 {pad.SIZE} {pad.SIZE}", aria_hidden=True)
+    picture = tag("svg", ink, css="drawing", viewBox=f"0 0 {pad.SIZE} {pad.SIZE}", aria_hidden=True)
     readings = [bold(reading, css="" if reading == digit else "neg struck") for reading in answer.readings]
     hidden = n in poll.hidden
     label = _("Show drawing {n}", n=n + 1) if hidden else _("Hide drawing {n}", n=n + 1)

@@ -39,6 +39,9 @@ class FileState(DigitLesson):
     def dataset(self) -> files.Dataset | None:
         return self.digits if isinstance(self.digits, files.Dataset) else None
 
+    def is_all_in_its_link(self) -> bool:
+        return False
+
     def settle(self) -> None:
         super().settle()
         if (self.loaded and not self.workspace.weights) or self.model not in self.workspace.names:

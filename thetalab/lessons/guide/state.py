@@ -78,7 +78,7 @@ class GuideState(Companion):
 
     def record(self, result: str, wrong: str = "") -> None:
         """What a presenter does is not their own progress."""
-        if self.guide and not self.tab.visitor.presenting:
+        if self.guide and self.question and not self.tab.visitor.presenting:
             done = self.progress_in(self.guide).with_result(self.guide.keys[self.at - 1], result, wrong)
             self.progress = {**self.progress, self.guide.name: done}
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from thetalab.engine.lesson import Lesson
+from thetalab.engine.lesson import TICK, Lesson
 from thetalab.engine.tab import Tab
 from thetalab.lessons import PAGES
 
@@ -27,5 +27,5 @@ def trained(link: str) -> Lesson:
     """The page once the training that its link asks for is over."""
     lesson = opened(link)
     while lesson.on_its_way():
-        lesson.handle("tick", "")
+        lesson.handle(TICK, "")
     return lesson

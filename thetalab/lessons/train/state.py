@@ -58,6 +58,10 @@ class TrainState(DigitLesson, Activations):
         if changed and self.model == model and self.kind_of(event) is Kind.CHANGE and not self.borrowed:
             self.mine |= {model}
 
+    def is_all_in_its_link(self) -> bool:
+        """A network's curves reach as far as this visitor has played, and optimisers are timed anew for each."""
+        return self.model != "network" and not self.compare and super().is_all_in_its_link()
+
     def training_steps(self) -> int:
         return DIGIT_STEP * (self.step if self.model == "network" else 1)
 
