@@ -1,7 +1,9 @@
 """The exercise's 5000 digits. An image is upright and flattened row by row, with background 0 and ink near 1."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache
+from math import isqrt
 
 import numpy as np
 
@@ -22,6 +24,18 @@ class Digits:
     X: Array
     y: Array
     held_out: Array
+
+    def originals(self, rows: slice | Sequence[int] | Array = slice(None)) -> Array | None:
+        """These images at 28×28, (m, 28, 28), for a model with 784 inputs. None if they exist only at 20×20."""
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class MnistDigits(Digits):
+    mnist: Array = field(repr=False)  # The images as MNIST has them, from 0 to 255.
+
+    def originals(self, rows: slice | Sequence[int] | Array = slice(None)) -> Array:
+        return self.mnist[rows] / 255
 
 
 @cache
@@ -47,14 +61,14 @@ def load_originals() -> tuple[Array, Array]:
         return file["images"], file["labels"].astype(np.int64)
 
 
-def load_digits() -> Digits:
+def load_digits() -> MnistDigits:
     """The 5000 digits, sorted by class, with the last 100 of each class held out."""
     images, y = load_originals()
-    return Digits(shrink(images / 255), y, held_out=np.arange(len(y)) % 500 >= 400)
+    return MnistDigits(shrink(images / 255), y, held_out=np.arange(len(y)) % 500 >= 400, mnist=images)
 
 
 @once
-def built_in_digits() -> Digits:
+def built_in_digits() -> MnistDigits:
     """The one copy that every visitor and every reader shares."""
     digits = load_digits()
     digits.X.flags.writeable = False
@@ -62,5 +76,6 @@ def built_in_digits() -> Digits:
 
 
 def transposed(X: Array) -> Array:
-    """Each image mirrored about its diagonal, (…, 400): row by row becomes column by column, and back."""
-    return X.reshape(*X.shape[:-1], SIDE, SIDE).swapaxes(-1, -2).reshape(X.shape)
+    """Each image mirrored about its diagonal, (…, s²): row by row becomes column by column, and back."""
+    side = isqrt(X.shape[-1])
+    return X.reshape(*X.shape[:-1], side, side).swapaxes(-1, -2).reshape(X.shape)

@@ -1,16 +1,17 @@
 """A network with what it was trained on, and so with what it may honestly claim on a set of digits."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 import nncore
-from nncore import Array, Network
-from thetalab.data.digits import Digits, built_in_digits
+from nncore import Array, Forward, Network
+from thetalab.data.digits import PIXELS, Digits, built_in_digits
 from thetalab.data.models import load_model, read_asset
 from thetalab.data.once import once
+from thetalab.data.own_model import OwnModel, chunks
 from thetalab.locale import N_, _
 
 TRAINING, HELD_OUT, EVERY, GUESSED = "training", "held-out", "every", "guessed"
@@ -19,17 +20,40 @@ TRAINING, HELD_OUT, EVERY, GUESSED = "training", "held-out", "every", "guessed"
 @dataclass(eq=False)
 class Model:
     title: str
-    net: Network
+    net: Network  # It always has 400 inputs.
     about: str = ""
     seen: WeakKeyDictionary[Digits, Array] = field(default_factory=WeakKeyDictionary)  # A mask over that set.
     guessed: bool = False  # Its file may have been misread, so its score is not the model's own.
     places: Mapping[str, object] = field(default_factory=dict)  # Of `about`, which is translated where it is shown.
+    own: OwnModel | None = None  # A user's model as it was trained, where `net` is only the nearest network to it.
     _answers: WeakKeyDictionary[Digits, Array] = field(default_factory=WeakKeyDictionary, init=False)
+
+    def forward(self, X: Array, originals: Array | None = None) -> Forward:
+        """The model's own pass over one image or many: X has their 400 pixels, and `originals` their 28×28 form.
+
+        Its first layer is always X, so that it can be drawn beside `net`.
+        """
+        if own := self.own and self.own.forward(X, originals):
+            return Forward(own.z, [np.atleast_2d(X), *own.a[1:]])
+        return self.net.forward(X)
+
+    def passes(self, digits: Digits) -> Iterator[Forward]:
+        """The model's own passes over a whole set, a part at a time."""
+        for rows in chunks(digits):
+            yield self.forward(digits.X[rows], digits.originals(rows) if self.own else None)
 
     def answers(self, digits: Digits) -> Array:
         if digits not in self._answers:
-            self._answers[digits] = self.net.predict(digits.X).astype(np.uint8)
+            self._answers[digits] = np.concatenate([part.answer for part in self.passes(digits)]).astype(np.uint8)
         return self._answers[digits]
+
+    def is_exact_on(self, digits: Digits) -> bool:
+        """False where these digits exist only at 20×20, so that `net` stands in for a model with 784 inputs."""
+        return not self.own or self.own.inputs == PIXELS or digits.originals([0]) is not None
+
+    def changed(self, change: Callable[[Network], Network]) -> Model:
+        """The model with the same change made to each of its networks, such as a unit switched off."""
+        return replace(self, net=change(self.net), own=self.own and replace(self.own, net=change(self.own.net)))
 
     def groups(self, digits: Digits) -> dict[str, Array]:
         """The masks that it is scored on, ending with the fairest. Only unseen digits are held out."""

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from thetalab.data.digits import Digits, built_in_digits
 from thetalab.data.models import MODELS
 from thetalab.data.scored import Model, shipped, templates
-from thetalab.locale import N_
 
 if TYPE_CHECKING:
     from thetalab.data.files import Weights
@@ -29,9 +28,8 @@ class Workspace:
         return replace(self, own_models=dict(self.own_models))
 
     def use_weights(self, weights: Weights, files: str) -> None:
-        about = N_("We cannot know which digits these weights were trained on, so none count as held out.")
         self.weights, self.weight_files = weights, files
-        self.own_models["loaded"] = Model(N_("Loaded"), weights.network, about, guessed=not weights.sure)
+        self.own_models["loaded"] = weights.model
 
     @property
     def digits(self) -> Digits:

@@ -13,7 +13,7 @@ from thetalab.data.files.course import FITS
 from thetalab.data.files.formats.containers import AnyPath, read_variables
 from thetalab.data.files.images import Labelled, find_images, looks_like_digits
 from thetalab.data.files.limits import MAX_IMAGES, dataset_budget
-from thetalab.data.files.networks.layer_search import find_networks
+from thetalab.data.files.networks.loose import loose_chains
 from thetalab.data.files.notes import Note, sentences
 from thetalab.data.files.pixels import check_bounds, pixel_range, survey, without_paper
 from thetalab.data.files.variables import Variable, enough_memory, listing, notes_on, refusal
@@ -50,21 +50,21 @@ class Source:
     inverted: bool = False
     clean: Callable[[Array], Array] | None = None  # Removes the paper, where that is not plain white or black.
 
+    def upright(self, stored: Array, by_columns: bool, inverted: bool) -> Array:
+        """Some of the stored images, (m, s, s), upright and with ink from 0 to 1."""
+        images = (stored.swapaxes(1, 2) if by_columns != self.by_columns else stored).astype(np.float64, order="C")
+        images -= self.low
+        images /= self.high - self.low
+        if self.clean:
+            images = self.clean(images)
+        return 1 - images if inverted != self.inverted else images
+
     def images(self, by_columns: bool, inverted: bool, rows: slice | Array = slice(None)) -> Array:
         """The rows of X, (m, 400)."""
         stored = self.stored.images[rows]
-        side = stored.shape[1]
-        X, step = np.empty((len(stored), PIXELS)), max(BATCH // side**2, 1)
+        X, step = np.empty((len(stored), PIXELS)), max(BATCH // stored.shape[1] ** 2, 1)
         for start in range(0, len(X), step):
-            batch = stored[start : start + step]
-            batch = (batch.swapaxes(1, 2) if by_columns != self.by_columns else batch).astype(np.float64, order="C")
-            batch -= self.low
-            batch /= self.high - self.low
-            if self.clean:
-                batch = self.clean(batch)
-            if inverted != self.inverted:
-                batch = 1 - batch
-            X[start : start + step] = resized(batch)
+            X[start : start + step] = resized(self.upright(stored[start : start + step], by_columns, inverted))
         return X
 
 
@@ -86,6 +86,12 @@ class Dataset(Digits):
     label_first: bool | None  # None unless both the first and the last column could be the label.
     sources: tuple[Source, ...] = field(repr=False)
     findings: tuple[Note, ...] = field(repr=False)
+
+    def originals(self, rows: slice | Sequence[int] | Array = slice(None)) -> Array | None:
+        source = pick(self.sources, self.label_first)
+        if source.stored.images.shape[1] != MNIST_SIDE:
+            return None
+        return source.upright(source.stored.images[rows], self.by_columns, self.inverted)
 
     @property
     def notes(self) -> list[str]:
@@ -141,8 +147,7 @@ def interpret(
 ) -> Dataset:
     source = pick(sources, first)
     X, labels = source.images(by_columns, inverted), source.stored.labels.astype(np.int64)
-    if len(sources) == 1 and source.stored.images.shape[1] in (SIDE, MNIST_SIDE):
-        # Transposing and inverting commute with the resize, so X can stand in for the file's own pixels.
+    if len(sources) == 1 and source.stored.images.shape[1] == SIDE:  # X can stand in for the file's own pixels.
         stored = replace(source.stored, images=X.reshape(-1, SIDE, SIDE), labels=labels)
         sources = [Source(stored, 0, 1, by_columns, inverted)]
     y = (labels + shift) % CLASSES
@@ -203,7 +208,7 @@ def dataset_in(variables: Sequence[Variable], max_images: int) -> Dataset:
         check_labels(readings[0].labels, variables)
     except InputError:
         has_layer = any(PIXELS + 1 in v.values.shape and v.values.min() < 0 for v in variables)
-        if (has_layer or find_networks(variables)) and not any(map(looks_like_digits, variables)):
+        if (has_layer or loose_chains(variables)) and not any(map(looks_like_digits, variables)):
             reason = N_("this looks like weights, not a data set: it has {arrays}. Open it as weights.")
             raise refusal(variables, _(reason, arrays=listing(variables))) from None
         raise

@@ -13,6 +13,7 @@ from thetalab.data.digits import CLASSES, PIXELS, Digits, built_in_digits, trans
 from thetalab.data.files.course import convert_thetas, course_labels
 from thetalab.data.files.formats.containers import AnyPath
 from thetalab.data.files.formats.matlab import EXPORT_HEADER
+from thetalab.data.scored import Model
 
 VERSION_KEY = "thetalab_format"
 NPZ_VERSION = 2
@@ -90,9 +91,10 @@ def report_csv(y: Array, answers: Array) -> bytes:
     return csv_bytes(["digit", "precision", "recall", "f1", "support"], rows)
 
 
-def predictions_csv(digits: Digits, net: Network) -> bytes:
+def predictions_csv(digits: Digits, net: Network | Model) -> bytes:
     """Each image's label, the model's answer and its ten outputs."""
-    forward = net.forward(digits.X)
-    results = zip(digits.y.tolist(), forward.answer.tolist(), forward.output.tolist(), strict=True)
+    model = net if isinstance(net, Model) else Model("", net)
+    outputs = np.vstack([part.output for part in model.passes(digits)])
+    results = zip(digits.y.tolist(), model.answers(digits).tolist(), outputs.tolist(), strict=True)
     rows = ([i, y, answer, int(y == answer), *(f"{x:.6g}" for x in h)] for i, (y, answer, h) in enumerate(results))
     return csv_bytes(["sample", "label", "answer", "correct", *(f"h{digit}" for digit in range(CLASSES))], rows)

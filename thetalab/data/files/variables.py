@@ -14,6 +14,8 @@ from thetalab.data.files.notes import Note
 from thetalab.locale import N_, _
 
 KERAS_CONFIG = "model_config"  # The name of the JSON in which Keras describes a model.
+# Where users note a model's hidden activation beside its weights.
+ACTIVATION_KEY = re.compile(r"(?i)(^|[./])(hidden_)?(activation|nonlinearity)(_fn|_function|_name)?$")
 ABOUT = N_("{file}: {message}")
 
 

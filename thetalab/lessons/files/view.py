@@ -10,10 +10,14 @@ from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
 from thetalab.lessons.files.explanations import explanations
 from thetalab.lessons.files.state import FileState
-from thetalab.locale import _
+from thetalab.locale import N_, _
 from thetalab.views import digit_figures, model_figures, raster
 from thetalab.views.markup import Child, bold, box, tag
 from thetalab.views.text import shape
+
+ONLY_SMALL = N_(
+    "Your digits have no 28×28 form. So this score is that of the nearest network with 400 inputs, not the model’s own."
+)
 
 
 def _found(label: str, names: str, notes: list[str]) -> Markup:
@@ -46,7 +50,7 @@ class Files(FileState):
             f"{self.model}.mat": lambda: files.weights_bytes(model.net, ".mat"),
             f"{self.model}.npz": lambda: files.weights_bytes(model.net, ".npz"),
             f"{self.model}-report.csv": lambda: files.report_csv(digits.y[mask], model.answers(digits)[mask]),
-            f"{self.model}-predictions.csv": lambda: files.predictions_csv(digits, model.net),
+            f"{self.model}-predictions.csv": lambda: files.predictions_csv(digits, model),
             "ex3data1.mat": lambda: files.dataset_bytes(digits),
         }[name]()
 
@@ -78,11 +82,12 @@ class Files(FileState):
         )
         return self.card(
             "weights",
-            c.aside(_("Your weights"), shape(net.sizes, "-")),
+            c.aside(_("Your weights"), shape(weights.chain.sizes, "-")),
             chooser,
             self.stats(self.workspace.model("loaded").accuracies(self.digits), _("Accuracy of your weights"))
             if weights.sure
             else c.note(_("We are not sure how to read this file. Check the choices below."), css="warning"),
+            not weights.model.is_exact_on(self.digits) and c.note(_(ONLY_SMALL), css="warning"),
             box("strip", images),
             _found(_("How the weights were read"), self.workspace.weight_files, weights.notes),
             box("options", [_option(name, option) for name, option in weights.options.items()]),

@@ -16,7 +16,8 @@ from numpy.typing import DTypeLike
 from nncore import Array
 from thetalab.data.errors import InputError
 from thetalab.data.files.limits import MAX_DESCRIPTION, Budget
-from thetalab.data.files.variables import Variable, name_order, not_real, text_variable
+from thetalab.data.files.refusals import unknown_numbers
+from thetalab.data.files.variables import ACTIVATION_KEY, Variable, name_order, not_real, text_variable
 from thetalab.locale import N_, _
 
 PICKLE = N_(
@@ -25,9 +26,9 @@ PICKLE = N_(
     "as in numpy.savez('mine.npz', Theta1=Theta1, y=y.astype(int))."
 )
 IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
-BFLOAT16 = "V2"  # numpy has no such type, so it is read as two bytes.
-TENSOR_TYPES = {f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "FIU" for size in (1, 2, 4, 8)}
-TENSOR_TYPES |= {"BF16": BFLOAT16, "BOOL": "u1"}
+BFLOAT16, FLOAT8 = "V2", "V1"  # numpy has no such types, so it keeps them as plain bytes.
+TENSOR_TYPES = {f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "IU" for size in (1, 2, 4, 8)}
+TENSOR_TYPES |= {"F16": "<f2", "F32": "<f4", "F64": "<f8", "BF16": BFLOAT16, "BOOL": "u1"}
 NPY_HEADER_SIZES = {npy.magic(1, 0): "<H", npy.magic(2, 0): "<I", npy.magic(3, 0): "<I"}
 PIECE = 1 << 20
 
@@ -74,7 +75,11 @@ def read_npy(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
         if dtype.kind not in "biufc":
             budget.charge_bytes(prod(shape) * dtype.itemsize)
         values = read_array(stream, dtype, shape, by_columns, budget)
-        if dtype.kind in "SU" and values.ndim == 1 and np.strings.isdigit(values).all():
+        if dtype == BFLOAT16:
+            values = from_bfloat16(values)
+        elif dtype == FLOAT8:
+            raise unknown_numbers("float8")
+        elif dtype.kind in "SU" and values.ndim == 1 and np.strings.isdigit(values).all():
             values = values.astype(float)  # OpenML's MNIST has its labels as text.
         if dtype.kind == "U" and not shape:
             yield text_variable("", values.tobytes().decode("utf-32-le").rstrip("\0"))
@@ -95,10 +100,12 @@ def read_safetensors(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
     """The length of some JSON, which gives each tensor's type, shape and place. The tensors follow without gaps."""
     (size,) = unpack(stream, "<Q")
     header = json.loads(b"".join(pieces(stream, min(size, MAX_DESCRIPTION))))
-    header.pop("__metadata__", None)
-    found = []
+    notes = header.pop("__metadata__", None) or {}
+    found = [text_variable(key, str(text)) for key, text in notes.items() if ACTIVATION_KEY.search(key)]
     for name, entry in sorted(header.items(), key=lambda item: item[1]["data_offsets"]):
         budget.charge_variable()
+        if entry["dtype"] not in TENSOR_TYPES:
+            raise unknown_numbers(entry["dtype"].replace("F8_", "float8_").lower())
         start, shape = stream.tell() - 8 - size, tuple(map(index, entry["shape"]))
         values = read_array(stream, TENSOR_TYPES[entry["dtype"]], shape, False, budget)
         if entry["data_offsets"] != [start, start + values.nbytes]:

@@ -1,6 +1,7 @@
 """Formats that we do not read, by their first bytes, and the way forward from each."""
 
 from thetalab.data.files.formats.binary import PICKLE
+from thetalab.data.files.refusals import CONVOLUTIONAL
 from thetalab.locale import N_
 
 UNKNOWN = N_("it is not in a format that ThetaLab reads. Choose a .mat, .npz, .npy, CSV, IDX, Keras or PyTorch file.")
@@ -8,6 +9,7 @@ SPREADSHEET = N_("it is a spreadsheet or an office document. Save the sheet as C
 FOREIGN = {
     rb"version https://git-lfs": N_("it is a Git LFS pointer, not the file itself. Fetch it with git lfs pull."),
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|\?xml)": N_("it is a web page. Download the raw file instead."),
+    rb"(?s)\x80[\x02-\x05].*Conv[123][dD]": CONVOLUTIONAL,
     # The last two are joblib's compressed pickles.
     rb"\x80[\x02-\x05]|\([dl]p\d|c(numpy|copy_reg)|x[\x01\x9c\xda]|x\^(?s:.{0,200})[\0-\x08]": PICKLE,
     rb"(?s)\x08\x01\x12|.{4}TFL3": N_(

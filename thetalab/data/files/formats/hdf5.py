@@ -44,7 +44,8 @@ def walk(node: Any, name: str) -> Iterator[tuple[str, Any]]:
             yield from walk(node.file[node[index]], f"{name}{{{k}}}")
     else:
         is_text = node.attrs.get("MATLAB_class") == b"char" or "MATLAB_empty" in node.attrs
-        yield name, node if node.dtype.kind in "biuf" and not is_text else None
+        is_numeric = node.dtype.kind in "biuf" or node.dtype in ("V1", "V2")  # Keras's float8 and bfloat16.
+        yield name, node if is_numeric and not is_text else None
 
 
 def main(source: str, target: str, numbers: int, variables: int) -> None:

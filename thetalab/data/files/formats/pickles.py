@@ -4,7 +4,6 @@ Nothing is imported, called or hashed, so the result is only numbers, text, list
 """
 
 import pickletools
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import IO, Any
 
@@ -25,8 +24,8 @@ class Asked:
         self.items += items
 
 
-def read_pickle(stream: IO[bytes], check_name: Callable[[str], None]) -> Any:
-    """The next pickle, of protocol 2 or later. `check_name` raises for a class or function that may not occur."""
+def read_pickle(stream: IO[bytes], names: list[str]) -> Any:
+    """The next pickle, of protocol 2 or later. Each class and function that it asks for is added to `names`."""
     stack: list[Any] = []
     marks: list[int] = []
     memo: dict[int, Any] = {}
@@ -47,7 +46,7 @@ def read_pickle(stream: IO[bytes], check_name: Callable[[str], None]) -> Any:
                 stack.append(memo[argument])
             case "GLOBAL" | "STACK_GLOBAL":
                 dotted = ".".join(argument.split(" ") if argument else take(-2))
-                check_name(dotted)
+                names.append(dotted)
                 stack.append(Asked(dotted))
             case "REDUCE" | "NEWOBJ":
                 function, arguments = take(-2)

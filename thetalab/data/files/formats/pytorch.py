@@ -16,7 +16,9 @@ from thetalab.data.errors import InputError
 from thetalab.data.files.formats.binary import BFLOAT16, from_bfloat16, pieces, unpack
 from thetalab.data.files.formats.pickles import Asked, read_pickle
 from thetalab.data.files.limits import MAX_DESCRIPTION, MAX_NESTING, Budget
-from thetalab.data.files.variables import Variable
+from thetalab.data.files.refusals import CONVOLUTIONAL, MAX_NAME, cannot_run, unknown_numbers
+from thetalab.data.files.torch_layers import unknown_layers
+from thetalab.data.files.variables import ACTIVATION_KEY, Variable, text_variable
 from thetalab.locale import N_, _
 
 OLD_MAGIC = re.compile(rb"(?s)\x80[\2-\5](\x95.{8})?\x8a\nl\xfc\x9cF\xf9 j\xa8P\x19")
@@ -27,29 +29,42 @@ TENSORS = ("torch._utils._rebuild_tensor", "torch._utils._rebuild_tensor_v2")
 PARAMETER = "torch._utils._rebuild_parameter"
 # What checkpoints hold beside their tensors. It is passed over.
 EXTRAS = re.compile(
-    r"collections\.(OrderedDict|defaultdict|Counter)|argparse\.Namespace|pathlib\.(_local\.)?\w+Path|_codecs\.encode"
-    r"|(builtins|__builtin__)\.(set|list|dict|int|long|float|bytes)|torch\.(Size|device|b?float\d+)"
-    r"|numpy\.(dtype|ndarray|_?core\.multiarray\.(scalar|_reconstruct))"
+    r"(collections|datetime|decimal|fractions|uuid|pathlib(\._local)?)\.\w+|time\.struct_time|zoneinfo\.ZoneInfo.*"
+    r"|argparse\.Namespace|types\.SimpleNamespace|_codecs\.encode"
+    r"|(builtins|__builtin__)\.((frozen)?set|list|tuple|dict|int|long|float|complex|bytes|bytearray|x?range|slice)"
+    r"|torch\.(Size|device|b?float\d+|u?int\d+|bool|torch_version\.TorchVersion)"
+    r"|numpy\.(dtype|ndarray|_?core\.(multiarray\.(scalar|_reconstruct)|numeric\._frombuffer))"
 )
+OTHER_NUMBERS = re.compile(r"torch\..*?(float[48]\w*|Q\w*Int\d|qint\d+|Complex\w*?(?=Storage)|sparse)")
+NUMBERED_ENTRY = re.compile(r"(^|/)\d+(/|$)")
 WHOLE_MODEL = N_(
     "it holds {name}, as a whole saved model does. That is code, and is never run. Save only the weights, with "
     "torch.save(model.state_dict(), 'mine.pt'), or call thetalab.from_model(model) in Python."
 )
 
 
-def check_name(name: str) -> None:
-    if name not in (*STORAGES, *TENSORS, PARAMETER) and not EXTRAS.fullmatch(name):
-        raise InputError(_(WHOLE_MODEL, name=name[:80]))
+def check_names(names: list[str]) -> None:
+    """Refuse a pickle that asks for more than tensors and plain values. The deepest cause is the one to give."""
+    others = [name for name in names if name not in (*STORAGES, *TENSORS, PARAMETER) and not EXTRAS.fullmatch(name)]
+    if layers := unknown_layers(others):
+        raise InputError(cannot_run(layers[0]))
+    if numbers := next(filter(None, map(OTHER_NUMBERS.match, others)), None):
+        raise unknown_numbers(numbers[1])
+    if others:
+        raise InputError(_(WHOLE_MODEL, name=others[0]))
 
 
 def next_pickle(stream: IO[bytes]) -> Any:
     start, window = stream.tell(), io.BytesIO(stream.read(MAX_DESCRIPTION))
+    names: list[str] = []
     try:
-        found = read_pickle(window, check_name)
+        found = read_pickle(window, names)
     except ValueError:
         if window.tell() == MAX_DESCRIPTION:
             raise InputError(_("it holds too much beside its tensors. Save model.state_dict() alone.")) from None
         raise
+    finally:  # Also for a pickle that breaks off, since what it has asked for so far tells more than "damaged".
+        check_names([name[:MAX_NAME] for name in dict.fromkeys(names)])
     stream.seek(start + window.tell())
     return found
 
@@ -63,19 +78,28 @@ def members(node: Any) -> list[tuple[Any, Any]]:
     return list(zip(node.items[::2], node.items[1::2], strict=True))
 
 
-def tensors_in(node: Any, path: tuple[str, ...], seen: set[int], budget: Budget) -> Iterator[tuple[str, Any]]:
-    """The name and the arguments of each tensor. A list may hold itself, so each is entered once."""
+def leaves(node: Any, path: tuple[str, ...], seen: set[int], budget: Budget) -> Iterator[tuple[str, Any]]:
+    """The name of each text, and the name and the arguments of each tensor. A list may hold itself."""
     if isinstance(node, Asked) and node.name == PARAMETER:
         node = node.arguments[0]
-    if isinstance(node, Asked) and node.name in TENSORS:
-        yield "/".join(path), node.arguments
+    if isinstance(node, str):
+        yield "/".join(path), node
+    elif isinstance(node, Asked) and node.name in TENSORS:
+        yield "/".join(path), tuple(node.arguments)
     elif isinstance(node, Asked | list | tuple) and id(node) not in seen and len(path) < MAX_NESTING:
         seen.add(id(node))
         pairs = members(node)
         budget.charge((len(pairs),))
         for key, value in pairs:
             if isinstance(key, str | int):
-                yield from tensors_in(value, (*path, key[:200] if isinstance(key, str) else str(key)), seen, budget)
+                yield from leaves(value, (*path, key[:MAX_NAME] if isinstance(key, str) else str(key)), seen, budget)
+
+
+def contents(pickled: Any, budget: Budget) -> tuple[list[tuple[str, Any]], list[Variable]]:
+    """The tensors, and any text that names the model's activation."""
+    found = list(leaves(pickled, (), set(), budget))
+    texts = [text_variable(name, leaf) for name, leaf in found if isinstance(leaf, str) and ACTIVATION_KEY.search(name)]
+    return [(name, leaf) for name, leaf in found if isinstance(leaf, tuple)], texts
 
 
 def storage_of(arguments: Any) -> tuple[str, np.dtype[Any], int]:
@@ -94,7 +118,7 @@ def read_run(stream: IO[bytes], size: int, budget: Budget) -> bytes:
 def variables_of(tensors: list[tuple[str, Any]], runs: Mapping[str, bytes], budget: Budget) -> Iterator[Variable]:
     for name, arguments in tensors:
         (key, dtype, _length), (offset, shape, steps) = storage_of(arguments), arguments[1:4]
-        if not shape:  # A single number, of which a history of training has thousands.
+        if not shape and NUMBERED_ENTRY.search(name):  # A history of training has thousands of single numbers.
             continue
         if len(shape) > MAX_NESTING or not all(isinstance(n, int) and 0 <= n < 2**31 for n in (offset, *shape, *steps)):
             raise ValueError(name)
@@ -119,19 +143,21 @@ def pytorch_folder(archive: zipfile.ZipFile) -> str:
 
 def read_pytorch(archive: zipfile.ZipFile, folder: str, budget: Budget) -> Iterator[Variable]:
     if f"{folder}constants.pkl" in archive.namelist():
+        if any("torch/nn/modules/conv" in name for name in archive.namelist()):
+            raise InputError(_(CONVOLUTIONAL))
         raise InputError(_(WHOLE_MODEL, name="TorchScript"))
     with archive.open(f"{folder}data.pkl") as stream:
-        tensors = list(tensors_in(next_pickle(stream), (), set(), budget))
+        tensors, texts = contents(next_pickle(stream), budget)
     runs = {}
     for key, dtype, length in {storage_of(arguments) for _name, arguments in tensors}:
         with archive.open(f"{folder}data/{key}") as stream:
             runs[key] = read_run(stream, length * dtype.itemsize, budget)
-    yield from variables_of(tensors, runs, budget)
+    yield from (*variables_of(tensors, runs, budget), *texts)
 
 
 def read_old_pytorch(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
     _magic, _version, _computer, content, keys = (next_pickle(stream) for _count in range(5))
-    tensors = list(tensors_in(content, (), set(), budget))
+    tensors, texts = contents(content, budget)
     sizes = {key: dtype.itemsize for key, dtype, _length in (storage_of(arguments) for _name, arguments in tensors)}
     runs = {key: read_run(stream, unpack(stream, "<Q")[0] * sizes[key], budget) for key in map(str.strip, keys)}
-    yield from variables_of(tensors, runs, budget)
+    yield from (*variables_of(tensors, runs, budget), *texts)

@@ -1,8 +1,7 @@
-"""The JSON in which Keras 2 and 3 describe a model: its layers in order, with their activations."""
+"""The JSON in which Keras 2 and 3 describe a model: its layers in order, with their settings."""
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,42 +9,24 @@ import numpy as np
 
 from thetalab.data.errors import InputError
 from thetalab.data.files.limits import MAX_NESTING
-from thetalab.data.files.networks.candidates import Candidate, Scale, Step
-from thetalab.data.files.networks.layer_search import Layer
-from thetalab.data.files.networks.modules import EPSILON, NUMBERED, Module
-from thetalab.data.files.networks.refusals import damaged, unsupported
-from thetalab.data.files.variables import Variable, natural, refusal
+from thetalab.data.files.networks.chain import Chain, Layer, Scale, Step
+from thetalab.data.files.networks.keras_layers import BLOCKS, PASSED, activation_of, check_layer
+from thetalab.data.files.networks.named import EPSILON, NUMBERED, Module
+from thetalab.data.files.refusals import CONVOLUTION, MAX_NAME, damaged, unsupported
+from thetalab.data.files.variables import KERAS_CONFIG, Variable, natural, refusal
 from thetalab.locale import N_, _
 
-# These change nothing once training is over.
-PASSED = re.compile(r"InputLayer|Flatten|Reshape|Identity|\w*Dropout\w*|GaussianNoise|Random\w+|ActivityRegularization")
 OPTIONAL = {"bias": "use_bias", "gamma": "scale", "beta": "center"}  # The setting that says whether an array exists.
 MAX_CLASSES = 3_000  # Each layer names about five: its own, and those of its settings.
 LISTS = ("layers", "_layer_checkpoint_dependencies")
 type Path = tuple[str, ...]
 
 
-def layers_of(model: Any) -> list[Any]:
+def layers_of(block: Any) -> list[Any]:
     """Empty for a single layer, and for a model that is a class of the user's own."""
-    config = model["config"]
+    config = block["config"]
     layers = config if isinstance(config, list) else config.get("layers", [])
     return [layer for layer in layers if isinstance(layer, dict)]
-
-
-def activation_of(setting: Any) -> str:
-    """An activation is given by name, as a function or as a layer."""
-    if isinstance(setting, dict):
-        return activation_of(setting["config"] if setting["class_name"] == "function" else layer_activation(setting))
-    return str(setting or "linear").removesuffix("_v2").removeprefix("log_")[:80]
-
-
-def layer_activation(layer: Any) -> str:
-    kind, config = layer["class_name"], layer["config"]
-    if kind == "ReLU" and (
-        config.get("max_value") is not None or config.get("negative_slope") or config.get("threshold")
-    ):
-        return "ReLU(max_value, negative_slope, threshold)"
-    return {"ReLU": "relu", "Softmax": "softmax"}.get(kind, kind)
 
 
 def numbers_of(setting: Any) -> Any:
@@ -54,84 +35,95 @@ def numbers_of(setting: Any) -> Any:
     return np.array(setting, float).ravel()
 
 
+def path_of(module: Module) -> Path:
+    parts = module.name.split("/")
+    start = next((k for k, part in enumerate(parts) if part in LISTS), 0) if module.is_numbered else 0
+    return tuple(part for part in parts[start:] if not (module.is_numbered and part in LISTS))
+
+
 class Description:
-    """A model's JSON beside its arrays."""
+    """A model's JSON beside its arrays. Each layer takes its arrays out of those that are left."""
 
     def __init__(self, source: Variable, modules: Sequence[Module]) -> None:
         self.source = source
-        self.modules = {self.path_of(module): module for module in modules}
+        self.left = {path_of(module): module for module in modules}
+        self.used: set[Variable] = set()
 
-    @staticmethod
-    def path_of(module: Module) -> Path:
-        parts = module.name.split("/")
-        start = next((k for k, part in enumerate(parts) if part in LISTS), 0) if module.is_numbered else 0
-        return tuple(part for part in parts[start:] if not (module.is_numbered and part in LISTS))
-
-    def places(self, within: Path, kind: str) -> list[Path]:
+    def next_place(self, within: Path, kind: str) -> Path:
         """A .keras file keeps arrays by their layer's class, not by its name: dense, dense_1, dense_2."""
-        names = {path[len(within)] for path in self.modules if path[: len(within)] == within != path}
-        return [(*within, name) for name in sorted(names, key=natural) if re.sub(r"[\d_]", "", name) == kind.lower()]
+        names = {path[len(within)] for path in self.left if path[: len(within)] == within != path}
+        alike = [name for name in names if re.sub(r"[\d_]", "", name) == kind.lower()]
+        return (*within, min(alike, key=natural, default=""))
 
-    def module(self, layer: Any, place: Path) -> Module:
-        config = layer["config"]
-        if place in self.modules and self.modules[place].is_numbered:
-            roles = [role for role in NUMBERED[layer["class_name"]] if config.get(OPTIONAL.get(role), True)]
-            return Module(config["name"], self.modules.pop(place).named(roles).parts)
-        path = min((p for p in self.modules if config["name"] in p), key=lambda p: p.index(config["name"]))
-        return Module(config["name"], self.modules.pop(path).parts)
+    def take(self, layer: Any, place: Path, blocks: Sequence[str]) -> Layer | Scale:
+        """An .h5 file has the layer's name in its path, and those of the blocks around it."""
+        config, name = layer["config"], layer["config"]["name"]
+        roles = [role for role in NUMBERED[layer["class_name"]] if config.get(OPTIONAL.get(role), True)]
+        if not (place in self.left and self.left[place].is_numbered):
+            paths = [path for path in self.left if name in path]
+            place = min(paths, key=lambda path: (-sum(block in path for block in blocks), path.index(name)))
+        module = Module(name, self.left.pop(place).with_names(roles).parts)
+        step = module.step(config.get("epsilon"))
+        if module.parts.keys() != {*roles} or (isinstance(step, Layer) and step.units != config["units"]):
+            raise damaged([self.source])
+        self.used.update(module.parts.values())
+        return step
 
-    def check_row(self, model: Any) -> None:
+    def check_links(self, block: Any) -> None:
         """In a functional model each layer must take the one before it, and nothing else."""
-        layers = layers_of(model)
-        if not isinstance(model["config"], dict) or "output_layers" not in model["config"]:
+        layers = layers_of(block)
+        if not isinstance(block["config"], dict) or "output_layers" not in block["config"]:
             return
-        takers = [*(layer["inbound_nodes"] for layer in layers[1:]), model["config"]["output_layers"]]
+        takers = [*(layer["inbound_nodes"] for layer in layers[1:]), block["config"]["output_layers"]]
         for layer, taker in zip(layers, takers, strict=True):
             taken = re.findall(r'\[("(?:[^"\\]|\\.)*"), \d+, \d+', json.dumps(taker))
             if set(taken) != {json.dumps(layer["name"])} or (len(taken) > 1 and not layers_of(layer)):
                 reason = N_("its layers branch or join at {name}. Train a model in which each layer feeds the next.")
-                raise refusal([self.source], _(reason, name=str(layer["name"])[:80]))
+                raise refusal([self.source], _(reason, name=str(layer["name"])[:MAX_NAME]))
 
-    def steps(self, model: Any, within: Path = (), depth: int = 0) -> Iterator[Step]:
-        self.check_row(model)
-        seen = Counter[str]()
-        for layer in layers_of(model):
+    def steps(self, block: Any, within: Path = (), blocks: tuple[str, ...] = ()) -> Iterator[Step]:
+        self.check_links(block)
+        for layer in layers_of(block):
+            check_layer(layer, self.source)
             kind, config = layer["class_name"], layer["config"]
-            place = next(iter(self.places(within, kind)[seen[kind] :]), (*within, ""))
-            if layers_of(layer) and depth < MAX_NESTING:
-                seen[kind] += 1
-                yield from self.steps(layer, place, depth + 1)
-            elif kind == "Dense":
-                dense = self.module(layer, place).step()
-                if not isinstance(dense, Layer) or dense.units != config["units"]:
-                    raise ValueError(kind)
-                yield from (dense, activation_of(config["activation"]))
-            elif kind == "Normalization" and config.get("mean") is not None and not config.get("invert"):
+            place = self.next_place(within, kind)
+            if kind in BLOCKS:
+                if len(blocks) == MAX_NESTING:
+                    raise unsupported([self.source], kind)
+                yield from self.steps(layer, place, (*blocks, config["name"]))
+            elif kind == "Normalization" and config.get("mean") is not None:
                 factor = 1 / np.sqrt(numbers_of(config["variance"]) + EPSILON["variance"])
                 yield Scale(config["name"], factor, -factor * numbers_of(config["mean"]))
-            elif kind in NUMBERED and not config.get("invert"):
-                yield self.module(layer, place).step(config.get("epsilon"))
             elif kind == "Rescaling":
                 yield Scale(config["name"], numbers_of(config["scale"]), numbers_of(config["offset"]))
-            elif kind in ("Activation", "ReLU", "Softmax"):
-                yield activation_of(config["activation"] if kind == "Activation" else layer)
-            elif not PASSED.fullmatch(kind):
-                raise unsupported([self.source], kind)
+            elif kind not in PASSED:
+                if kind in NUMBERED:
+                    yield self.take(layer, place, blocks)
+                yield activation_of(
+                    config.get("activation") if kind in (*NUMBERED, "Activation") else layer, self.source
+                )
 
 
-def keras_candidates(source: Variable, modules: Sequence[Module]) -> list[Candidate]:
-    """The one network that the JSON describes. There is none if the model is a class of the user's own."""
+def keras_chains(variables: Sequence[Variable], modules: Sequence[Module]) -> list[Chain]:
+    """The one network that the JSON describes. There is none without JSON, or for a class of the user's own."""
+    if not (source := next((v for v in variables if v.text and v.name.endswith(KERAS_CONFIG)), None)):
+        return []
+    if source.text.count('"class_name"') > MAX_CLASSES:
+        raise refusal([source], _("it describes too many layers. Use a smaller model."))
+    description = Description(source, modules)
     try:
         model = json.loads(source.text)
-        if source.text.count('"class_name"') > MAX_CLASSES:
-            raise refusal([source], _("it describes too many layers. Use a smaller model."))
-        kinds = [layer["class_name"] for layer in layers_of(model)]
-        if convolution := next((kind for kind in kinds if "Conv" in kind), None):
-            raise unsupported([source], convolution)
+        for layer in layers_of(model):  # Whatever else is wrong with a convolutional model, this is the cause.
+            if CONVOLUTION.search(layer["class_name"]):
+                raise unsupported([source], layer["class_name"])
+        if model["class_name"] not in BLOCKS:
+            return []
+        check_layer(model, source)
         with np.errstate(all="ignore"):
-            candidate = Candidate(tuple(Description(source, modules).steps(model)))
+            steps = tuple(description.steps(model))
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError) as error:
         raise damaged([source]) from error
-    return [candidate] if candidate.layers else []
+    chain = Chain(steps, frozenset(description.used))
+    return [chain] if chain.layers else []

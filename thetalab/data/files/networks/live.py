@@ -9,45 +9,37 @@ import numpy as np
 
 from nncore import Array
 from thetalab.data.errors import InputError
-from thetalab.data.files.networks.candidates import Candidate, Scale, Step
-from thetalab.data.files.networks.choice import choose
-from thetalab.data.files.networks.layer_search import Layer
-from thetalab.data.files.networks.modules import Module
-from thetalab.data.files.networks.reader import weights_in
-from thetalab.data.files.networks.refusals import unsupported
+from thetalab.data.files.networks.chain import Chain, Layer, Scale, Step, fold
+from thetalab.data.files.networks.named import Module
+from thetalab.data.files.networks.reader import SYNONYMS, weights_in, weights_of
 from thetalab.data.files.networks.weights import Weights
+from thetalab.data.files.refusals import unknown_numbers, unknown_setting, unsupported
+from thetalab.data.files.torch_layers import TORCH_ACTIVATIONS, TORCH_PASSED, TORCH_WEIGHTED, unknown_layers
 from thetalab.data.files.variables import KERAS_CONFIG, Variable, refusal, text_variable
 from thetalab.locale import _
 
-TORCH_ACTIVATIONS = {
-    "ReLU": "relu",
-    "Tanh": "tanh",
-    "Sigmoid": "sigmoid",
-    "Softmax": "softmax",
-    "LogSoftmax": "softmax",
-}
-TORCH_PASSED = ("Flatten", "Unflatten", "Identity", "Dropout", "Dropout1d", "Dropout2d", "AlphaDropout")
-TORCH_WEIGHTED = ("Linear", "BatchNorm1d")
-SKLEARN_ACTIVATIONS = {"logistic": "sigmoid", "identity": "linear"}
+REGRESSIONS = ("LogisticRegression", "LogisticRegressionCV")
+ESTIMATORS = (*REGRESSIONS, "MLPClassifier", "OneVsRestClassifier", "StandardScaler", "MinMaxScaler")
+KNOWN_HOOKS = ("torch.nn.utils.prune", "torch.nn.utils.weight_norm")  # What they do shows in the state_dict.
 
 
 def from_model(model: Any) -> Weights:
     """A trained Keras, PyTorch or scikit-learn model, or a `state_dict`, as `read_weights` would give it."""
     name = type(model).__name__
     if hasattr(model, "get_weights") and hasattr(model, "layers"):
-        variables = list(keras_variables(model, name))
+        variables = list(keras_variables(model, "", name))
         if variables:
             with suppress(NotImplementedError, TypeError, ValueError):  # A class of the user's own may have no JSON.
                 variables.append(replace(text_variable(KERAS_CONFIG, model.to_json()), file=name))
     elif hasattr(model, "state_dict") and hasattr(model, "modules"):
-        variables = torch_variables(model.state_dict(), name)
-        check_torch_layers(model, name)
+        check_torch_layers(list(model.modules()), name)
+        variables = list(torch_variables(model.state_dict(), name))
         if variables and (steps := torch_steps(model, "model", name)):
-            return choose([Candidate(tuple(steps))])
+            return weights_of_steps(steps, name)
     elif isinstance(model, Mapping):
-        variables = torch_variables(model, name)
+        variables = list(torch_variables(model, name))
     elif hasattr(model, "get_params") and hasattr(model, "predict"):
-        return choose([Candidate(tuple(sklearn_steps(model, name)))])
+        return weights_of_steps(list(sklearn_steps(model, name)), name)
     else:
         raise refusal([name], _("it is not a Keras, PyTorch or scikit-learn model. For a file, use read_weights."))
     if not variables:
@@ -59,36 +51,54 @@ def untrained(name: str) -> InputError:
     return refusal([name], _("it has no weights yet. Train it first."))
 
 
-def keras_variables(layer: Any, name: str) -> Iterator[Variable]:
-    """Named as in Keras's own .h5."""
-    if hasattr(layer, "layers"):
-        for inner in layer.layers:
-            yield from keras_variables(inner, name)
-    else:
-        for weight, values in zip(layer.weights, layer.get_weights(), strict=True):
-            yield Variable(f"{layer.name}/{getattr(weight, 'path', weight.name)}", np.array(values, float), name)
+def weights_of_steps(steps: list[Step], name: str) -> Weights:
+    if not (chain := Chain(tuple(steps))).layers:
+        raise untrained(name)
+    return weights_of([chain])
 
 
-def torch_variables(state: Mapping[str, Any], name: str) -> list[Variable]:
+def keras_variables(layer: Any, path: str, name: str) -> Iterator[Variable]:
+    """Named as in Keras's own .h5. A block may have weights of its own, beside those of its layers."""
+    inner_layers = getattr(layer, "layers", [])
+    for inner in inner_layers:
+        yield from keras_variables(inner, f"{path}{inner.name}/", name)
+    theirs = {id(weight) for inner in inner_layers for weight in getattr(inner, "weights", ())}
+    for k, weight in enumerate(getattr(layer, "weights", ())):
+        if id(weight) not in theirs:
+            yield Variable(path + getattr(weight, "path", weight.name), np.array(layer.get_weights()[k], float), name)
+
+
+def torch_variables(state: Mapping[str, Any], name: str) -> Iterator[Variable]:
     """Copies of the tensors, so that further training leaves the result as it is."""
-    arrays = {key: x.detach().cpu().double().numpy() if hasattr(x, "detach") else x for key, x in state.items()}
-    return [Variable(str(key), x.astype(float), name) for key, x in arrays.items() if isinstance(x, np.ndarray)]
+    for key, x in state.items():
+        if getattr(x, "is_quantized", False) or getattr(x, "is_sparse", False):
+            raise refusal([name], str(unknown_numbers(x.type())))
+        values = x.detach().cpu().double().numpy() if hasattr(x, "detach") else x
+        if isinstance(values, np.ndarray | np.number | float | int) and np.asarray(values).dtype.kind in "biuf":
+            yield Variable(str(key), np.array(values, float), name)
+        elif isinstance(values, str):
+            yield replace(text_variable(str(key), values), file=name)
 
 
-def check_torch_layers(model: Any, name: str) -> None:
-    """A layer without weights leaves no trace in a state_dict, but here it can be seen."""
-    for module in model.modules():
-        kind, home = type(module).__name__, type(module).__module__
-        is_layer = home.startswith("torch.nn.modules") and not home.endswith(("container", "loss"))
-        if is_layer and kind not in (*TORCH_ACTIVATIONS, *TORCH_PASSED, *TORCH_WEIGHTED):
-            raise unsupported([name], kind)
+def check_torch_layers(modules: list[Any], name: str) -> None:
+    """A layer without weights, a setting and a hook leave no trace in a state_dict, but here they can be seen."""
+    if unknown := unknown_layers([f"{type(module).__module__}.{type(module).__name__}" for module in modules]):
+        raise unsupported([name], unknown[0])
+    for module in modules:
+        kind = type(module).__name__
+        if kind.endswith("Softmax") and getattr(module, "dim", None) not in (None, 1, -1):
+            raise unknown_setting([name], kind, "dim", module.dim)
+        hooks = [hook for key in ("_forward_pre_hooks", "_forward_hooks") for hook in getattr(module, key, {}).values()]
+        for hook in hooks:
+            if type(hook).__module__ not in KNOWN_HOOKS:
+                raise unknown_setting([name], kind, "hook", getattr(hook, "__name__", type(hook).__name__))
 
 
 def torch_steps(module: Any, title: str, name: str) -> list[Step] | None:
     """The steps of a Sequential. None if a `forward` of the user's own decides what happens."""
-    kind = type(module).__name__
-    if kind in TORCH_WEIGHTED:
-        parts = {variable.name: variable for variable in torch_variables(module.state_dict(), name)}
+    kind = type(module).__name__ if type(module).__module__.startswith("torch.nn.") else ""
+    if kind.removeprefix("Parametrized") in TORCH_WEIGHTED:
+        parts = {v.name.removeprefix("parametrizations."): v for v in torch_variables(module.state_dict(), name)}
         return [Module(title, parts).step(getattr(module, "eps", None))]
     if kind in (*TORCH_ACTIVATIONS, *TORCH_PASSED):
         return [TORCH_ACTIVATIONS.get(kind, "linear")]
@@ -99,32 +109,48 @@ def torch_steps(module: Any, title: str, name: str) -> list[Step] | None:
 
 
 def sklearn_steps(model: Any, name: str) -> Iterator[Step]:
-    """Of an MLPClassifier or a LogisticRegression, also in a Pipeline after a scaler, or found by a search."""
+    """Of a classifier, also in a Pipeline after a scaler, or found by a search."""
     model = getattr(model, "best_estimator_", model)
     kind = type(model).__name__
     if kind == "Pipeline":
         for _title, inner in model.steps:
             yield from sklearn_steps(inner, name) if inner not in (None, "passthrough") else ()
-    elif kind not in ("MLPClassifier", "LogisticRegression", "LogisticRegressionCV", "StandardScaler", "MinMaxScaler"):
-        reason = _("ThetaLab cannot run {name}. Train an MLPClassifier or a LogisticRegression.", name=kind)
-        raise refusal([name], reason)
+    elif kind not in ESTIMATORS or not type(model).__module__.startswith("sklearn."):
+        raise other_estimator(name, kind)
     elif not hasattr(model, "n_features_in_"):
         raise untrained(name)
     elif kind == "StandardScaler":
         factor = 1 / model.scale_ if model.with_std else 1.0
         yield Scale(kind, factor, -factor * model.mean_ if model.with_mean else 0.0)
     elif kind == "MinMaxScaler":
+        if model.clip:
+            raise unknown_setting([name], kind, "clip", True)
         yield Scale(kind, model.scale_.copy(), model.min_.copy())
     elif kind == "MLPClassifier":
         for j, (W, b) in enumerate(zip(model.coefs_, model.intercepts_, strict=True)):
             last = j == len(model.coefs_) - 1
             activation = model.out_activation_ if last else model.activation
             yield dense(f"coefs_[{j}]", W.T, b, name, model.classes_ if last else None)
-            yield SKLEARN_ACTIVATIONS.get(activation, activation)
+            yield SYNONYMS.get(activation, activation)
+    elif kind == "OneVsRestClassifier":
+        theta = np.vstack([one_classifier(estimator, name) for estimator in model.estimators_])
+        yield from (dense("estimators_", theta[:, 1:], theta[:, 0], name, model.classes_), "sigmoid")
     else:
         one_vs_all = getattr(model, "multi_class", "") == "ovr" or model.solver == "liblinear"
-        yield dense("coef_", model.coef_, model.intercept_, name, model.classes_)
-        yield "sigmoid" if one_vs_all else "softmax"
+        W = model.coef_.toarray() if hasattr(model.coef_, "toarray") else model.coef_  # After `sparsify`.
+        yield from (dense("coef_", W, model.intercept_, name, model.classes_), "sigmoid" if one_vs_all else "softmax")
+
+
+def other_estimator(name: str, kind: str) -> InputError:
+    return refusal([name], _("ThetaLab cannot run {name}. Train an MLPClassifier or a LogisticRegression.", name=kind))
+
+
+def one_classifier(estimator: Any, name: str) -> Array:
+    """The θ of one of ten yes-or-no classifiers, which must be a logistic regression."""
+    thetas = fold(list(sklearn_steps(estimator, name)))
+    if len(thetas) > 1:
+        raise other_estimator(name, f"OneVsRestClassifier({type(estimator).__name__})")
+    return thetas[0]
 
 
 def dense(title: str, W: Array, b: Array, name: str, classes: Array | None) -> Layer:

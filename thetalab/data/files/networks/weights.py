@@ -9,12 +9,13 @@ from markupsafe import Markup
 
 from nncore import Network
 from thetalab.data.digits import PIXELS, built_in_digits
-from thetalab.data.files.networks.candidates import Candidate, Scale
-from thetalab.data.files.networks.readings import SCALINGS, Reading, network_of
+from thetalab.data.files.networks.chain import Chain, Scale
+from thetalab.data.files.networks.conventions import SCALINGS, Conventions, model_of
+from thetalab.data.files.networks.doubts import CONVINCING
 from thetalab.data.files.notes import Note, sentences
+from thetalab.data.scored import Model
 from thetalab.locale import N_, _
 
-CONVINCING = 0.8  # A misreading hardly ever gets so many digits right.
 READ = {  # By `by_columns` and `zero_last`.
     (True, True): N_("Read column by column, with the last output as 0: {score:.2%} of the 5000 digits."),
     (True, False): N_("Read column by column, with the first output as 0: {score:.2%} of the 5000 digits."),
@@ -24,7 +25,7 @@ READ = {  # By `by_columns` and `zero_last`.
 OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "by_columns": (N_("Pixels"), {False: N_("Row by row"), True: N_("Column by column")}),
     "zero_last": (N_("0 is output"), {False: N_("first"), True: N_("last")}),
-    "scaling": (N_("Pixel values"), {key: label for key, (label, *_numbers) in SCALINGS.items()}),
+    "scaling": (N_("Pixel values"), {key: scaling.label for key, scaling in SCALINGS.items()}),
     "activation": (
         N_("Hidden units"),
         {"sigmoid": N_("sigmoid"), "tanh": N_("tanh"), "relu": N_("ReLU"), "linear": N_("linear")},
@@ -38,6 +39,9 @@ ASSUMED = {
     "scaling": N_("The file does not say which pixel values it was trained on. Assumed: {choice}."),
     "layers": N_("The file does not give the order of its layers. Assumed: {choice}."),
 }
+ABOUT = N_("We cannot know which digits these weights were trained on, so none count as held out.")
+PLAIN_CHAIN = N_("The file holds weights alone, so it was read as a plain chain: each layer feeds only the next.")
+NEAREST = N_("Pictures of its weights, and weights that you download, are of the nearest network with 400 inputs.")
 
 
 @dataclass(frozen=True)
@@ -54,36 +58,41 @@ class Option:
 class Weights:
     """A network in the program's conventions, with the conventions in which its file was read."""
 
-    candidates: tuple[Candidate, ...]
-    reading: Reading
-    findings: tuple[Note, ...] = ()
+    chains: tuple[Chain, ...]
+    conventions: Conventions
     doubt: Note | None = None  # Why the first reading may not be the one that was meant.
     changed: frozenset[str] = frozenset()  # What the user has set.
-    network: Network = field(init=False)
+    model: Model = field(init=False)
     accuracy: float = field(init=False)  # On the 5000 built-in digits, which the weights may have been trained on.
 
     def __post_init__(self) -> None:
-        digits = built_in_digits()
-        self.network = network_of(self.candidate.thetas, self.reading)
+        digits, own = built_in_digits(), model_of(self.chain.thetas, self.conventions)
+        self.model = Model(N_("Loaded"), own.nearest(), ABOUT, own=None if own.is_ordinary else own)
         with np.errstate(all="ignore"):
-            self.accuracy = float(np.mean(self.network.predict(digits.X) == digits.y))
+            self.accuracy = float(np.mean(self.model.answers(digits) == digits.y))
+        self.model.guessed = not self.sure
 
     @property
-    def candidate(self) -> Candidate:
-        return self.candidates[self.reading.layers]
+    def network(self) -> Network:
+        """The model itself, or else the nearest network with 400 inputs."""
+        return self.model.net
+
+    @property
+    def chain(self) -> Chain:
+        return self.chains[self.conventions.layers]
 
     @property
     def by_columns(self) -> bool:
-        return self.reading.by_columns
+        return self.conventions.by_columns
 
     @property
     def zero_last(self) -> bool:
-        return self.reading.zero_last
+        return self.conventions.zero_last
 
     @property
     def sure(self) -> bool:
         """False where no reading is clearly best. The accuracy is then only this reading's, not the model's."""
-        return not self.candidate.doubt and (not self.doubt or (bool(self.changed) and self.accuracy >= CONVINCING))
+        return not self.doubt or (bool(self.changed) and self.accuracy >= CONVINCING)
 
     @property
     def options(self) -> dict[str, Option]:
@@ -92,19 +101,19 @@ class Weights:
         for key, (label, labels) in OPTIONS.items():
             choices = {value: _(text) for value, text in labels.items()}
             if key == "layers":
-                choices = {k: str(candidate.label) for k, candidate in enumerate(self.candidates)}
-            if len(choices) > 1 and (key != "activation" or len(self.candidate.thetas) > 1):
-                assumed = key not in self.candidate.stated and key not in self.changed
-                options[key] = Option(_(label), choices, getattr(self.reading, key), assumed)
+                choices = {k: str(chain.label) for k, chain in enumerate(self.chains)}
+            if len(choices) > 1 and (key != "activation" or len(self.chain.thetas) > 1):
+                assumed = key not in self.chain.stated and key not in self.changed
+                options[key] = Option(_(label), choices, getattr(self.conventions, key), assumed)
         return options
 
     @property
     def notes(self) -> list[str]:
         """How the file was read, in sentences."""
-        candidate, options, doubt = self.candidate, self.options, self.candidate.doubt or self.doubt
+        chain, options, doubt = self.chain, self.options, self.doubt
         first = doubt if doubt and not self.sure else _(READ[self.by_columns, self.zero_last], score=self.accuracy)
-        arrays = ", ".join(dict.fromkeys(str(layer.matrix) for layer in candidate.layers))
-        notes = [first, _("A {shape} network from {arrays}.", shape="-".join(map(str, candidate.sizes)), arrays=arrays)]
+        arrays = ", ".join(dict.fromkeys(str(layer.matrix) for layer in chain.layers))
+        notes = [first, _("A {shape} network from {arrays}.", shape="-".join(map(str, chain.sizes)), arrays=arrays)]
         if not self.sure:
             notes.append(
                 _(
@@ -114,18 +123,20 @@ class Weights:
             )
         for key, sentence in ASSUMED.items():  # The lecture's own choices go without saying.
             option = options.get(key)
-            is_news = (
-                not candidate.by_hand if key == "layers" else getattr(self.reading, key) != getattr(Reading(), key)
-            )
+            is_news = not chain.loose if key == "layers" else option and option.chosen != getattr(Conventions(), key)
             if option and option.assumed and is_news:
                 notes.append(_(sentence, choice=option.choices[option.chosen]))
-        if candidate.sizes[0] != PIXELS:
-            notes.append(_("It was trained on 28×28 images. Its first layer was converted to take 20×20."))
-        if scales := [step.name for step in candidate.steps if isinstance(step, Scale)]:
+        if "output" not in chain.stated:
+            notes.append(_(PLAIN_CHAIN))
+        if chain.sizes[0] != PIXELS:
+            notes.append(_("It was trained on 28×28 images, so it is run on the 28×28 form of each digit."))
+        if self.model.own:
+            notes.append(_(NEAREST))
+        if scales := [step.name for step in chain.steps if isinstance(step, Scale)]:
             notes.append(_("Folded into the weights: {layers}.", layers=", ".join(map(str, scales))))
-        if candidate.merged:
+        if chain.merged:
             notes.append(_("Each hidden layer without an activation was multiplied into the next layer."))
-        return sentences([*notes, *candidate.notes, *self.findings])
+        return sentences([*notes, *chain.notes])
 
     def reread(self, **changes: Any) -> Weights:
         """The same file in other conventions: `options` has the keywords. What is not given stays as it is."""
@@ -135,8 +146,10 @@ class Weights:
                 raise ValueError(f"These weights have no option {key!r}. They have {', '.join(options)}.")
             if value not in options[key].choices:
                 raise ValueError(f"{key} must be one of {list(options[key].choices)}, but it is {value!r}.")
-        reading = self.reading._replace(**{key: type(options[key].chosen)(value) for key, value in changes.items()})
-        return replace(self, reading=reading, changed=self.changed | changes.keys())
+        conventions = self.conventions._replace(
+            **{key: type(options[key].chosen)(value) for key, value in changes.items()}
+        )
+        return replace(self, conventions=conventions, changed=self.changed | changes.keys())
 
     def __repr__(self) -> str:
         return "\n".join([repr(self.network), *(f"- {note}" for note in self.notes)])

@@ -1,10 +1,10 @@
-"""A model as a row of steps, and how they fold into the Θ matrices of one ordinary network.
+"""A model as a chain of steps, and how they fold into the Θ matrices of one ordinary network.
 
 A dense layer computes z = W a + b. If its input is first scaled, a ← f a + s, that is the layer (W f) a + (b + W s).
 If z is scaled afterwards, it is (f W) a + (f b + s). So batch normalisation needs no layer of its own.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -13,15 +13,47 @@ from typing import Any
 import numpy as np
 
 from nncore import ACTIVATIONS, OUTPUTS, Array, count_weights
-from thetalab.data.digits import CLASSES
+from thetalab.data.digits import CLASSES, MNIST_SIDE, PIXELS
 from thetalab.data.files.limits import HUGE, MAX_UNITS, MAX_WEIGHTS
-from thetalab.data.files.networks.layer_search import INPUTS, Layer
-from thetalab.data.files.networks.refusals import damaged, unsupported, wrong_outputs
 from thetalab.data.files.notes import Note
+from thetalab.data.files.refusals import damaged, unknown_activation, unsupported, wrong_outputs
 from thetalab.data.files.variables import Variable, check_finite, refusal
 from thetalab.locale import N_, _
 
+INPUTS = (PIXELS, MNIST_SIDE**2)
 UNKNOWN = "g"  # An activation that the file does not name.
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """A dense layer. Its biases are a vector of their own, or a column of the matrix, or else it has none."""
+
+    matrix: Variable
+    transposed: bool = False
+    bias: Variable | None = None
+    bias_column: int | None = None  # 0 as in the lecture's Θ, or −1 for the last.
+
+    @property
+    def values(self) -> Array:
+        return self.matrix.values.T if self.transposed else self.matrix.values
+
+    @property
+    def inputs(self) -> int:
+        return self.values.shape[1] - (self.bias_column is not None)
+
+    @property
+    def units(self) -> int:
+        return len(self.values)
+
+    @property
+    def variables(self) -> list[Variable]:
+        return [self.matrix, self.bias] if self.bias else [self.matrix]
+
+    @property
+    def theta(self) -> Array:
+        if self.bias_column is not None:
+            return np.roll(self.values, -self.bias_column, axis=1)
+        return np.column_stack([self.bias.values.ravel() if self.bias else np.zeros(self.units), self.values])
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,23 +73,50 @@ def on_scaled_input(theta: Array, factor: Array | float, shift: Array | float) -
     return np.column_stack([theta[:, 0] + weights @ np.broadcast_to(shift, weights.shape[1]), weights * factor])
 
 
-def with_unknown_activations(layers: Iterable[Step]) -> tuple[Step, ...]:
+def with_unknown_activations(layers: Iterable[Layer]) -> tuple[Step, ...]:
     return tuple(step for layer in layers for step in (layer, UNKNOWN))
 
 
+def fold(steps: Sequence[Step]) -> list[Array]:
+    """A Θ for each dense layer, which has taken in the scales beside it."""
+    layers = [step for step in steps if isinstance(step, Layer)]
+    thetas: list[Array] = []
+    waiting: list[Scale] = []  # For the next layer, since an activation keeps them from the last one.
+    bent, units = True, layers[0].inputs
+    for step in steps:
+        if isinstance(step, Layer):
+            theta = step.theta.astype(np.float64)
+            while waiting:
+                scale = waiting.pop()
+                theta = on_scaled_input(theta, scale.factor, scale.shift)
+            thetas.append(theta)
+            bent, units = False, len(theta)
+        elif isinstance(step, str):
+            bent = bent or step != "linear"
+        elif not {np.shape(step.factor), np.shape(step.shift)} <= {(), (1,), (units,)}:
+            raise unsupported(layers[0].variables, step.name)
+        elif bent:
+            waiting.append(step)
+        else:
+            thetas[-1] *= np.reshape(step.factor, (-1, 1))
+            thetas[-1][:, 0] += step.shift
+    if waiting:
+        raise unsupported(layers[0].variables, waiting[0].name)
+    return thetas
+
+
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class Chain:
     """One way in which a file's arrays may be a network. Using its `thetas` raises an InputError if they are none."""
 
     steps: tuple[Step, ...]
-    label: Note | str = ""  # What tells it from the file's other candidates.
+    sources: frozenset[Variable] = frozenset()  # The file's arrays that went into it.
+    label: Note | str = ""  # What tells it from the file's other chains.
     notes: tuple[Note, ...] = ()
-    conventions: Mapping[str, Any] = field(default_factory=dict)  # What is certain beside the steps: see `Reading`.
-    by_hand: bool = False  # Loose arrays, as the exercise's code saves them, and not a library's model.
-    oddity: float = 0  # By how much it must score better than the others to be believed.
-    doubt: Note | None = None  # Why its score may not be the model's, however high.
+    conventions: Mapping[str, Any] = field(default_factory=dict)  # What the file states beside the steps.
+    loose: bool = False  # Its arrays were found by their shapes, and are not a library's named layers.
 
-    @property
+    @cached_property
     def layers(self) -> list[Layer]:
         return [step for step in self.steps if isinstance(step, Layer)]
 
@@ -84,14 +143,13 @@ class Candidate:
 
     @cached_property
     def stated(self) -> dict[str, Any]:
-        """The parts of a `Reading` that are known."""
+        """Those of the `Conventions` that are known."""
         *hidden, last = self.activations
-        output = "softmax" if last == "linear" else last  # Logits.
+        output = "softmax" if last in ("linear", "log_softmax") else last  # Both are logits.
         bends = list(dict.fromkeys(name for name in hidden if name != "linear")) or ["linear" if hidden else "sigmoid"]
         for name in bends:
             if name not in (*ACTIVATIONS, UNKNOWN):
-                reason = N_("its hidden layers use {name}, which ThetaLab lacks. Train it with relu, tanh or sigmoid.")
-                raise refusal(self.variables, _(reason, name=name))
+                raise unknown_activation(self.variables, name)
         if len(bends) > 1:
             reason = N_("its hidden layers have different activations: {names}. Train it with the same one in all.")
             raise refusal(self.variables, _(reason, names=", ".join(bends)))
@@ -99,7 +157,7 @@ class Candidate:
             reason = N_("its last layer uses {name}. Train it with softmax, sigmoid or no activation there.")
             raise refusal(self.variables, _(reason, name=output))
         known = {key: name for key, name in (("activation", bends[0]), ("output", output)) if name != UNKNOWN}
-        return {**known, **self.conventions}
+        return {**self.conventions, **known}
 
     @property
     def merged(self) -> list[int]:
@@ -112,7 +170,7 @@ class Candidate:
         """In the file's own conventions, and with its own number of inputs."""
         self.check()
         with np.errstate(all="ignore"):
-            thetas = self.fold()
+            thetas = fold(self.steps)
             for j in self.merged:
                 product = thetas[j + 1][:, 1:] @ thetas[j]
                 product[:, 0] += thetas[j + 1][:, 0]
@@ -120,31 +178,6 @@ class Candidate:
         if not all(np.abs(theta).max() <= HUGE for theta in thetas):
             raise damaged(self.variables)
         return [theta for j, theta in enumerate(thetas) if j not in self.merged]
-
-    def fold(self) -> list[Array]:
-        thetas: list[Array] = []
-        waiting: list[Scale] = []  # For the next layer, since an activation keeps them from the last one.
-        bent, units = True, self.sizes[0]
-        for step in self.steps:
-            if isinstance(step, Layer):
-                theta = step.theta.astype(np.float64)
-                while waiting:
-                    scale = waiting.pop()
-                    theta = on_scaled_input(theta, scale.factor, scale.shift)
-                thetas.append(theta)
-                bent, units = False, len(theta)
-            elif isinstance(step, str):
-                bent = bent or step != "linear"
-            elif not {np.shape(step.factor), np.shape(step.shift)} <= {(), (1,), (units,)}:
-                raise unsupported(self.variables, step.name)
-            elif bent:
-                waiting.append(step)
-            else:
-                thetas[-1] *= np.reshape(step.factor, (-1, 1))
-                thetas[-1][:, 0] += step.shift
-        if waiting:
-            raise unsupported(self.variables, waiting[0].name)
-        return thetas
 
     def check(self) -> None:
         sizes, variables = self.sizes, self.variables
@@ -155,13 +188,13 @@ class Candidate:
             raise refusal(variables, _(reason, n=sizes[0]))
         if sizes[-1] != CLASSES:
             raise wrong_outputs(variables, sizes[-1])
+        if max(sizes) > MAX_UNITS or sum(sizes[1:]) > 2 * MAX_UNITS:
+            reason = N_("it has too many units: the limit is {most:,} in a layer, and twice that in all. Use fewer.")
+            raise refusal(variables, _(reason, most=MAX_UNITS))
         spans = [(sizes[j + 2], max(sizes[: j + 1])) for j in self.merged]
         if (count := count_weights(sizes) + sum(a * b for a, b in spans)) > MAX_WEIGHTS:
             reason = N_("it has {n:,} weights, and the limit is {most:,}. Use smaller layers.")
             raise refusal(variables, _(reason, n=count, most=MAX_WEIGHTS))
-        if max(sizes) > MAX_UNITS or sum(sizes[1:]) > 2 * MAX_UNITS:
-            reason = N_("it has too many units: the limit is {most:,} in a layer, and twice that in all. Use fewer.")
-            raise refusal(variables, _(reason, most=MAX_UNITS))
         advice = _("Training has diverged: look for log(0) in the cost, or lower the learning rate.")
         for variable in variables:
             check_finite(variable, advice)
