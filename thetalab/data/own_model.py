@@ -6,7 +6,7 @@ from math import isqrt
 import numpy as np
 
 from nncore import Array, Forward, Network, add_bias
-from nncore.network import CHUNK, weighted_sum
+from nncore.network import CHUNK, propagate
 from thetalab.data.digits import PIXELS, Digits, built_in_digits
 from thetalab.data.once import once
 
@@ -63,13 +63,14 @@ class OwnModel:
         images, side = X if self.inputs == PIXELS else originals, isqrt(self.inputs)
         return None if images is None else self.net.forward(self.prepare(np.reshape(images, (-1, side, side))))
 
-    def nearest(self) -> Network:
-        """The network of 400 inputs whose z⁽²⁾ comes nearest to this one's on the 5000 digits, by least squares."""
-        if self.is_ordinary:
-            return self.net
+    def on_built_in_digits(self) -> tuple[Array, Network]:
+        """Its answers, and the network of 400 inputs whose z⁽²⁾ comes nearest to its own there, by least squares."""
         digits, (first, *rest) = built_in_digits(), self.net.thetas
-        products = np.zeros((len(first), PIXELS + 1))
+        if self.is_ordinary:
+            return self.net.predict(digits.X), self.net
+        answers, products = [], np.zeros((len(first), PIXELS + 1))
         for rows in chunks(digits):
-            z = weighted_sum(first, self.prepare(built_in_images(self.inputs, rows)))
-            products += z.T @ add_bias(digits.X[rows])
-        return self.net.with_thetas([products @ inverse_moments(), *rest])
+            forward = propagate(self.net, self.prepare(built_in_images(self.inputs, rows)))
+            answers.append(forward.answer)
+            products += forward.z[0].T @ add_bias(digits.X[rows])
+        return np.concatenate(answers), self.net.with_thetas([products @ inverse_moments(), *rest])

@@ -44,8 +44,11 @@ class Model:
 
     def answers(self, digits: Digits) -> Array:
         if digits not in self._answers:
-            self._answers[digits] = np.concatenate([part.answer for part in self.passes(digits)]).astype(np.uint8)
+            self.remember(digits, np.concatenate([part.answer for part in self.passes(digits)]))
         return self._answers[digits]
+
+    def remember(self, digits: Digits, answers: Array) -> None:
+        self._answers[digits] = answers.astype(np.uint8)
 
     def is_exact_on(self, digits: Digits) -> bool:
         """False where these digits exist only at 20×20, so that `net` stands in for a model with 784 inputs."""

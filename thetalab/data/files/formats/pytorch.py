@@ -35,11 +35,15 @@ EXTRAS = re.compile(
     r"|torch\.(Size|device|b?float\d+|u?int\d+|bool|torch_version\.TorchVersion)"
     r"|numpy\.(dtype|ndarray|_?core\.(multiarray\.(scalar|_reconstruct)|numeric\._frombuffer))"
 )
-OTHER_NUMBERS = re.compile(r"torch\..*?(float[48]\w*|Q\w*Int\d|qint\d+|Complex\w*?(?=Storage)|sparse)")
+OTHER_NUMBERS = re.compile(r"torch\..*?(float[48]\w*|Q\w*Int\d|qint\d+|Complex\w*?(?=Storage))")
 NUMBERED_ENTRY = re.compile(r"(^|/)\d+(/|$)")
 WHOLE_MODEL = N_(
     "it holds {name}, as a whole saved model does. That is code, and is never run. Save only the weights, with "
     "torch.save(model.state_dict(), 'mine.pt'), or call thetalab.from_model(model) in Python."
+)
+OTHER_OBJECT = N_(
+    "it holds {name}, which is not a plain tensor or value. Only its own code can open that, and code from a file is "
+    "never run. Save the model without it."
 )
 
 
@@ -51,7 +55,8 @@ def check_names(names: list[str]) -> None:
     if numbers := next(filter(None, map(OTHER_NUMBERS.match, others)), None):
         raise unknown_numbers(numbers[1])
     if others:
-        raise InputError(_(WHOLE_MODEL, name=others[0]))
+        is_model = any(name.startswith("torch.nn.modules") for name in others)
+        raise InputError(_(WHOLE_MODEL if is_model else OTHER_OBJECT, name=others[0]))
 
 
 def next_pickle(stream: IO[bytes]) -> Any:
@@ -75,6 +80,8 @@ def members(node: Any) -> list[tuple[Any, Any]]:
         return list(enumerate(node))
     if node.name == "collections.OrderedDict" and node.arguments:  # As Python 2 wrote it.
         return node.arguments[0]
+    if node.name == "collections.deque":
+        return list(enumerate(node.items))
     return list(zip(node.items[::2], node.items[1::2], strict=True))
 
 

@@ -157,7 +157,7 @@ class Chain:
             reason = N_("its last layer uses {name}. Train it with softmax, sigmoid or no activation there.")
             raise refusal(self.variables, _(reason, name=output))
         known = {key: name for key, name in (("activation", bends[0]), ("output", output)) if name != UNKNOWN}
-        return {**self.conventions, **known}
+        return {**known, **self.conventions}
 
     @property
     def merged(self) -> list[int]:

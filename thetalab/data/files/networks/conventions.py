@@ -66,7 +66,8 @@ def scaling_of(name: str, inputs: int) -> Scaling:
 def as_trained(images: Array, scaling: str, by_columns: bool) -> Array:
     """Upright images (m, s, s) as the rows that a model in these conventions was trained on."""
     _label, factor, shift, unit_axes = scaling_of(scaling, images[0].size)
-    X = factor * with_unit_length(images, unit_axes).reshape(len(images), -1) + shift
+    X = np.multiply(with_unit_length(images, unit_axes).reshape(len(images), -1), factor, dtype=images.dtype)
+    X += shift
     return transposed(X) if by_columns else X
 
 

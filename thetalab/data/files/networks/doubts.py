@@ -86,7 +86,7 @@ def best_with_other_bends(chain: Chain, best: Score) -> Score:
 
     def score(kind: tuple[str, ...], scaling: str, step: int = FEW) -> Score:
         z = last_sums(chain, [BENDS[name] for name in kind], sums[scaling, step])
-        return judge(chain, best.conventions._replace(activation=", ".join(kind), scaling=scaling), z)
+        return max(judge(chain, [best.conventions._replace(activation=", ".join(kind), scaling=scaling)], z))
 
     ranked = sorted(product(kinds, scalings), key=lambda pair: score(*pair), reverse=True)
     return max(score(kind, scaling, MORE) for kind, scaling in ranked[: len(chain.thetas)])

@@ -17,12 +17,16 @@ from thetalab.data.once import once
 from thetalab.data.own_model import built_in_images
 
 FEW, MORE = 50, 5  # Every 50th digit, and every 5th.
-FINALISTS = 6
+WAYS = list(product(SCALINGS, (False, True)))  # Of giving a model its pixels: a scaling, and `by_columns`.
+FINALISTS = 4
 MARGIN = 0.01  # What each departure from the usual must gain in accuracy.
+RARE = ("linear", "0.01-1")  # They count twice: each is seldom meant, and is much like a common one.
 WITHIN_REACH = 10 * MARGIN  # Whatever is further behind on a few digits will not lead on more.
-CONFIDENCE = 0.02  # The accuracy that an e times smaller cost is worth. ReLUs give the same answers at any scale.
+CONFIDENCE = 0.05  # The accuracy that an e times smaller cost is worth. ReLUs give the same answers at any scale.
+BOLDER = 2  # An undertrained model is timid, so its cost is also tried with z so many times larger.
+FAIRNESS = 0.1  # The accuracy that it costs to lean towards some digits, for each unit of misplaced share.
 LEAST_COST = 0.05
-LEAST_SHARE = 1e-30  # Keeps the cost of a sure wrong answer finite.
+LEAST_SHARE = 1e-3  # Limits the cost of a sure wrong answer, since an overtrained model gives some.
 BENEFIT = 0.25  # Of its errors, forgiven to the exercise's conventions: undertrained weights may do better misread.
 MIXED_NAMES = 1.5  # Margins for each family of names. A confusion matrix chains on, and hardly changes the score.
 MOST_YESES = 2.5  # Ten sigmoids that each answer "is it this digit?" add up to about 1. Those of logits seldom do.
@@ -49,11 +53,13 @@ def as_in_lecture(chain: Chain, conventions: Conventions) -> bool:
 
 def sample(inputs: int, scaling: str, by_columns: bool, step: int) -> Array:
     """Single precision is enough to compare conventions, and takes half the time."""
-    images = built_in_images(inputs, slice(None, None, step))
-    return as_trained(images, scaling, by_columns).astype(np.float32)
+    images = built_in_images(inputs, slice(None, None, step)).astype(np.float32)
+    return as_trained(images, scaling, by_columns)
 
 
-shared_sample = once(sample)
+@once
+def few_in_every_way(inputs: int) -> Array:
+    return np.vstack([sample(inputs, scaling, by_columns, FEW) for scaling, by_columns in WAYS])
 
 
 def first_sums(chain: Chain, X: Array) -> Array:
@@ -67,38 +73,52 @@ def last_sums(chain: Chain, bends: Sequence[Bend], z: Array) -> Array:
     return np.nan_to_num(z)
 
 
-def judge(chain: Chain, conventions: Conventions, z: Array) -> Score:
-    """The score of the last layer's z for a sample, with the digit 0 first or last, whichever is better."""
-    y, expected = built_in_digits().y, usual(chain)
-    departures = sum(getattr(conventions, key) != getattr(expected, key) for key in ("layers", "activation", "scaling"))
-    departures += conventions.activation == "linear" != expected.activation  # Seldom meant, and much like a weak tanh.
-    handicap = MARGIN * (departures + MIXED_NAMES * chain.loose * len(families(chain.layers)))
-    one_vs_all = chain.loose and conventions.activation == "sigmoid" and np.median(sigmoid(z).sum(axis=1)) < MOST_YESES
-    output = chain.stated.get("output", "sigmoid" if one_vs_all else "softmax")
-    h, answers, scores = softmax(z), z.argmax(axis=1), []
+def allowance(chain: Chain, conventions: Conventions, accuracy: float) -> float:
+    """What is added to a score for being likely, or taken from it for being unusual."""
+    expected = usual(chain)
+    keys = ("layers", "activation", "scaling")
+    departures: float = sum(getattr(conventions, key) != getattr(expected, key) for key in keys)
+    departures += (conventions.activation in RARE) + (conventions.scaling in RARE)
+    departures += MIXED_NAMES * len(families(chain.layers)) if chain.loose else 0
+    benefit = BENEFIT * (1 - accuracy) if accuracy >= FITS and as_in_lecture(chain, conventions) else 0
+    return benefit - MARGIN * departures
+
+
+def judge(chain: Chain, tried: Sequence[Conventions], z: Array) -> list[Score]:
+    """The last layer's z for one sample after another, as a score for each. The digit 0 may be first or last."""
+    z, y = z.reshape(len(tried), -1, CLASSES), built_in_digits().y
+    y, answers = y[:: len(y) // z.shape[1]], z.argmax(axis=2)
+    h, bolder = softmax(z), softmax(BOLDER * z)
+    # A trained model, rightly read, gives each digit its fair share. A misread one leans towards some.
+    leanings = np.abs(h.mean(axis=1) - 1 / CLASSES).sum(axis=1)
+    scores = []
     for zero_last in False, True:
-        right = (y[:: len(y) // len(z)] - zero_last) % CLASSES
-        accuracy, cost = np.mean(answers == right), -np.log(h[np.arange(len(z)), right] + LEAST_SHARE).mean()
-        merit = accuracy - CONFIDENCE * np.log(cost + LEAST_COST) - handicap
-        merit += BENEFIT * (1 - accuracy) * (accuracy >= FITS and as_in_lecture(chain, conventions))
-        scores.append(Score(float(merit), float(accuracy), conventions._replace(output=output, zero_last=zero_last)))
-    return max(scores)
+        right = (y - zero_last) % CLASSES
+        accuracies = np.mean(answers == right, axis=1)
+        costs = np.minimum(*(-np.log(p[:, np.arange(len(y)), right] + LEAST_SHARE).mean(axis=1) for p in (h, bolder)))
+        merits = accuracies - CONFIDENCE * np.log(costs + LEAST_COST) - FAIRNESS * leanings
+        for conventions, merit, accuracy in zip(tried, merits.tolist(), accuracies.tolist(), strict=True):
+            merit += allowance(chain, conventions, accuracy)
+            scores.append(Score(merit, accuracy, conventions._replace(zero_last=zero_last)))
+    return scores
 
 
 def rough_scores(chain: Chain, k: int) -> Iterator[Score]:
     """The scores of all conventions on a few digits."""
     activations = [chain.stated["activation"]] if "activation" in chain.stated else list(ACTIVATIONS)
-    pixels = list(product(SCALINGS, (False, True)))
-    sums = first_sums(chain, np.vstack([shared_sample(chain.sizes[0], *pair, FEW) for pair in pixels]))
+    sums = first_sums(chain, few_in_every_way(chain.sizes[0]))
     for activation in activations:
-        parts = np.split(last_sums(chain, [ACTIVATIONS[activation].g], sums), len(pixels))
-        for (scaling, by_columns), z in zip(pixels, parts, strict=True):
-            yield judge(chain, Conventions(k, activation, scaling=scaling, by_columns=by_columns), z)
+        tried = [Conventions(k, activation, scaling=scaling, by_columns=by_columns) for scaling, by_columns in WAYS]
+        yield from judge(chain, tried, last_sums(chain, [ACTIVATIONS[activation].g], sums))
 
 
 def fine_score(chain: Chain, conventions: Conventions) -> Score:
+    """The score on more digits, with the kind of output that their z suggests."""
     sums = first_sums(chain, sample(chain.sizes[0], conventions.scaling, conventions.by_columns, MORE))
-    return judge(chain, conventions, last_sums(chain, [ACTIVATIONS[conventions.activation].g], sums))
+    z = last_sums(chain, [ACTIVATIONS[conventions.activation].g], sums)
+    one_vs_all = chain.loose and conventions.activation == "sigmoid" and np.median(sigmoid(z).sum(axis=1)) < MOST_YESES
+    output = chain.stated.get("output", "sigmoid" if one_vs_all else "softmax")
+    return max(judge(chain, [conventions._replace(output=output)], z))
 
 
 @np.errstate(all="ignore")

@@ -10,7 +10,7 @@ import numpy as np
 from thetalab.data.errors import InputError
 from thetalab.data.files.limits import MAX_NESTING
 from thetalab.data.files.networks.chain import Chain, Layer, Scale, Step
-from thetalab.data.files.networks.keras_layers import BLOCKS, PASSED, activation_of, check_layer
+from thetalab.data.files.networks.keras_layers import BLOCKS, PASSED, activation_of, check_layer, numbers_of
 from thetalab.data.files.networks.named import EPSILON, NUMBERED, Module
 from thetalab.data.files.refusals import CONVOLUTION, MAX_NAME, damaged, unsupported
 from thetalab.data.files.variables import KERAS_CONFIG, Variable, natural, refusal
@@ -27,12 +27,6 @@ def layers_of(block: Any) -> list[Any]:
     config = block["config"]
     layers = config if isinstance(config, list) else config.get("layers", [])
     return [layer for layer in layers if isinstance(layer, dict)]
-
-
-def numbers_of(setting: Any) -> Any:
-    while isinstance(setting, dict):
-        setting = setting["config"]["value"]
-    return np.array(setting, float).ravel()
 
 
 def path_of(module: Module) -> Path:
@@ -96,12 +90,10 @@ class Description:
                 yield Scale(config["name"], factor, -factor * numbers_of(config["mean"]))
             elif kind == "Rescaling":
                 yield Scale(config["name"], numbers_of(config["scale"]), numbers_of(config["offset"]))
+            elif kind in NUMBERED:
+                yield from (self.take(layer, place, blocks), activation_of(config.get("activation"), self.source))
             elif kind not in PASSED:
-                if kind in NUMBERED:
-                    yield self.take(layer, place, blocks)
-                yield activation_of(
-                    config.get("activation") if kind in (*NUMBERED, "Activation") else layer, self.source
-                )
+                yield activation_of(layer, self.source)
 
 
 def keras_chains(variables: Sequence[Variable], modules: Sequence[Module]) -> list[Chain]:

@@ -4,6 +4,9 @@ import json
 import re
 from typing import Any
 
+import numpy as np
+
+from nncore import Array
 from thetalab.data.files.refusals import MAX_NAME, unknown_setting, unsupported
 from thetalab.data.files.variables import Variable
 
@@ -36,14 +39,25 @@ ANY_LAYER = re.compile(r"name|trainable|batch_(input_)?shape|\w+_(initializer|re
 NUMBER_TYPES = re.compile(r"(mixed_)?b?float(16|32|64)")
 
 
+def numbers_of(setting: Any) -> Array:
+    while isinstance(setting, dict):
+        setting = setting["config"]["value"]
+    return np.array(setting, float).ravel()
+
+
+def number_type(policy: Any) -> Any:
+    """It is given by name, or as a policy that has a name or a mode of rounding."""
+    return policy["config"].get("mode", policy["config"].get("name")) if isinstance(policy, dict) else policy
+
+
 def is_understood(kind: str, key: str, value: Any) -> bool:
     if key == "dtype":  # A policy such as int8_from_float32 rounds the weights and the activations.
-        policy = value["config"].get("name") if isinstance(value, dict) else value
-        return kind == "InputLayer" or not value or bool(NUMBER_TYPES.fullmatch(str(policy)))
+        return kind == "InputLayer" or not value or bool(NUMBER_TYPES.fullmatch(str(value)))
     if (kind, key) == ("Softmax", "axis"):
         return value in (-1, 1, [-1], [1])
-    # ReLU's max_value is a limit even at 0. Any other setting that is empty or 0 is switched off.
-    is_off = value is None or (not value and key != "max_value")
+    if kind == "ReLU" and key in ("negative_slope", "threshold"):
+        return not numbers_of(value).any()
+    is_off = value is None or value is False  # Each release of Keras adds a few settings, all switched off.
     return is_off or key in SETTINGS[kind] or bool(ANY_LAYER.fullmatch(key))
 
 
@@ -53,10 +67,11 @@ def check_layer(layer: Any, source: Variable) -> None:
     is_from_keras = "keras" in str(layer.get("module", "keras"))  # A class of the user's own may have any name.
     if not is_from_keras or kind not in (*SETTINGS, *TRAINING_ONLY):
         raise unsupported([source], kind)
-    if '"training": true' in json.dumps(layer.get("inbound_nodes")):
+    # Some releases write this for every augmentation, and then overrule it.
+    if '"training": true' in json.dumps(layer.get("inbound_nodes")) and not kind.startswith("Random"):
         raise unknown_setting([source], kind, "training", True)
     if kind in SETTINGS and isinstance(config, dict):
-        for key, value in config.items():
+        for key, value in (config | {"dtype": number_type(config.get("dtype"))}).items():
             if not is_understood(kind, key, value):
                 raise unknown_setting([source], kind, key, value)
 

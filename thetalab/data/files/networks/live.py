@@ -71,10 +71,10 @@ def keras_variables(layer: Any, path: str, name: str) -> Iterator[Variable]:
 def torch_variables(state: Mapping[str, Any], name: str) -> Iterator[Variable]:
     """Copies of the tensors, so that further training leaves the result as it is."""
     for key, x in state.items():
-        if getattr(x, "is_quantized", False) or getattr(x, "is_sparse", False):
-            raise refusal([name], str(unknown_numbers(x.type())))
+        if "_packed_params" in str(key):  # What quantisation makes of a layer's weights.
+            raise refusal([name], str(unknown_numbers("qint8")))
         values = x.detach().cpu().double().numpy() if hasattr(x, "detach") else x
-        if isinstance(values, np.ndarray | np.number | float | int) and np.asarray(values).dtype.kind in "biuf":
+        if isinstance(values, np.ndarray | np.number):
             yield Variable(str(key), np.array(values, float), name)
         elif isinstance(values, str):
             yield replace(text_variable(str(key), values), file=name)

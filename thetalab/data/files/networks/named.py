@@ -13,9 +13,10 @@ import numpy as np
 from thetalab.data.digits import CLASSES
 from thetalab.data.files.networks.chain import INPUTS, UNKNOWN, Chain, Layer, Scale, Step
 from thetalab.data.files.networks.loose import MAX_MATRICES, Row, rows_of
+from thetalab.data.files.notes import Note
 from thetalab.data.files.refusals import CONVOLUTIONAL, damaged, no_place, unsupported
 from thetalab.data.files.variables import Variable, listing, natural, refusal
-from thetalab.locale import _
+from thetalab.locale import N_, _
 
 # A layer's name, and the array's own name in that layer.
 PART = re.compile(r"(?s)(.*?)(?:/vars/|\.parametrizations\.|[./](?=[^./]*$))([^/]*?)(?::0)?")
@@ -33,9 +34,15 @@ NUMBERED = {
 # PyTorch keeps a pruned array as the whole and a mask, and normalised weights as lengths and directions.
 PRUNED = {"weight": ("weight_orig", "weight_mask"), "bias": ("bias_orig", "bias_mask")}
 NORMALISED = [("weight_g", "weight_v"), ("weight.original0", "weight.original1")]
-MATRICES = {"kernel", "weight", "weight_orig", *(directions for _lengths, directions in NORMALISED)}
+MATRICES = {"kernel", "weight", "weight_orig", "weight.original", *(directions for _lengths, directions in NORMALISED)}
 MAX_MODELS = 4  # In one checkpoint.
 MAX_ORDERS = 24  # Of one model's layers.
+
+
+def home_of(array: Variable) -> tuple[str, str]:
+    """The file and the dictionary that hold an array's model. A checkpoint may have several, and Keras has one."""
+    folder, slash, name = array.name.rpartition("/")
+    return array.file, folder + slash if "." in name else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +61,8 @@ class Module:
         return any(part.name.endswith(f"/vars/{key}") for key, part in self.parts.items())
 
     @property
-    def owner(self) -> tuple[str, str]:
-        """The file and the dictionary that hold it: a checkpoint may have several models."""
-        key, part = next(iter(self.parts.items()))
-        return part.file, self.name.rpartition("/")[0] if part.name.endswith(f".{key}") else ""
+    def home(self) -> tuple[str, str]:
+        return home_of(next(iter(self.parts.values())))
 
     def with_names(self, roles: Sequence[str] | None = None) -> Module:
         """With names for numbered arrays: those given, or else those that their shapes suggest."""
@@ -170,10 +175,12 @@ def orders(modules: Sequence[Module]) -> Iterator[Chain]:
     if len(longest := max(rows, key=lambda row: (row[-1].units == CLASSES, len(row)))) < len(layers):
         raise no_place([part for layer in layers if layer not in longest for part in steps[layer].parts.values()])
     sources = frozenset(part for module in modules for part in module.parts.values())
+    pruned = ", ".join(module.title for module in modules if "weight_mask" in module.parts)
+    notes = (Note(N_("Pruned by their masks, as in PyTorch: {layers}."), layers=pruned),) if pruned else ()
     for row in rows:
         if len(row) == len(layers):
             for arranged in arrangements(row, scales):
-                yield Chain(arranged, sources, f"{modules[0].owner[1]} {label_of(arranged)}".strip())
+                yield Chain(arranged, sources, modules[0].home[1] + label_of(arranged), notes)
 
 
 def is_first_layer(module: Module) -> bool:
@@ -186,7 +193,7 @@ def named_chains(modules: Sequence[Module]) -> list[Chain]:
     """Each model that takes the pixels, in each order. Those with ten outputs come first."""
     models: dict[tuple[str, str], list[Module]] = {}
     for module in modules:
-        models.setdefault(module.owner, []).append(module)
+        models.setdefault(module.home, []).append(module)
     usable = [model for model in models.values() if any(m.is_numbered or is_first_layer(m) for m in model)]
     chains = [chain for model in usable[:MAX_MODELS] for chain in islice(orders(model), MAX_ORDERS)]
     return sorted(chains, key=lambda chain: chain.sizes[-1] != CLASSES)

@@ -67,10 +67,11 @@ class Weights:
 
     def __post_init__(self) -> None:
         digits, own = built_in_digits(), model_of(self.chain.thetas, self.conventions)
-        self.model = Model(N_("Loaded"), own.nearest(), ABOUT, own=None if own.is_ordinary else own)
         with np.errstate(all="ignore"):
-            self.accuracy = float(np.mean(self.model.answers(digits) == digits.y))
-        self.model.guessed = not self.sure
+            answers, net = own.on_built_in_digits()
+        self.accuracy = float(np.mean(answers == digits.y))
+        self.model = Model(N_("Loaded"), net, ABOUT, guessed=not self.sure, own=None if own.is_ordinary else own)
+        self.model.remember(digits, answers)
 
     @property
     def network(self) -> Network:
@@ -121,10 +122,10 @@ class Weights:
                     score=self.accuracy,
                 )
             )
-        for key, sentence in ASSUMED.items():  # The lecture's own choices go without saying.
+        for key, sentence in ASSUMED.items():
             option = options.get(key)
-            is_news = not chain.loose if key == "layers" else option and option.chosen != getattr(Conventions(), key)
-            if option and option.assumed and is_news:
+            is_as_in_lecture = chain.loose and getattr(self.conventions, key) == getattr(Conventions(), key)
+            if option and option.assumed and not is_as_in_lecture:  # That goes without saying.
                 notes.append(_(sentence, choice=option.choices[option.chosen]))
         if "output" not in chain.stated:
             notes.append(_(PLAIN_CHAIN))
