@@ -42,17 +42,40 @@ def test_downloads_are_what_the_page_offers(tab):
     [
         ("course-relu.keras", 98.2),
         ("course-relu.npz", 98.2),
-        ("relu-784.keras", 97.98),
+        ("relu-784.keras", 99.48),
+        ("normalised.keras", 99.58),
+        ("no-biases/*", 94.78),
+        ("made/weight-norm.pt", 95.04),
+        ("made/with-version.pt", 95.04),
+        ("made/two-blocks.keras", 94.74),
         ("batch-norm.h5", 99.7),
         ("standardised.pth", 96.48),
     ],
 )
 def test_real_models_through_the_page(tab, samples, file, share):
-    page = tab("/files").upload("weights", samples / "models" / file)
-    assert float(page.status("Accuracy of your weights").split("%")[0]) == pytest.approx(share, abs=0.3)
+    page = tab("/files").upload("weights", *samples.glob(f"models/{file}"))
+    assert float(page.status("Accuracy of your weights").split("%")[0]) == share
     assert page.send("predict").status("Network answer") == "5 ✓ right"
     assert "Hidden unit" in page.send("silence:right:1", 1).text("right")
     assert "counted for 5" in page.send("closer", "meant").text("right")
+
+
+def test_a_pruned_model_shows_how_little_is_left_of_it(tab, samples):
+    notes = tab("/files").upload("weights", samples / "models/made/pruned.pt").status("How the weights were read")
+    assert "18.28%" in notes and "Pruned" in notes
+
+
+def test_a_model_of_784_inputs_is_scored_and_downloaded_as_itself_or_the_page_says_why_not(tab, tmp_path, digits):
+    images = digits.originals().reshape(-1, 784)
+    net = nncore.train_one_vs_all(images[::5], digits.y[::5])
+    np.save(tmp_path / "theta.npy", net.thetas[0])
+    page, answers = tab("/files").upload("weights", tmp_path / "theta.npy"), net.predict(images)
+    assert page.status("Accuracy of your weights").startswith(f"{np.mean(answers == digits.y):.2%}")
+    table = np.loadtxt(io.BytesIO(page.lesson.download("loaded-predictions.csv")), delimiter=",", skiprows=1)
+    np.testing.assert_array_equal(table[:, 2], answers)
+    for X, is_own in (images, True), (digits.X, False):
+        np.savez(tmp_path / "digits.npz", X=X[::50], y=digits.y[::50])
+        assert ("not the model’s own" not in page.upload("digits", tmp_path / "digits.npz").text("weights")) == is_own
 
 
 def test_what_was_assumed_can_be_changed_and_a_guess_is_not_scored_as_the_model(tab, tmp_path, digits):

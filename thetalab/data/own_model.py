@@ -72,5 +72,5 @@ class OwnModel:
         for rows in chunks(digits):
             forward = propagate(self.net, self.prepare(built_in_images(self.inputs, rows)))
             answers.append(forward.answer)
-            products += forward.z[0].T @ add_bias(digits.X[rows])
+            products += np.matmul(forward.z[0].T, add_bias(digits.X[rows]), dtype=np.float32)  # Ample for a fit.
         return np.concatenate(answers), self.net.with_thetas([products @ inverse_moments(), *rest])

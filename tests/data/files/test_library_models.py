@@ -5,12 +5,16 @@ import os
 import pickle
 import struct
 import zipfile
+from collections import deque
+from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from scipy.special import softmax
+from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
@@ -65,9 +69,34 @@ def test_the_order_of_layers_is_inferred_and_can_be_changed(save, digits, state)
     assert all(weights.reread(layers=k).accuracy < weights.accuracy for k in option.choices if k != option.chosen)
 
 
-def test_a_layer_that_fits_nowhere_casts_doubt(save, state):
-    weights = read_weights(*save.npz(state | {"side.weight": np.ones((3, 7))}))
-    assert not weights.sure and "no place for side" in weights.notes[0]
+def test_weights_alone_are_said_to_be_read_as_a_plain_chain(save, state, keras):
+    assert any("plain chain" in note for note in read_weights(*save.npz(state)).notes)
+    assert not any("plain chain" in note for note in keras(sequential(A, C)).notes)
+
+
+@pytest.mark.parametrize(
+    "spelling", ["weight_g weight_v", "parametrizations.weight.original0 parametrizations.weight.original1"]
+)
+def test_normalised_weights_are_put_together(save, digits, state, spelling):
+    lengths, directions = (f"4.{name}" for name in spelling.split())
+    W, others = state["4.weight"], {key: x for key, x in state.items() if key != "4.weight"}
+    parts = {lengths: np.linalg.norm(W, axis=1, keepdims=True), directions: W * np.arange(1, 13)[:, None]}
+    assert_as_library(read_weights(*save.npz(others | parts)), digits)
+
+
+def test_pruned_weights_are_masked(save, digits, state):
+    W, others = state["4.weight"], {key: x for key, x in state.items() if key != "4.weight"}
+    mask = np.random.default_rng(0).random(W.shape) < 0.9
+    pruned = read_weights(*save.npz(others | {"4.weight_orig": W, "4.weight_mask": mask}))
+    by_hand = read_weights(*save.npz(others | {"4.weight": np.where(mask, W, 0)}))
+    assert_outputs(pruned, digits.X[::500], by_hand.network.forward(digits.X[::500]).output)
+
+
+def test_an_activation_noted_beside_the_weights_is_used(save, state):
+    option = read_weights(*save.npz(state | {"activation": "nn.Tanh()"})).options["activation"]
+    assert (option.chosen, option.assumed) == ("tanh", False)
+    with pytest.raises(InputError, match="use gelu"):
+        read_weights(*save.npz(state | {"activation": "gelu"}))
 
 
 def test_activations_that_differ_are_named_even_if_the_file_does_not(save, net):
@@ -84,6 +113,9 @@ def test_activations_that_differ_are_named_even_if_the_file_does_not(save, net):
     [
         ({"conv.weight": np.ones((4, 1, 3, 3))}, "convolutional"),
         ({"norm.weight": np.ones(12), "norm.bias": np.ones(12)}, "cannot run its layer norm"),
+        ({"side.weight": np.ones((3, 7))}, "holds side.weight"),
+        ({"4.kernel_scale": np.ones(12)}, "holds 4.kernel_scale"),
+        ({"temperature": np.array(2.0)}, "holds temperature"),
         ({"6.weight": np.ones((1, 12)), "6.bias": np.ones(1)}, "it has 1 output"),
         ({"6.weight": np.ones((26, 12)), "6.bias": np.ones(26)}, "it has 26 outputs"),
         ({"4.bias": np.full(12, np.nan)}, "diverged"),
@@ -100,6 +132,49 @@ def torch_file(tmp_path, pickled, members=()):
         for name, data in ("data.pkl", pickled), *members:
             archive.writestr(f"m/{name}", data)
     return tmp_path / "m.pt"
+
+
+def checkpoint(tmp_path, beside):
+    """The saved checkpoint with more entries: their pickle goes in before its last SETITEMS and STOP."""
+    with zipfile.ZipFile(SAVED / "torch.pt") as archive:
+        members = {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
+    entries = b"".join(pickle.dumps(part, 2)[2:-1] for pair in beside.items() for part in pair)
+    return torch_file(tmp_path, members.pop("data.pkl")[:-2] + entries + b"u.", members.items())
+
+
+def test_a_checkpoint_may_hold_plain_values(tmp_path, digits):
+    beside = {
+        "day": datetime.now(UTC),
+        "epochs": range(3),
+        "last": deque([1]),
+        "args": SimpleNamespace(activation="relu"),
+    }
+    assert_as_library(read_weights(checkpoint(tmp_path, beside)), digits)
+    with pytest.raises(InputError, match="use leaky_relu"):
+        read_weights(checkpoint(tmp_path, {"config": {"activation": "leaky_relu"}}))
+    with pytest.raises(InputError, match="StandardScaler, which is not a plain tensor"):
+        read_weights(checkpoint(tmp_path, {"scaler": StandardScaler()}))
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        (["__main__ Net", "torch.nn.modules.pooling MaxPool2d", "torch.nn.modules.conv Conv2d"], "convolutional"),
+        (["__main__ Net", "torch.nn.modules.activation GELU"], "its layer GELU"),
+        (["torch._utils _rebuild_tensor_v3", "torch float8_e4m3fn"], "type float8_e4m3fn"),
+    ],
+)
+def test_a_pickle_is_refused_for_its_deepest_cause(tmp_path, names, cause):
+    asked = "".join(f"c{module}\n{name}\n" for module, name in map(str.split, names))
+    with pytest.raises(InputError, match=cause) as error:
+        read_weights(torch_file(tmp_path, b"\x80\2(" + asked.encode() + b"t."))
+    assert "state_dict" not in str(error.value)
+
+
+def test_float8_is_not_called_damage(save):
+    header = json.dumps({"fc.weight": {"dtype": "F8_E4M3", "shape": [2], "data_offsets": [0, 2]}}).encode()
+    with pytest.raises(InputError, match="type float8_e4m3"):
+        read_weights(save.raw("m.safetensors", struct.pack("<Q", len(header)) + header + b"\0\0"))
 
 
 @pytest.mark.parametrize("protocol", [2, 5])
@@ -171,11 +246,16 @@ def dense(name, units, activation="linear"):
 
 @pytest.fixture
 def keras(save, net):
-    """Opens a description beside the shipped network's layers a and c, and a square layer b."""
+    """Opens a description beside those that it names of the shipped network's layers a and c, and a square b."""
     arrays = {"b.kernel": np.eye(25) * 2, "b.bias": np.ones(25)}
     for name, theta in zip("ac", net.thetas, strict=True):
         arrays |= {f"{name}.kernel": theta[:, 1:].T, f"{name}.bias": theta[:, 0]}
-    return lambda model: read_weights(save.raw("model.json", json.dumps(model)), *save.npz(arrays))
+
+    def read(model):
+        named = {key: x for key, x in arrays.items() if f'"{key[0]}"' in json.dumps(model)}
+        return read_weights(save.raw("model.json", json.dumps(model)), *save.npz(named))
+
+    return read
 
 
 A, C = dense("a", 25, "sigmoid"), dense("c", 10)
@@ -190,6 +270,26 @@ def test_what_a_description_states_is_used(keras, net, few):
     a = 1 / (1 + np.exp(-first[:, 0] - X / np.sqrt(1.1) @ first[:, 1:].T))
     assert_outputs(weights, X, softmax(last[:, 0] + (2 * a + 1) @ last[:, 1:].T, axis=1))
     assert [key for key, option in weights.options.items() if not option.assumed] == ["activation", "output"]
+
+
+@pytest.mark.parametrize("kind", ["f4", "V2"])
+def test_blocks_after_an_augmentation_in_a_model_named_loss_test(save, tmp_path, net, few, kind):
+    """Laid out as Keras 3 does it. V2 is its bfloat16, the upper two bytes of a float32."""
+    thetas = [(theta.astype("<f4").view("<u4") & 0xFFFF0000).view("<f4") for theta in net.thetas]
+    with need_module("h5py").File(tmp_path / "loss_test.weights.h5", "w") as file:
+        for block, theta in enumerate(thetas, 1):
+            for k, values in enumerate([theta[:, 1:].T.copy(), theta[:, 0].copy()]):
+                stored = values if kind == "f4" else values.view("V2")[..., 1::2].copy()
+                file[f"layers/sequential_{block}/layers/dense/vars/{k}"] = stored
+    blocks = [sequential(layer("RandomZoom")), sequential(A), sequential(dense("c", 10, "sigmoid"))]
+    description = save.raw("model.json", json.dumps(layer("Sequential", "loss_test", layers=blocks)))
+    weights = read_weights(description, tmp_path / "loss_test.weights.h5")
+    assert_outputs(weights, few[0], net.with_thetas(thetas).forward(few[0]).output)
+
+
+def test_words_of_training_may_name_a_model_and_its_layers(save, digits, state):
+    renamed = {f"loss_test/{key.replace('4.', 'metrics.').replace('6.', 'optimizer.')}": x for key, x in state.items()}
+    assert_as_library(read_weights(*save.npz(renamed | {"loss_test/loss_fn.weight": np.ones(10)})), digits)
 
 
 def functional(inputs_of_c):
@@ -208,6 +308,13 @@ def functional(inputs_of_c):
         (sequential(layer("Lambda"), A, C), "its layer Lambda"),
         (sequential(dense("a", 25), layer("ReLU", negative_slope=0.1), C), "negative_slope"),
         (sequential(dense("a", 25, "elu"), C), "use elu"),
+        (sequential(dense("a", 25, "log_sigmoid"), C), "use log_sigmoid"),
+        (sequential(dense("a", 25), layer("ReLU", max_value=0), C), "max_value=0"),
+        (sequential(layer("RandomCrop"), A, C), "its layer RandomCrop"),
+        (sequential(layer("Normalization", mean=0, variance=1, invert=True), A, C), "invert=True"),
+        (sequential(A, layer("Dense", "c", units=10, dtype="int8_from_float32")), "dtype=int8"),
+        (sequential(A, C | {"module": "__main__"}), "its layer Dense"),
+        (sequential(A, C, layer("Softmax", axis=0)), "axis=0"),
         (sequential(A, dense("b", 25, "relu"), C), "different activations: sigmoid, relu"),
         (sequential(A, dense("c", 10, "tanh")), "last layer uses tanh"),
         (sequential(A), "25 outputs"),
@@ -246,6 +353,26 @@ def test_scikit_learn(digits, few, model):
     assert_outputs(weights, few[0], model.predict_proba(few[0]))
 
 
+@pytest.mark.parametrize("inner", [LogisticRegression(), make_pipeline(StandardScaler(), LogisticRegression())])
+def test_one_vs_rest_is_the_lectures_one_vs_all(digits, few, inner):
+    model = OneVsRestClassifier(inner).fit(digits.X[::10], digits.y[::10])
+    weights = from_model(model)
+    assert_outputs(weights, few[0], expit(model.decision_function(few[0])))
+    assert weights.sure and weights.accuracy == model.score(digits.X, digits.y)
+
+
+@pytest.mark.parametrize(
+    ("model", "cause"),
+    [
+        (make_pipeline(MinMaxScaler(clip=True), LogisticRegression()), "clip=True"),
+        (OneVsRestClassifier(MLPClassifier(2, max_iter=1)), r"OneVsRestClassifier\(MLPClassifier\)"),
+    ],
+)
+def test_scikit_learn_that_cannot_be_followed(few, model, cause):
+    with pytest.raises(InputError, match=cause):
+        from_model(model.fit(*few[:2]))
+
+
 def test_scikit_learn_with_the_courses_labels_as_text(digits):
     labels = np.where(digits.y, digits.y, 10).astype(str)
     model = LogisticRegression().fit(digits.X[::10], labels[::10])
@@ -261,7 +388,7 @@ def test_standardised_784_pixels_survive_the_fold(digits):
     assert np.mean(from_model(model).network.predict(digits.X) == model.predict(X)) > 0.95
 
 
-def torch_module(kind, home="torch.nn.modules.linear", children=(), state=None):
+def torch_module(kind, home="torch.nn.modules.linear", children=(), state=None, **settings):
     """As much of a torch.nn.Module as from_model looks at."""
     methods = {
         "__module__": home,
@@ -269,7 +396,7 @@ def torch_module(kind, home="torch.nn.modules.linear", children=(), state=None):
         "modules": lambda self: [self, *children],
         "state_dict": lambda self: state or {},
     }
-    return type(kind, (), methods)()
+    return type(kind, (), methods | settings)()
 
 
 def test_live_pytorch_models(digits, state):
@@ -285,6 +412,12 @@ def test_live_pytorch_models(digits, state):
         assert weights.options["activation"].assumed == (weights is not row)
     with pytest.raises(InputError, match=r"^Net: .*its layer GELU"):
         from_model(torch_module("Net", "__main__", [torch_module("GELU")], state))
+    for last, cause in (
+        (torch_module("Softmax", dim=0), "dim=0"),
+        (torch_module("Identity", _forward_hooks={0: abs}), "hook=abs"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            from_model(torch_module("Sequential", "torch.nn.modules.container", [*children, last], state))
 
 
 def test_a_live_keras_model(net, few):

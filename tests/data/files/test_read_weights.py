@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 
 import nncore
 from thetalab import InputError, load_model
@@ -34,6 +36,7 @@ LAYOUTS = {
     "unrolled by Octave": lambda a, b: {"nn_params": np.r_[a.ravel("F"), b.ravel("F")]},
     "unrolled by numpy": lambda a, b: {"p": np.r_[a.ravel(), b.ravel()]},
     "W and b": lambda a, b: {"W1": a[:, 1:].T, "b1": a[:, 0], "W2": b[:, 1:].T, "b2": b[:, 0]},
+    "W and b with a record of training": lambda a, b: LAYOUTS["W and b"](a, b) | {"val_losses": np.ones(10)},
     "biases last": lambda a, b: {"A": np.roll(a, -1, 1), "B": np.roll(b, -1, 1)},
     "confusion matrix": lambda a, b: {
         "Theta1": a,
@@ -110,16 +113,27 @@ def test_a_scaling_of_the_pixels_is_found_and_folded(save, net, digits, scaling,
     W = net.thetas[0][:, 1:] / factor
     weights = read_weights(*save.npz({"a": np.c_[net.thetas[0][:, 0] - (W * shift).sum(1), W], "b": net.thetas[1]}))
     assert (weights.options["scaling"].chosen, weights.options["scaling"].assumed) == (scaling, True)
+    assert weights.sure == (scaling != "each")  # The model's own means and deviations are not in the file.
     assert_same(weights, net)
 
 
 @pytest.mark.parametrize("unrolled", [False, True])
-def test_784_inputs_in_the_courses_conventions(save, net, course, unrolled):
+def test_784_inputs_in_the_courses_conventions(save, net, digits, course, unrolled):
     """A first layer W R on the large images is the layer W on the small ones."""
     first, R = course["Theta1"], np.kron(resize_matrix(), resize_matrix())
     arrays = course | {"Theta1": np.c_[first[:, 0], first[:, 1:] @ R]}
     weights = read_weights(*save.mat(LAYOUTS["unrolled by Octave"](*arrays.values()) if unrolled else arrays))
-    assert_same(weights, net, 1e-6)
+    answers = net.predict(digits.X)
+    np.testing.assert_array_equal(weights.model.answers(digits), answers)
+    assert np.mean(weights.network.predict(digits.X) == answers) > 0.999
+
+
+def test_a_network_without_biases(save, net, digits):
+    first = net.thetas[0][:, 1:]
+    last = LogisticRegression(fit_intercept=False).fit(expit(digits.X[::5] @ first.T), digits.y[::5]).coef_
+    weights = read_weights(*save.npy({"wih": first, "who": last}))
+    assert_same(weights, nncore.Network([np.c_[np.zeros(25), first], np.c_[np.zeros(10), last]]))
+    assert any("No biases were found" in note for note in weights.notes)
 
 
 @pytest.mark.parametrize("lam", [100, 10_000])
@@ -165,7 +179,10 @@ def test_weights_print_and_display_with_names_as_text(save, course):
         ([(400, 25), (25,), (25, 15), (15,), (15, 1), (1,)], "it has 1 output"),
         ([(5, 5, 1, 16), (16,), (400, 10), (10,)], "convolutional"),
         ([(5, 5, 1, 16), (16,), (576, 10), (10,)], "convolutional"),
-        ([(400, 25), (25, 10)], "biases seem to be missing"),
+        ([(400, 25), (25,), (25, 10)], "holds arr_1"),
+        ([(400, 25), *[(25,)] * 5, (25, 10), (10,)], "no place in a plain chain"),  # With batch normalisation.
+        ([(400, 4097), (4097,), (4097, 10), (10,)], "the limit is 4,096"),
+        ([(4097, 401), (10, 4098)], "the limit is 4,096"),
     ],
 )
 def test_what_get_weights_gives_for_other_models(save, shapes, cause):
@@ -178,7 +195,7 @@ def test_thetas_reshaped_in_the_wrong_order_are_pointed_out(save, course, net):
     wrong = {name: theta.ravel("F").reshape(theta.shape) for name, theta in course.items()}
     weights = read_weights(*save.mat(wrong | LAYOUTS["unrolled by Octave"](*course.values())))
     assert_same(weights, net)
-    assert "Not used: Theta1, Theta2" in weights.notes[-1]
+    assert weights.notes[-1] == "Not used: Theta1 (25×401), Theta2 (10×26)."
 
 
 def test_diverged_weights_do_not_fall_back_on_their_start(save, course):

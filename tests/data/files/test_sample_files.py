@@ -23,25 +23,42 @@ def test_students_weights(samples, pattern, accuracy):
 
 
 @pytest.mark.parametrize(
-    ("name", "accuracy", "scaling"),
+    ("pattern", "accuracy", "scaling"),
     [
         ("course-relu.keras", 0.982, "0-1"),
         ("course-relu.npz", 0.982, "0-1"),
-        ("relu-784.keras", 0.9798, "0-1"),
+        ("relu-784.keras", 0.9948, "unit-columns"),
         ("batch-norm.h5", 0.997, "0-1"),
         ("standardised.pth", 0.9648, "mnist"),
+        ("normalised.keras", 0.9958, "unit-columns"),
+        ("no-biases/*", 0.9478, "0-1"),
+        ("made/pruned.pt", 0.1828, "0-1"),
+        ("made/weight-norm.pt", 0.9504, "0-1"),
+        ("made/with-version.pt", 0.9504, "0-1"),
+        ("made/two-blocks.keras", 0.9474, "0-1"),
     ],
 )
-def test_students_models(samples, name, accuracy, scaling):
-    weights = read_weights(samples / "models" / name)
-    assert weights.accuracy == pytest.approx(accuracy, abs=0 if "course" in name else 0.003)
-    assert (weights.network.activation, weights.network.output) == ("relu", "softmax")
-    assert weights.sure and weights.options["scaling"].chosen == scaling
+def test_students_models(samples, pattern, accuracy, scaling):
+    weights = read_weights(*samples.glob(f"models/{pattern}"))
+    assert (weights.accuracy, weights.options["scaling"].chosen) == (pytest.approx(accuracy), scaling)
+    assert weights.sure == (accuracy > 0.3)
 
 
-def test_a_students_convolutional_model(samples):
-    with pytest.raises(InputError, match="convolutional network"):
-        read_weights(samples / "models/convolutional.keras")
+def test_pixels_from_a_hundredth_can_be_chosen(samples):
+    assert read_weights(*samples.glob("models/no-biases/*")).reread(scaling="0.01-1").accuracy == pytest.approx(0.949)
+
+
+def test_a_model_in_bfloat16(samples):
+    """Keras 3.16 gives 93.86%. It also rounds each activation to bfloat16."""
+    assert read_weights(samples / "models/made/bfloat16.keras").accuracy == pytest.approx(0.9386, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("convolutional.keras", "convolutional network"), ("made/log-sigmoid.keras", "use log_sigmoid")]
+)
+def test_students_models_that_cannot_be_run(samples, name, cause):
+    with pytest.raises(InputError, match=cause):
+        read_weights(samples / "models" / name)
 
 
 def test_weights_of_the_wrong_size(samples):

@@ -26,7 +26,6 @@ from thetalab.locale import N_
 
 CONVINCING = 0.8  # A misreading hardly ever gets so many digits right.
 GOOD = 0.9  # Weights that score less are searched for a homework slip.
-FEWER_ERRORS = 1 / 6  # The share of the errors that other activations must put right, to be believed.
 MAX_MIXTURES = 64
 # Activations that a network of ours cannot have. They are tried only so that such a file is not taken for another.
 FOREIGN: dict[str, Bend] = {
@@ -95,8 +94,7 @@ def best_with_other_bends(chain: Chain, best: Score) -> Score:
 def doubt_about(chain: Chain, best: Score) -> Note | None:
     if "activation" not in chain.stated and best.accuracy < 1 - MARGIN:
         other = best_with_other_bends(chain, best)
-        needed = max(best.accuracy + max(MARGIN / 2, FEWER_ERRORS * (1 - best.accuracy)), FITS)
-        if other.accuracy > needed and other.merit > best.merit - MARGIN:
+        if other.accuracy >= FITS and other.merit > best.merit + MARGIN / 2:
             return Note(OTHER_BENDS, names=other.conventions.activation)
     if best.accuracy < FITS:
         return Note(NO_FIT)
