@@ -22,7 +22,7 @@ PREPARATIONS = {
     "0-255": lambda images: 255 * images,
     "unit-rows": unit_rows,
     "unit-columns": lambda images: unit_rows(images.mT).mT,
-    "unit-image": lambda images: normalize(images.reshape(len(images), -1)),
+    "unit-image": lambda images: normalize(images.reshape(len(images), -1)).reshape(images.shape),
 }
 
 

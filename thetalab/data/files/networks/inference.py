@@ -122,10 +122,10 @@ def fine_score(chain: Chain, conventions: Conventions) -> Score:
 
 
 @np.errstate(all="ignore")
-def best_score(chains: Sequence[Chain]) -> tuple[Score, list[float]]:
+def best_score(chains: Sequence[Chain]) -> tuple[Score, dict[Chain, float]]:
     """The best of all chains in all conventions, and roughly the best accuracy of each chain."""
     rough = [sorted(rough_scores(chain, k), reverse=True) for k, chain in enumerate(chains)]
     ranked = sorted((score for scores in rough for score in scores), reverse=True)[:FINALISTS]
     finalists = [score.conventions for score in ranked if score.merit > ranked[0].merit - WITHIN_REACH]
     best = max((fine_score(chains[c.layers], c) for c in finalists), key=lambda score: score.merit)
-    return best, [scores[0].accuracy for scores in rough]
+    return best, {chain: scores[0].accuracy for chain, scores in zip(chains, rough, strict=True)}

@@ -20,7 +20,7 @@ from thetalab.locale import N_, _
 
 # What training leaves in a workspace in the same shapes as the weights.
 BY_PRODUCT = re.compile(r"grad|init|delta|optimi[sz]er|momentum|velocity|\b(d|v_?d?|m_)(w|b|theta)?\d", re.IGNORECASE)
-MAX_ROWS = 3_000
+MAX_ROWS, MAX_COMPLETE = 3_000, 120  # How many rows of layers are followed, and how many are kept.
 MAX_MATRICES = 200
 MAX_BIASES = 4  # Vectors that are tried as the biases of one matrix.
 MAX_KERNEL = 11  # The side of a convolution's window.
@@ -105,7 +105,7 @@ def strangeness(row: Row) -> tuple[int, ...]:
 
 
 def complete(rows: Sequence[Row]) -> list[Row]:
-    return sorted((row for row in rows if row[-1].units == CLASSES), key=strangeness)
+    return sorted((row for row in rows if row[-1].units == CLASSES), key=strangeness)[:MAX_COMPLETE]
 
 
 def notes_about(layer: Layer) -> Iterator[Note]:

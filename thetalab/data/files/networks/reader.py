@@ -25,8 +25,7 @@ from thetalab.data.files.variables import ACTIVATION_KEY, Variable, enough_memor
 from thetalab.data.upload import name_of
 from thetalab.locale import _
 
-MAX_SCORED = 120  # How many chains are scored, and how many weights they may have together.
-MAX_SCORED_WEIGHTS = 3 * MAX_WEIGHTS
+MAX_SCORED_LAYERS, MAX_SCORED_WEIGHTS = 400, 3 * MAX_WEIGHTS  # In all the chains that are scored.
 MAX_RIVALS = 5
 SYNONYMS = {"logistic": "sigmoid", "identity": "linear"}
 
@@ -63,28 +62,36 @@ def noted_activation(variables: Sequence[Variable]) -> dict[str, str]:
 
 def affordable(chains: Sequence[Chain]) -> list[Chain]:
     """The likeliest, which must be sound, and as many sound others as we can afford to score."""
-    found, spent = [chains[0]], sum(theta.size for theta in chains[0].thetas)
-    for chain in chains[1:MAX_SCORED]:
-        if (spent := spent + count_weights(chain.sizes)) <= MAX_SCORED_WEIGHTS:
-            with suppress(InputError):
-                found += [chain] if chain.thetas else []
+    found, layers, weights = [chains[0]], len(chains[0].thetas), count_weights(chains[0].sizes)
+    for chain in chains[1:]:
+        layers, weights = layers + len(chain.layers), weights + count_weights(chain.sizes)
+        if layers > MAX_SCORED_LAYERS or weights > MAX_SCORED_WEIGHTS:
+            break
+        with suppress(InputError):
+            found += [chain] if chain.thetas else []
     return found
+
+
+def rivals(chosen: Chain, accuracies: dict[Chain, float]) -> list[Chain]:
+    """What the user may choose instead: the same layers in another order, and whatever scores about as well."""
+    enough = accuracies[chosen] - MARGIN if accuracies[chosen] >= FITS else 0
+    others = [chain for chain in accuracies if chain is not chosen]
+    return [chain for chain in others if accuracies[chain] >= enough or {*chain.layers} == {*chosen.layers}]
 
 
 def weights_of(chains: Sequence[Chain], arrays: Sequence[Variable] = ()) -> Weights:
     """The best of these chains, which come with the likeliest first, in the conventions that suit it best."""
     sound = affordable(chains)
-    if sound[0].stated.keys() >= set(Conventions._fields):
-        return Weights((account_for(arrays, sound[0], chains),), usual(sound[0]))
+    likeliest = sound[0]
+    if likeliest.stated.keys() >= set(Conventions._fields):
+        return Weights((account_for(arrays, likeliest, chains),), usual(likeliest))
     best, accuracies = best_score(sound)
     if best.accuracy < FITS:
-        best = best._replace(conventions=usual(sound[0]))
-    best, doubt = homework_slip(sound[0], best) or (best, doubt_about(sound[best.conventions.layers], best))
-    chosen, enough = sound[best.conventions.layers], accuracies[best.conventions.layers] - MARGIN
+        best = best._replace(conventions=usual(likeliest))
+    best, doubt = homework_slip(likeliest, best) or (best, doubt_about(sound[best.conventions.layers], best))
+    chosen = sound[best.conventions.layers]
     offered = [account_for(arrays, chosen, chains)]
-    # The user may choose instead the same layers in another order, or whatever scores about as well.
-    for chain, accuracy in zip(sound, accuracies, strict=True):
-        if chain is not chosen and (doubt or accuracy >= enough or {*chain.layers} == {*chosen.layers}):
-            with suppress(InputError):
-                offered += [account_for(arrays, chain, chains)] if len(offered) <= MAX_RIVALS else []
+    for rival in rivals(chosen, accuracies)[:MAX_RIVALS]:
+        with suppress(InputError):
+            offered.append(account_for(arrays, rival, chains))
     return Weights(tuple(offered), best.conventions._replace(layers=0), doubt)
