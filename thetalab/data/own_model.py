@@ -33,10 +33,10 @@ def chunks(digits: Digits) -> list[slice]:
 
 
 @once
-def inverse_moments() -> Array:
-    """(XᵀX + ridge · I)⁻¹ for the built-in digits with their bias unit, which every least-squares fit to them needs."""
-    X = add_bias(built_in_digits().X)
-    return np.linalg.inv(X.T @ X + RIDGE * np.eye(PIXELS + 1))
+def least_squares_terms() -> tuple[Array, Array]:
+    """The built-in X with its bias unit, and XᵀX + ridge · I. Single precision is ample for a fit, and is faster."""
+    X = add_bias(built_in_digits().X.astype(np.float32))
+    return X, X.T @ X + RIDGE * np.eye(PIXELS + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +68,10 @@ class OwnModel:
         digits, (first, *rest) = built_in_digits(), self.net.thetas
         if self.is_ordinary:
             return self.net.predict(digits.X), self.net
-        answers, products = [], np.zeros((len(first), PIXELS + 1))
+        X, moments = least_squares_terms()
+        answers, products = [], np.zeros((PIXELS + 1, len(first)))
         for rows in chunks(digits):
             forward = propagate(self.net, self.prepare(built_in_images(self.inputs, rows)))
             answers.append(forward.answer)
-            products += np.matmul(forward.z[0].T, add_bias(digits.X[rows]), dtype=np.float32)  # Ample for a fit.
-        return np.concatenate(answers), self.net.with_thetas([products @ inverse_moments(), *rest])
+            products += X[rows].T @ forward.z[0].astype(np.float32)
+        return np.concatenate(answers), self.net.with_thetas([np.linalg.solve(moments, products).T, *rest])
