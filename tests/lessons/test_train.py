@@ -8,6 +8,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
+from thetalab.engine import room
+
 
 def test_train_shows_the_exercise_figures(tab):
     page = tab("/train").finish()
@@ -88,3 +90,11 @@ def test_only_training_replaces_the_visitors_model(tab):
     assert mine() == accuracy
     page.go("train").press("Step")
     assert mine() != accuracy
+
+
+def test_in_a_class_a_large_run_keeps_only_its_share(tab, monkeypatch):
+    monkeypatch.setattr(room, "ADDRESSES", ["http://127.0.0.1:1"])
+    monkeypatch.setattr(room, "MAX_RUN_BYTES", 500_000)
+    page = tab("/train?model=network&hidden=100&step=200").finish()
+    assert "stops at 3 steps" in page.status("Training")
+    assert len(page.lesson.section.run.steps) == 4

@@ -15,6 +15,8 @@ SHORT_PATIENCE = 60  # When memory is short.
 MAX_VISITORS = 400
 MAX_MEGABYTES = 1000
 MAX_IMAGES = 5000
+MAX_RUN_BYTES = 10_000_000  # For the steps that one visitor's network keeps on Train.
+MAX_PIXELS = 13_000_000  # That a picture is unpacked to. A JPEG is reduced while it is unpacked.
 MAX_WAITING = 100  # Uploads on their way or waiting to be read, and likewise files waiting for their turn.
 UPLOADS_SHARE = 0.8  # Of the memory. The rest is for reading one more file, and for those who come late.
 

@@ -180,6 +180,10 @@ class NetworkRun:
     def ended(self) -> bool:
         return self._record.ended and self.count == self.job.count
 
+    def steps_within(self, size: int) -> int:
+        """The last step that can be reached when all those before it must be kept in this many bytes."""
+        return size // sum(theta.nbytes for theta in self.steps[0].net.thetas)
+
     def catch_up(self, step: int) -> None:
         """Go towards this step as far as it has been computed."""
         if step > self.count:

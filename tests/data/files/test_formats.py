@@ -11,9 +11,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from tests.needs import need_module
 from thetalab import InputError
 from thetalab.data.files import read_dataset, read_weights
-from thetalab.data.files.formats import containers
+from thetalab.data.files.formats import containers, hdf5
 from thetalab.data.files.formats.containers import read_variables
 from thetalab.data.files.limits import weights_budget
 from thetalab.data.upload import NamedFile
@@ -109,3 +110,16 @@ def test_notes_follow_a_later_change_of_language(save, course, few):
     with speaking("zh"):
         notes = [note for result in results for note in result.notes]
     assert len(notes) > 6 and all(note.endswith("。") for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("shape", "chunks"), [((500, 401), (1, 1)), ((3, 50, 70), (2, 1, 1)), ((9001,), (1,)), ((), None)]
+)
+def test_hdf5_in_tiny_chunks_is_read_whole_within_its_memory(tmp_path, shape, chunks):
+    values = np.zeros(shape)
+    with need_module("h5py").File(tmp_path / "a.h5", "w") as file:
+        dataset = file.create_dataset("a", shape, float, chunks=chunks)
+        for place in np.random.default_rng(0).integers(0, shape, (20, len(shape))).tolist() if shape else []:
+            dataset[tuple(place)] = values[tuple(place)] = 1 + sum(place)
+    hdf5.convert(tmp_path / "a.h5", tmp_path / "a.npz", 10**7, 10)
+    np.testing.assert_array_equal(np.load(tmp_path / "a.npz")["a"], values)

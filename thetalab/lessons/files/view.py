@@ -7,7 +7,9 @@ from thetalab.data import files
 from thetalab.data.digits import CLASSES
 from thetalab.data.scored import group_name
 from thetalab.engine import controls as c
+from thetalab.engine import room
 from thetalab.engine.lesson import Fold
+from thetalab.engine.workers import apart
 from thetalab.lessons.files.explanations import explanations
 from thetalab.lessons.files.state import FileState
 from thetalab.locale import N_, _
@@ -44,7 +46,9 @@ class Files(FileState):
         if name in (f"worksheet-{self.seed}.pdf", f"worksheet-{self.seed}-key.pdf"):
             from thetalab.views import worksheet
 
-            return worksheet.worksheet_pdf(self.seed, self.variants, self.topics, key="key" in name)
+            sheets = self.seed, self.variants, self.topics, "key" in name
+            # Sixty of them take many seconds, which a class must not wait for.
+            return apart(worksheet.worksheet_pdf, *sheets) if room.ADDRESSES else worksheet.worksheet_pdf(*sheets)
         mask = model.fairest(digits)[1]
         return {
             f"{self.model}.mat": lambda: files.weights_bytes(model.net, ".mat"),

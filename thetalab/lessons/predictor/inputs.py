@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from nncore import Array
+from nncore import Array, Network
 from thetalab.data import scored
 from thetalab.data.handwriting import framing, pad
 from thetalab.data.handwriting.writing import Writing
 from thetalab.engine import controls as c
+from thetalab.lessons.predictor import closer
 from thetalab.lessons.predictor.state import LABEL, PredictorState
 from thetalab.locale import _
 from thetalab.views import digit_figures, raster, svg, tables
@@ -25,6 +26,10 @@ class Written(NamedTuple):
     @property
     def X(self) -> Array:
         return np.array([digit.x for digit in self.prepared])
+
+    @property
+    def originals(self) -> Array:
+        return np.array([digit.original for digit in self.prepared])
 
 
 def _prepare(writing: Writing, frame: bool) -> Written:
@@ -47,6 +52,20 @@ class Input:
         if self.page.input == "samples":
             return self.page.digits.X[self.page.chosen]
         return self.prepared.x if self.prepared else None
+
+    @property
+    def original(self) -> Array | None:
+        """The same image at 28×28, for a model with 784 inputs. Some sets of digits have none."""
+        if self.page.input == "samples":
+            return self.page.digits.originals([self.page.chosen])
+        return self.prepared.original if self.prepared else None
+
+    def seen_by(self, net: Network) -> tuple[Array, Array | None]:
+        """The image that a model is given, at both sizes. One that a closer look has changed exists only at 20×20."""
+        x = self.x
+        assert x is not None
+        seen = closer.seen_by(self.page, net, x)
+        return seen, self.original if np.array_equal(seen, x) else None
 
     def card(self) -> Markup:
         return {"samples": self.sample_card, "draw": self.pad_card, "picture": self.picture_card}[self.page.input]()
@@ -128,7 +147,7 @@ class Input:
                     pressed=n == self.place,
                     css=("digit", unsure[n] and "unsure"),
                 )
-                for n, k in enumerate(model.net.predict(self.written.X).tolist())
+                for n, k in enumerate(model.forward(self.written.X, self.written.originals).answer.tolist())
             ]
             spelt = [box("line", digits[end - len(line) : end]) for line, end in zip(lines, ends, strict=True)]
             rows.append([_(chosen.title), c.status(_("{model} reads", model=_(chosen.title)), spelt)])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nncore import Array, Network
+from nncore import Array, Forward, Network
 from nncore.explain import switch_off
 from thetalab.data.digits import CLASSES, transposed
 from thetalab.data.scored import Model
@@ -49,31 +49,45 @@ MISTAKES = {
 class Altered:
     """A model with mistakes made, and with units of its first hidden layer switched off."""
 
-    net: Network  # What it computes, from `prepare(x)`.
+    net: Network  # For pictures: its weights, as they act on `prepare(x)`.
     prepare: Callable[[Array], Array]
-    scored: Model  # What it answers, from x itself.
+    computed: Model  # What it computes from x itself,
+    scored: Model  # and what it answers.
+
+    def forward(self, x: Array, original: Array | None) -> Forward:
+        """Its own pass, beginning with the pixels as it is given them."""
+        forward = self.computed.forward(x, original)
+        return Forward(forward.z, [self.prepare(forward.a[0]), *forward.a[1:]])
 
 
 def altered(model: Model, mistakes: Collection[str], off: Collection[int] = ()) -> Altered:
     if not mistakes and not off:
-        return Altered(model.net, np.asarray, model)
-    net = switch_off(model.net, list(off)) if off else model.net.with_thetas(model.net.thetas)
-    kinds = [net.activation] * (len(net.thetas) - 1) + [net.output]
-    for theta, kind in zip(net.thetas, kinds, strict=True):
-        theta[:, 0] *= "bias" not in mistakes
-        theta *= -1 if "sign" in mistakes and kind == "sigmoid" else 1  # 1 / (1 + e^z) is g(−z).
-    if "labels" in mistakes:
-        net.thetas[-1] = np.roll(net.thetas[-1], -1, axis=0)
+        return Altered(model.net, np.asarray, model, model)
+    kinds = [model.net.activation] * (len(model.net.thetas) - 1) + [model.net.output]
+
+    def change_weights(net: Network) -> Network:
+        net = switch_off(net, list(off)) if off else net.with_thetas(net.thetas)
+        for theta, kind in zip(net.thetas, kinds, strict=True):
+            theta[:, 0] *= "bias" not in mistakes
+            theta *= -1 if "sign" in mistakes and kind == "sigmoid" else 1  # 1 / (1 + e^z) is g(−z).
+        if "labels" in mistakes:
+            net.thetas[-1] = np.roll(net.thetas[-1], -1, axis=0)
+        return net
 
     def prepare(X: Array) -> Array:
         X = transposed(X) if "transposed" in mistakes else X
         return 255 * X if "scale" in mistakes else X
 
-    # Swapping or scaling the weights does what swapping or scaling the pixels would, for far less work.
-    first, *rest = net.thetas
-    thetas = [np.column_stack([first[:, 0], prepare(first[:, 1:])]), *rest]
-    judge = net.with_thetas(thetas)
-    if mistakes and set(kinds) == {"sigmoid"}:
-        # A student takes the largest h, and so the first of those that have rounded to 1. This last layer's z is h.
-        judge = Network([*thetas, np.eye(CLASSES, CLASSES + 1, 1)])
-    return Altered(net, prepare, Model(model.title, judge, model.about, model.seen, places=model.places))
+    def change_pixels(net: Network) -> Network:
+        """Swapping or scaling the weights does what swapping or scaling the pixels would, for far less work."""
+        first, *rest = net.thetas
+        return net.with_thetas([np.column_stack([first[:, 0], prepare(first[:, 1:])]), *rest])
+
+    def take_largest_h(net: Network) -> Network:
+        """A student does so, and gets the first of those that have rounded to 1. This last layer's z is h."""
+        return Network([*net.thetas, np.eye(CLASSES, CLASSES + 1, 1)])
+
+    changed = model.changed(change_weights)
+    computed = changed.changed(change_pixels)
+    scored = computed.changed(take_largest_h) if mistakes and set(kinds) == {"sigmoid"} else computed
+    return Altered(changed.net, prepare, computed, scored)

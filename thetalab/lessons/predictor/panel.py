@@ -5,10 +5,11 @@ from markupsafe import Markup
 
 from nncore import Array, Forward
 from nncore.explain import votes
-from thetalab.data.digits import CLASSES, Digits
+from thetalab.data.digits import CLASSES, PIXELS, Digits
 from thetalab.data.scored import Model, scored_on
 from thetalab.engine import controls as c
 from thetalab.lessons.predictor import closer
+from thetalab.lessons.predictor.inputs import Input
 from thetalab.lessons.predictor.state import SIDES, Panel, PredictorState
 from thetalab.locale import _, ngettext
 from thetalab.views import charts, digit_figures, model_figures
@@ -26,8 +27,8 @@ def doubt(h: Array) -> str:
     return _("Unsure: {digit} is almost as high", digit=second) if h[best] - h[second] < 0.25 else ""
 
 
-def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int | None) -> Markup:
-    index, net = SIDES.index(panel.side), panel.whole.net
+def panel_card(page: PredictorState, panel: Panel, source: Input, label: int | None) -> Markup:
+    index, net, x = SIDES.index(panel.side), panel.whole.net, source.x
     deep, place = len(net.thetas) > 1, (_("Left model"), _("Right model"))[index]
     name = (_("One-vs-all"), _("Network"))[index] if deep == index else place
     models, kept = tuple((key, page.workspace.model(key)) for key in page.model_names), page.visitor.kept
@@ -48,13 +49,13 @@ def panel_card(page: PredictorState, panel: Panel, x: Array | None, label: int |
             else model_figures.ten_classifiers(net),
         ]
     else:
-        seen = closer.seen_by(page, net, x)
-        forward = panel.altered.net.forward(panel.altered.prepare(seen))
-        judged = forward if panel.model is panel.chosen else panel.model.net.forward(seen)
+        seen, original = source.seen_by(net)
+        forward = panel.altered.forward(seen, original)
+        judged = forward if panel.model is panel.altered.computed else panel.model.forward(seen, original)
         ranking = np.argsort(-judged.z[-1][0], kind="stable").tolist()
         h, winner = forward.output[0], ranking[0]
         verdict = label is not None and [" ", span(_("✓ right")) if winner == label else span(_("✗ wrong"), css="neg")]
-        remarks = [c.note(bold(doubt(h))), c.note(_remark(page, panel, x, winner))]
+        remarks = [c.note(bold(doubt(h))), c.note(_remark(page, panel, seen, original, winner))]
         if page.closer:
             reasons = closer.reasons(page, panel, x, seen, ranking)
         elif deep:
@@ -88,9 +89,9 @@ def _accuracy(model: Model, chosen: Model, digits: Digits, name: str) -> Markup:
     )
 
 
-def _remark(page: PredictorState, panel: Panel, x: Array, winner: int) -> str:
+def _remark(page: PredictorState, panel: Panel, x: Array, original: Array | None, winner: int) -> str:
     if panel.off:
-        before, count = panel.whole.scored.net.predict(x)[0], len(panel.off)
+        before, count = panel.whole.scored.forward(x, original).answer[0], len(panel.off)
         if before == winner:
             return ngettext(
                 "{n} unit off; the answer stays {digit}", "{n} units off; the answer stays {digit}", count, digit=before
@@ -98,6 +99,8 @@ def _remark(page: PredictorState, panel: Panel, x: Array, winner: int) -> str:
         return ngettext(
             "{n} unit off; the answer was {digit}", "{n} units off; the answer was {digit}", count, digit=before
         )
+    if original is None and panel.chosen.own and panel.chosen.own.inputs != PIXELS:
+        return _("This image is only 20×20, so a close copy of the model reads it")
     seen = panel.model.seen.get(page.digits)
     if page.input == "samples" and seen is not None and seen[page.chosen]:
         return _("It was trained on this sample")

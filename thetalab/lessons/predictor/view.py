@@ -33,8 +33,8 @@ class Predictor(PredictorState):
 
     def answer_of(self, model: Model) -> int:
         """What a model makes of the input as the page gives it, or −1 if there is none."""
-        x = Input(self).x
-        return -1 if x is None else int(model.net.predict(closer.seen_by(self, model.net, x))[0])
+        source = Input(self)
+        return -1 if source.x is None else int(model.forward(*source.seen_by(model.net)).answer[0])
 
     def toolbar(self) -> Child:
         inputs = {"samples": _("Samples"), "draw": _("Draw"), "picture": _("Picture")}
@@ -132,7 +132,7 @@ class Predictor(PredictorState):
         controls = self.closer and closer.controls(self, label if self.meant is None else self.meant)
         if self.closer == "templates":
             return [card, controls, closer.template_cards(self)]
-        panels = [panel_card(self, panel, x, label) for panel in self.sides]
+        panels = [panel_card(self, panel, source, label) for panel in self.sides]
         if self.closer == "meant" and x is not None and not self.covered(1):
             return [card, controls, panels, self.part("footnote", closer.neighbours(self, x))]
         return [card, controls, panels, not self.closer and self.part("footnote", self.footnote(x))]

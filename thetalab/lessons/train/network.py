@@ -8,6 +8,7 @@ import nncore
 from thetalab.data.digits import CLASSES
 from thetalab.data.scored import TRAINING, Model, group_name
 from thetalab.engine import controls as c
+from thetalab.engine import room
 from thetalab.lessons.activations import dead_units
 from thetalab.lessons.train.section import Section
 from thetalab.lessons.train.state import LATER_SLICE, TrainState
@@ -32,11 +33,13 @@ class NetworkSection(Section):
         self.run = run = page.visitor.kept(
             NetworkRun, page.source(0), page.hidden, page.network_lam, page.seed, page.activation, page.output
         )
+        self.most = run.steps_within(room.MAX_RUN_BYTES) if room.ADDRESSES else NetworkRun.LAST_STEP
+        page.step = min(page.step, self.most)
         run.catch_up(page.step)
         if page.step == run.count + 1:  # One press of Step is answered at once.
             run.reach(page.step, 0)
         self.step = min(page.step, run.count)  # The step on show. A link's run may still be on its way.
-        self.at_end = run.ended and self.step == run.count
+        self.at_end = (run.ended and self.step == run.count) or self.step == self.most
         if self.at_end:
             page.step, page.playing = self.step, False
         self.result = page.visitor.kept(_result, run, self.step, page.network_lam, page.seed)
@@ -49,7 +52,7 @@ class NetworkSection(Section):
     def tick(self) -> None:
         if self.step == self.page.step and self.page.playing:
             self.page.step += 1
-        self.run.reach(self.page.step, 2 * LATER_SLICE)
+        self.run.reach(min(self.page.step, self.most), 2 * LATER_SLICE)
 
     def tools(self) -> Child:
         wind = c.slider(_("Step of the run"), "wind", self.step, (0, max(self.run.count, 1), 1))
@@ -79,6 +82,10 @@ class NetworkSection(Section):
             return _("Replaying the run to step {step}…", step=self.page.step)
         if not self.at_end:
             return ""
+        if self.step == self.most < NetworkRun.LAST_STEP:
+            return _(
+                "In a class, a network this large stops at {steps} steps, to leave memory for others.", steps=self.step
+            )
         if self.run.job.diverged:
             return _("The weights grew without limit, so the run stopped here.")
         if self.page.network_lam >= 30 and self.run.steps[-1].accuracies[TRAINING] < 0.5:

@@ -17,6 +17,8 @@ from typing import Any
 import numpy as np
 
 SECONDS = 20
+OWN_BYTES = 200_000_000  # What this program may take beside the array that it is copying.
+MOST_CHUNKS = 2000  # In one read.
 
 
 def convert(source: Path, target: Path, numbers: int, variables: int) -> None:
@@ -48,13 +50,39 @@ def walk(node: Any, name: str) -> Iterator[tuple[str, Any]]:
         yield name, node if is_numeric and not is_text else None
 
 
+def limit_memory(unpacked: int) -> None:
+    """The library unpacks a chunk whole, whatever size was declared for it. Only Linux can be told to stop it."""
+    if sys.platform == "linux":
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        wanted = OWN_BYTES + 3 * unpacked
+        resource.setrlimit(resource.RLIMIT_DATA, (wanted if hard < 0 else min(wanted, hard), hard))
+
+
+def slabs(dataset: Any, place: tuple[int, ...] = ()) -> Iterator[Any]:
+    """A dataset's numbers in order, a few chunks at a time. The library takes kilobytes for each chunk."""
+    axis = len(place)
+    limit_memory(dataset.nbytes)
+    if not dataset.chunks:
+        yield dataset[()]
+        return
+    across = prod(
+        -(-size // chunk) for size, chunk in zip(dataset.shape[axis + 1 :], dataset.chunks[axis + 1 :], strict=True)
+    )
+    if across > MOST_CHUNKS:
+        for row in range(dataset.shape[axis]):
+            yield from slabs(dataset, (*place, row))
+    else:
+        rows = dataset.chunks[axis] * (MOST_CHUNKS // across)
+        for start in range(0, dataset.shape[axis], rows):
+            yield dataset[(*place, slice(start, start + rows))]
+
+
 def main(source: str, target: str, numbers: int, variables: int) -> None:
     import h5py
 
-    if sys.platform == "linux":  # The library unpacks a chunk whole, whatever size was declared for it.
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (300_000_000 + 24 * numbers,) * 2)
+    limit_memory(0)
     with h5py.File(source, "r", locking=False) as file, zipfile.ZipFile(target, "w") as archive:
         # MATLAB and Octave store arrays column by column, which HDF5 shows as their transposes.
         by_columns = file.userblock_size > 0 or any("OCTAVE_NEW_FORMAT" in file[key].attrs for key in own_keys(file))
@@ -72,7 +100,8 @@ def main(source: str, target: str, numbers: int, variables: int) -> None:
                 numbers -= prod(shape)
                 if numbers < 0:  # The reader refuses it at this header.
                     return
-                member.write(np.ascontiguousarray(dataset[()]).data)
+                for slab in slabs(dataset):
+                    member.write(np.ascontiguousarray(slab).data)
 
 
 def own_keys(group: Any) -> list[str]:
