@@ -52,12 +52,23 @@ def network_all() -> Arrays:
     return converged_network(data.X, data.y)
 
 
+def training_originals() -> tuple[Array, Array]:
+    """The 28×28 images and the labels of the digits that are not held out."""
+    images, labels = load_originals()
+    training = ~load_digits().held_out
+    return images[training], labels[training]
+
+
 def wide() -> Arrays:
     from scripts.wide import train_wide
 
-    images, labels = load_originals()
-    training = ~load_digits().held_out
-    return weights_of(train_wide(images[training], labels[training]))
+    return weights_of(train_wide(*training_originals()))
+
+
+def judge() -> Arrays:
+    from scripts.judge import train_judge
+
+    return weights_of(train_judge(*training_originals()))
 
 
 BUILDERS: dict[str, Callable[[], Arrays]] = {
@@ -66,6 +77,7 @@ BUILDERS: dict[str, Callable[[], Arrays]] = {
     "network": network,
     "network-all": network_all,
     "wide": wide,
+    "judge": judge,
 }
 
 

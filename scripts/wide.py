@@ -1,5 +1,7 @@
 """Trains "wide": the lecture's network and cost, with more hidden units and fresh distortions in every epoch."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 from nncore import Array, Network, one_hot, random_network
@@ -25,18 +27,25 @@ def train_wide(images: Array, labels: Array, epochs: int = EPOCHS, written: int 
     extra_images, extra_labels = write_digits(written, rng)
     pool = np.concatenate([images / 255, extra_images], dtype=np.float32)
     Y = one_hot(np.concatenate([labels, extra_labels]), CLASSES).astype(np.float32)
-    start = random_network((PIXELS, HIDDEN, CLASSES), rng)
+    m = len(images)
+
+    def batches() -> Iterator[tuple[Array, Array, float]]:
+        for epoch in range(epochs):
+            order = rng.permutation(np.r_[:m, rng.integers(m, len(pool), int(WRITTEN_SHARE * m))])
+            progress = epoch / epochs
+            for batch in np.array_split(order, max(len(order) // BATCH, 1)):
+                yield shrink(distort(pool[batch], rng, strength=1 - 0.4 * progress**2)), Y[batch], progress
+
+    return descend(random_network((PIXELS, HIDDEN, CLASSES), rng), batches(), RATE, DECAY)
+
+
+def descend(start: Network, batches: Iterable[tuple[Array, Array, float]], rate: float, decay: float) -> Network:
+    """Take a step of Adam for each batch: its X, its Y, and the share of the training that is done."""
     net = start.sharing([theta.astype(np.float32) for theta in start.thetas])
     moments = Moments(net, forgetting=0.005, floor=1e-6)
-    m, steps = len(images), 0
-    for epoch in range(epochs):
-        order = rng.permutation(np.r_[:m, rng.integers(m, len(pool), int(WRITTEN_SHARE * m))])
-        progress = epoch / epochs
-        for batch in np.array_split(order, max(len(order) // BATCH, 1)):
-            X = shrink(distort(pool[batch], rng, strength=1 - 0.4 * progress**2)).astype(np.float32)
-            gradients = backpropagate(net, propagate(net, X), Y[batch], lam=0.0)
-            steps += 1
-            rate = RATE * min(steps / 300, 1 - progress)  # A slow start lets Adam's two memories fill.
-            for theta, direction in zip(net.thetas, moments.directions(gradients), strict=True):
-                theta -= rate * (direction + DECAY * theta)
+    for step, (X, Y, progress) in enumerate(batches, 1):
+        gradients = backpropagate(net, propagate(net, X.astype(np.float32)), Y, lam=0.0)
+        pace = rate * min(step / 300, 1 - progress)  # A slow start lets Adam's two memories fill.
+        for theta, direction in zip(net.thetas, moments.directions(gradients), strict=True):
+            theta -= pace * (direction + decay * theta)
     return net.with_thetas(net.thetas)

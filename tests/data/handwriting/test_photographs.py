@@ -6,11 +6,11 @@ from scripts.generators.photos import MEDIA, TROUBLES, pen_marks, photograph
 from scripts.generators.strokes import FORMS, write
 from thetalab import load_model
 from thetalab.data.handwriting.framing import frame_images, prepare
-from thetalab.data.handwriting.ink import find_digits
+from thetalab.data.handwriting.pictures import find_writing
 
 
 def only_ink(picture):
-    ((found,),) = find_digits(picture).writing(np.asarray(picture)).lines
+    ((found,),) = find_writing(picture).lines
     return found.ink
 
 
@@ -30,7 +30,7 @@ def test_the_ink_that_is_found_is_the_ink_that_was_written(trouble):
 
 @pytest.mark.parametrize("trouble", ["plain", "squared", "specks", "shadow", "vignette"])
 def test_a_page_with_nothing_written_has_no_ink(trouble):
-    assert find_digits(photograph([], "ballpoint", [trouble], np.random.default_rng(0))) is None
+    assert find_writing(photograph([], "ballpoint", [trouble], np.random.default_rng(0))) is None
 
 
 def test_the_rulings_beside_a_large_digit_are_no_second_digit():
@@ -83,5 +83,5 @@ def test_an_empty_box_or_a_clean_lined_page_has_no_ink(step):
     ImageDraw.Draw(box).rectangle([step, step, 500 - step, 400 - step], outline="black", width=4)
     for y in range(25, 400, step):
         ImageDraw.Draw(page).line([(0, y), (500, y)], "steelblue", 2)
-    assert find_digits(box) is None
-    assert find_digits(page) is None
+    assert find_writing(box) is None
+    assert find_writing(page) is None

@@ -28,7 +28,7 @@ class Ink:
     picture: Array  # What the user gave, reduced, to show: uint8, grey or RGB.
     whole: Array  # The ink where it lies in the picture.
     digit: Array  # The same ink, or a sharper view of the part that holds the digit.
-    sample: Array | None = None  # The 400 numbers of a sample and what was drawn on it, which need no framing.
+    sample: Array | None = None  # The 400 numbers of a sample that needs no framing. `digit` is then its 28×28 form.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,20 +36,21 @@ class Prepared:
     """The 400 numbers that a model sees, and a captioned image of each stage on the way to them."""
 
     x: Array
+    original: Array  # The same image before the last resize, (28, 28), for a model with 784 inputs.
     stages: list[tuple[str, Array]]
 
 
 def prepare(ink: Ink, framed: bool = True) -> Prepared:
     """Turn ink into a model's input. Without framing, the whole image is merely resized."""
     if ink.sample is not None:
-        return Prepared(ink.sample, [(_("Already 20×20"), ink.sample.reshape(SIDE, SIDE))])
+        return Prepared(ink.sample, ink.digit, [(_("Already 20×20"), ink.sample.reshape(SIDE, SIDE))])
     if framed:
         stages = zip(FRAMED, _frame(ink.digit[None]), strict=True)
     else:
         stages = zip(UNFRAMED, [resize(ink.whole[None], side) for side in (WORK + 2 * MARGIN, MNIST_SIDE)], strict=True)
     images = [(_(caption), stack[0]) for caption, stack in stages]
-    x = shrink(images[-1][1])
-    return Prepared(x, [*images, (_("Resized to 20×20"), x.reshape(SIDE, SIDE))])
+    x = shrink(original := images[-1][1])
+    return Prepared(x, original, [*images, (_("Resized to 20×20"), x.reshape(SIDE, SIDE))])
 
 
 def frame_images(images: Array) -> Array:

@@ -1,8 +1,8 @@
-"""Which pieces of a line make which digit.
+"""Which marks of a line make which digit.
 
-A digit may be several pieces, and a piece may be several digits. So wide pieces are sliced, and every run of
-neighbouring parts is a candidate. A candidate costs more the less it has a digit's proportions and the more the wide
-model doubts it. A boundary costs more the closer the parts beside it are. The cheapest way along the line wins.
+A digit may be several marks, and a mark may be several digits. So wide marks are sliced, and every run of
+neighbouring parts is a candidate. A candidate costs more the less it has a digit's proportions and the more the judge
+doubts it. A boundary costs more the closer the parts beside it are. The cheapest way along the line wins.
 """
 
 from dataclasses import dataclass, replace
@@ -11,83 +11,99 @@ from statistics import median
 import numpy as np
 
 from nncore import Array
-from thetalab.data.handwriting.cuts import slices
-from thetalab.data.handwriting.judge import Digit, judge
-from thetalab.data.handwriting.pieces import Piece, gap, join, usual_height
+from thetalab.data.handwriting.judge import LEAST_DOUBT, PAIR, Reading, judge
+from thetalab.data.handwriting.marks import Mark, gap, join, usual_height
 
-# Lengths are in heights of the line's digits. Costs are log odds, fitted to made-up lines.
+# Lengths are in heights of the line's digits.
 REACH = 0.33  # Parts further apart than this are never one digit.
-WIDEST = 1.7  # Nor are parts that together are wider than this.
-SLICED = 0.65  # A piece that is wider than this may be two digits.
-MOST_PARTS = 8  # Of one digit.
-SURE = 0.8  # A digit with a smaller share of the odds is marked unsure.
+WIDEST = 1.7  # Nor are parts that together are wider than this,
+MOST_PARTS = 8  # or more than this many.
+WIDTH, SPACING = 0.7, 0.25  # A digit's usual width, and the usual gap after it.
+USUAL = 1.2, 0.8  # A digit is odd if it is wider than its neighbours by the first, or lower than the second.
+CRUMB, NEAR = 0.22, 0.12  # A mark smaller than the first is part of a digit that is this near, or else a speck.
+SLICED = 0.65  # A mark that is wider and taller than this may be two digits.
+NARROWEST = 0.14  # Of a slice.
+LEANS = np.array([0, 0.15, -0.15, 0.3, 0.45])  # The slants of a cut.
+MOST_CROSSED, SHARED = 4, 1.5  # The strokes that a cut may cross, and what one along a shared stroke counts as.
+# Costs are log odds, fitted to made-up lines.
+DIGIT, DOUBT, WIDE, LOW = 1.5, 0.52, 3.2, 7  # For a digit, its doubt's logarithm, and each unit of what is odd.
+TWO = 4  # For being digits that touch.
+FOREIGN, SCRAP = 2.5, 1.5  # For a letter or sign, and for each unit of the size of a dash or comma.
+CLOSE, OVERLAP = 6, 5  # For a boundary with a small gap, or an overlap.
+CUT, CROSSED, SPACED = 1, 1.3, 7.7  # For a cut, each stroke that it crosses, and the line's usual gap.
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """A piece, or a slice of one."""
+    """A mark, or a slice of one."""
 
-    piece: Piece
-    whole: Piece
+    mark: Mark
+    whole: Mark
     crossed: float  # How many strokes were cut on its left.
 
 
-def group(line: list[Piece], cutting: bool, alone: float) -> list[Digit]:
-    """The line's digits from left to right. `alone` is the log odds, beforehand, that all of it is one digit."""
-    height = usual_height(line)
-    pieces = _without_crumbs(line, height)
-    parts = _parts(pieces, height, cutting)
+def group(line: list[Mark], cutting: bool, alone: float) -> list[Reading]:
+    """The line's readings from left to right. `alone` is the log odds, beforehand, that all of it is one digit."""
+    columns = [join([other for other in line if other.box[0] <= mark.centre[0] <= other.box[2]]) for mark in line]
+    height = usual_height(columns)  # A ruling may have broken every digit in two.
+    marks = _without_crumbs(line, height)
+    parts = [part for mark in marks for part in (_slices(mark, height) if cutting else [Part(mark, mark, 0)])]
+    parts.sort(key=lambda part: part.mark.x.mean())
     gaps, cut, boundaries = _boundaries(parts, height)
     candidates = _candidates(parts, gaps, height)
-    widths = [piece.width for piece in pieces if piece.height > 0.6 * height and piece.width > 0.35 * height]
-    width = min(median([*widths, 0.7 * height, 0.7 * height]), 0.9 * height)
+    widths = [mark.width / height for mark in marks if mark.height > SLICED * height and mark.width > REACH * height]
+    width = min(median([*widths, WIDTH, WIDTH]), USUAL[0] * WIDTH)
     costs = np.full((len(parts) + 1,) * 2, np.inf)
-    for (i, j), digit in list(candidates.items()):
-        if not (cut[i] or cut[j]) and _is_scrap(digit, height):
-            costs[i, j] = 0.5 + 1.5 * digit.piece.size / height
-            del candidates[i, j]
-        else:
-            costs[i, j] = _cost(digit, height, width)
+    for (i, j), reading in candidates.items():
+        wide, low = reading.mark.width / height / width - USUAL[0], USUAL[1] - reading.mark.height / height
+        odd = TWO * reading.chances[PAIR] + WIDE * max(wide, 0) + LOW * max(low, 0)
+        costs[i, j] = DIGIT + DOUBT * np.log(reading.doubt) + odd
+        if not (cut[i] or cut[j]) and reading.is_scrap(height):
+            costs[i, j] = SCRAP * (REACH + reading.mark.size / height)
+        elif not (cut[i] or cut[j]) and len({part.whole for part in parts[i:j]}) == 1:
+            costs[i, j] = min(costs[i, j], _foreign_cost(reading))
     costs[0, -1] -= alone
-    digits = []
-    for span, chance in _cheapest_way(costs + boundaries):
-        if found := candidates.get(span):
-            unsure = chance < SURE or _may_be_two(found, height, width, bool(cut[list(span)].any()))
-            digits.append(replace(found, unsure=bool(unsure)))
-    return digits
+    return [replace(candidates[i, j], cut=cut[i] or cut[j]) for i, j in _cheapest_way(costs + boundaries)]
 
 
-def _may_be_two(digit: Digit, height: float, width: float, cut: bool) -> bool:
-    """It is too wide or has too much stroke for one digit, or it is doubted where digits seem to touch."""
-    piece = digit.piece
-    wide = piece.width / max(height, piece.height)
-    touching = cut or (wide > 0.85 and piece.width > 1.25 * width) or piece.height > 1.6 * height
-    long = piece.length / piece.size > (4.7 if digit.answer == 8 else 3.9)
-    return wide > 1.3 or long or (touching and digit.doubt > 0.03)
+def _foreign_cost(reading: Reading) -> float:
+    doubt = LEAST_DOUBT - np.log(reading.foreign)
+    return FOREIGN + DOUBT * np.log(doubt) + TWO * doubt
 
 
-def _is_scrap(digit: Digit, height: float) -> bool:
-    """Whether it is a dash, a comma or the like, which may be left out. A small or flat digit is not."""
-    piece = digit.piece
-    if 0.33 < piece.height / height < 0.5:
-        return not digit.firm and (piece.width < 0.6 * height or piece.straight)
-    return piece.height < 0.5 * height
+def _without_crumbs(line: list[Mark], height: float) -> list[Mark]:
+    """Each crumb joins the mark beside it, or is dropped as a speck."""
+    marks = [mark for mark in line if mark.size >= CRUMB * height] or [join(line)]
+    for crumb in (mark for mark in line if mark.size < CRUMB * height):
+        gaps = [gap(crumb, mark, NEAR * height) for mark in marks]
+        if gaps[nearest := int(np.argmin(gaps))] < NEAR * height:
+            marks[nearest] = join([marks[nearest], crumb])
+    return marks
 
 
-def _cost(digit: Digit, height: float, width: float) -> float:
-    """It is doubted, wider than its neighbours, low, or has more stroke than one digit needs."""
-    piece = digit.piece
-    length = piece.length / height
-    wide, low, long = max(piece.width / width - 1.2, 0), max(0.8 - piece.height / height, 0), max(length - 3, 0)
-    return 1.5 + 0.52 * np.log(digit.doubt + 1e-4) + 3.2 * wide + 7 * low + 1.4 * long
-
-
-def _parts(pieces: list[Piece], height: float, cutting: bool) -> list[Part]:
-    parts = []
-    for piece in pieces:
-        sliced = cutting and piece.width > SLICED * height and piece.height > 0.6 * height
-        parts += [Part(part, piece, crossed) for part, crossed in (slices(piece, height) if sliced else [(piece, 0)])]
-    return sorted(parts, key=lambda part: part.piece.x.mean())
+def _slices(mark: Mark, height: float) -> list[Part]:
+    """A wide mark in slices from left to right, cut along straight lines that cross little ink."""
+    if min(mark.width, mark.height) < SLICED * height:
+        return [Part(mark, mark, 0)]
+    columns = np.rint(mark.x + LEANS[:, None] * (mark.y - mark.centre[1])).astype(int) - mark.box[0] + mark.height
+    inks = np.array([np.bincount(row, mark.ink, columns.max() + 1) for row in columns]) / mark.pen
+    before, least = inks.cumsum(axis=1), 2 * NARROWEST * height
+    count = max(round(mark.width / height / WIDTH), 2)  # Round digits such as 00 may share a whole stroke.
+    even = mark.height + np.arange(1, count) * mark.width // count
+    inks[0, even] = np.minimum(inks[0, even], SHARED)
+    costs = np.where((before > least) & (before < before[:, -1:] - least), inks + np.abs(LEANS[:, None]), np.inf)
+    cuts, apart = [], int(NARROWEST * height) + 1
+    while costs.min() < MOST_CROSSED:
+        lean, column = np.unravel_index(costs.argmin(), costs.shape)
+        cuts.append((column, lean))
+        costs[:, max(column - apart, 0) : column + apart] = np.inf
+    parts, rest, crossed = [], np.ones(len(mark.x), bool), 0.0
+    for column, lean in sorted(cuts):
+        left = rest & (columns[lean] < column)
+        if min(mark.ink[left].sum(), mark.ink[rest & ~left].sum()) > least * mark.pen:
+            parts.append(Part(mark.part(left), mark, crossed))
+            rest, crossed = rest & ~left, inks[lean, column]
+    return [*parts, Part(mark.part(rest), mark, crossed)]
 
 
 def _boundaries(parts: list[Part], height: float) -> tuple[Array, Array, Array]:
@@ -97,64 +113,35 @@ def _boundaries(parts: list[Part], height: float) -> tuple[Array, Array, Array]:
         for j, other in enumerate(parts[i + 1 : i + 4], i + 1):
             between = np.s_[i + 1 : j + 1]
             if one.whole is not other.whole:
-                gaps[between] = np.minimum(gaps[between], gap(one.piece, other.piece, REACH * height) / height)
-                overlaps[between] = np.maximum(overlaps[between], (one.piece.box[2] - other.piece.box[0]) / height)
+                gaps[between] = np.minimum(gaps[between], gap(one.mark, other.mark, REACH * height) / height)
+                overlaps[between] = np.maximum(overlaps[between], (one.mark.box[2] - other.mark.box[0]) / height)
             elif all(part.whole is not one.whole for part in parts[i + 1 : j]):
                 gaps[between], crossed[between] = 0, np.maximum(crossed[between], other.crossed)
     cut = crossed >= 0
-    usual = min(median([*gaps[1:-1][~cut[1:-1]], 0.25]), 0.6)  # Where digits stand far apart, few touch.
-    parting = 3.7 * (REACH - gaps).clip(0) + 2.2 * (1 - gaps / max(usual, 0.01)).clip(0) + 8 * overlaps
-    return gaps, cut, np.where(cut, 2.2 + 1.3 * crossed + 7.7 * usual, parting)
+    usual = min(median([*gaps[1:-1][~cut[1:-1]], SPACING]), 2 * REACH)  # Where digits stand far apart, few touch.
+    parting = CLOSE * (REACH - gaps).clip(0) + OVERLAP * overlaps
+    return gaps, cut, np.where(cut, CUT + CROSSED * crossed + SPACED * usual, parting)
 
 
-def _candidates(parts: list[Part], gaps: Array, height: float) -> dict[tuple[int, int], Digit]:
+def _candidates(parts: list[Part], gaps: Array, height: float) -> dict[tuple[int, int], Reading]:
     """Each run of parts that could be a digit, by where it starts and stops."""
     runs = {}
     for i in range(len(parts)):
         for j in range(i + 1, min(i + MOST_PARTS, len(parts)) + 1):
             if j > i + 1 and gaps[j - 1] > REACH:
                 break
-            run = join([part.piece for part in parts[i:j]])
+            run = join([part.mark for part in parts[i:j]])
             if j == i + 1 or run.width <= WIDEST * height:
                 runs[i, j] = run
     return dict(zip(runs, judge(list(runs.values())), strict=True))
 
 
-def _cheapest_way(costs: Array) -> list[tuple[tuple[int, int], float]]:
-    """The steps from the first boundary to the last, where costs[i, j] is that of a step from i to j.
-
-    Each comes with its chance: the share of all ways that take it, each weighted by e to the minus its cost.
-    """
-    n = len(costs) - 1
-    least, before, after, back = np.zeros(n + 1), np.zeros(n + 1), np.zeros(n + 1), [0]
-    for j in range(1, n + 1):
-        back.append(int((least[:j] + costs[:j, j]).argmin()))
-        least[j] = least[back[j]] + costs[back[j], j]
-        before[j] = np.logaddexp.reduce(before[:j] - costs[:j, j])
-        after[n - j] = np.logaddexp.reduce(after[n - j + 1 :] - costs[n - j, n - j + 1 :])
-    steps, j = [], n
-    while j:
-        i = back[j]
-        steps.append(((i, j), np.exp(before[i] - costs[i, j] + after[j] - before[n])))
-        j = i
-    return steps[::-1]
-
-
-def _without_crumbs(line: list[Piece], height: float) -> list[Piece]:
-    """Each crumb joins the piece beside it, or is left out as a speck. So does a low piece within another's width."""
-    pieces = sorted(line, key=lambda piece: -piece.size)
-    kept = pieces[:1]
-    for piece in pieces[1:]:
-        if piece.height > 0.55 * height:
-            kept.append(piece)
-            continue
-        gaps = [gap(piece, other, REACH * height) / height for other in kept]
-        other = kept[nearest := int(np.argmin(gaps))]
-        shared = (min(piece.box[2], other.box[2]) - max(piece.box[0], other.box[0])) / piece.width
-        both, crumb = join([other, piece]), piece.size < 0.22 * height
-        attached = crumb and gaps[nearest] < (0.2 if both.box == other.box else 0.1)
-        if attached or (shared > 0.8 and gaps[nearest] < 0.2 and both.height < 1.25 * height):
-            kept[nearest] = both
-        elif not crumb:
-            kept.append(piece)
-    return kept
+def _cheapest_way(costs: Array) -> list[tuple[int, int]]:
+    """The steps from the first boundary to the last, where costs[i, j] is that of a step from i to j."""
+    least = np.zeros(len(costs))
+    ways: list[list[tuple[int, int]]] = [[]]
+    for j in range(1, len(costs)):
+        i = int((least[:j] + costs[:j, j]).argmin())
+        least[j] = least[i] + costs[i, j]
+        ways.append([*ways[i], (i, j)])
+    return ways[-1]

@@ -1,129 +1,182 @@
-"""Finding the digits in a picture: first one of them, and then everything that was written like it."""
+"""Photo to ink: the marks of a picture that were written.
 
-from dataclasses import replace
+The pen's width, the digits' size and whether ink is darker than paper are all unknown. So several views are tried,
+and the mark that is most like a written digit leads. The picture is then looked at again in the way that suits it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
 
 from nncore import Array
 from thetalab.data.handwriting.judge import judge
-from thetalab.data.handwriting.layout import MOST_MARKS, TooManyMarks, arrange
-from thetalab.data.handwriting.margins import canvas_of, inside_frame, with_margin
-from thetalab.data.handwriting.marks import as_ink, level_of
-from thetalab.data.handwriting.objects import without_boxes
-from thetalab.data.handwriting.paper import FAINTEST, View, pixels_of
-from thetalab.data.handwriting.pieces import Piece, piece_of, pieces_of, usual_height
-from thetalab.data.handwriting.plausibility import BLANK, DOUBTFUL, gaps_of, widen
-from thetalab.data.handwriting.rulings import without_long_lines
-from thetalab.data.handwriting.search import WINDOWS, Guess, count_marks, search
-from thetalab.data.handwriting.strays import could_be_writing, is_writing, look_of, without_strays
-from thetalab.data.handwriting.writing import WHOLE, Box, Page, within
+from thetalab.data.handwriting.marks import Mark, gap, join, mark_of, marks_of
+from thetalab.data.handwriting.paper import HAZE, Sheet, View, level_of
 
-SNIP = 120  # In a picture this small, strokes that reach across it are no rulings.
-HEIGHT = 56  # The picture is read at the scale that makes its digits this tall,
-AREA = 2_000_000  # or that gives it this many pixels.
-
-
-def find_digits(picture: Image.Image) -> Page | None:
-    """The digits in an RGB picture, or None if it has none. Raises TooManyMarks."""
-    picture, area, guess = _close_in(picture)
-    page = _first_writing(picture, guess)
-    if not (page and any(digit.firm for digit in page.digits)) and count_marks(picture) > MOST_MARKS:
-        raise TooManyMarks
-    return page and replace(page, area=area)
+SIDE, CLOSER = 320, 900  # The longer side at which a picture is searched, and searched again for small writing.
+PENS = 11, 25, 61  # Windows that are wider than a ballpoint, a felt pen and a marker.
+SMALL, LARGE = 1 / 9, 1 / 4  # The heights of digits, in longer sides, for which rulings are sought.
+TRIED, GATHERED = 6, 30  # So many of a view's heaviest marks may lead, and so many may be parts of the one that does.
+LOWEST = 6  # In pixels, for a mark that leads.
+UNUSUAL, CUT_OFF = 0.7, 0.4  # What a score keeps in the less likely polarity, and for each edge that it touches.
+STANDS_OUT = 0.2, 0.7  # The shares of lighter ground around a hole, and around a stroke.
+BLANK, CONVINCING = 0.6, 4  # A lead needs the first score, and with the second it may end the search,
+CLEAN = 0.9  # if it has this fit.
+HEIGHT, AREA = 56, 2_000_000  # The last view makes digits this tall, unless it would have more pixels than this.
+LEAST_ZOOM, MOST_ZOOM = 1.15, 1.5  # Of the view that was searched, and of the picture itself.
+FAINTER, BROADER = 2.7, 3  # One pen's marks differ by less than these factors,
+TINT, SHADE = 0.35, 1.4  # and the logarithms of their paper's colour and brightness by less than these.
+SPECK, UNDERLINE, LONGEST, TALLEST = 0.15, 0.75, 2.4, 4  # In heights of the lead.
+PEER = 1.5  # Digits of one line differ in height by less than this factor.
+MOST_MARKS = 1000
 
 
-def _first_writing(picture: Image.Image, guess: Guess | None) -> Page | None:
-    """What stands out most may be no writing. Then it is passed over, and more is asked of the next guess."""
-    ignored: list[Array] = []
-    for attempt in range(3):
-        guess = search(picture, ignored) if attempt else guess
-        if not guess or guess.score < (BLANK if gaps_of(guess.ink).min() > WINDOWS[0] // 2 else DOUBTFUL):
+class TooManyMarks(Exception):
+    """More marks than a page of handwriting has."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lead:
+    """A mark that tells the pen and the size of the writing."""
+
+    mark: Mark
+    sheet: Sheet
+    negative: bool
+
+
+def find_lead(picture: Image.Image) -> Lead | None:
+    """The mark of an RGB picture that is most like a written digit, in the sheet that suits it."""
+    lead, best = None, BLANK
+    for sheet, negative, weight in _sheets(picture):
+        for mark, score in _scored(sheet, best / weight):
+            if weight * score > best:
+                lead, best = Lead(mark, sheet, negative), weight * score
+        if lead and best > CONVINCING and lead.sheet.fit(lead.mark) > CLEAN:
             break
-        page, boxes = _read(picture, guess)
-        if page and (not attempt or np.mean([digit.firm for digit in page.digits]) > 0.6):
-            return page
-        if guess.score < DOUBTFUL:
-            break
-        ignored.extend(boxes)
-    return None
+    return lead and _seen_again(lead, picture)
 
 
-def _close_in(picture: Image.Image) -> tuple[Image.Image, Box, Guess | None]:
-    """The part of the picture that is inside any frames, where it lies, and the best guess at a digit in it."""
-    area = WHOLE
-    if (canvas := canvas_of(picture)) is not None:
-        picture, area = _cropped(picture, canvas), within(area, canvas)
-    guess = search(picture)
-    if (not guess or guess.score < DOUBTFUL) and max(picture.size) < SNIP and (roomy := with_margin(picture)):
-        margin = (np.divide(roomy.size, picture.size) - 1) / 2
-        picture, area, guess = roomy, within(area, np.r_[-margin, 1 + margin]), search(roomy)
-    for _ in range(2):
-        if guess and (inside := inside_frame(guess.ink)) is not None:
-            picture, area = _cropped(picture, inside), within(area, inside)
-            guess = search(picture)
-    return picture, area, guess
+def _sheets(picture: Image.Image) -> Iterator[tuple[Sheet, bool, float]]:
+    """Each way of seeing the picture, the likeliest first, with whether it is a negative and what it counts for."""
+    side = min(max(picture.size), np.sqrt(2 * picture.width * picture.height))  # A narrow strip counts as shorter.
+    pixels = _pixels(picture, min(SIDE / side, 2), negative=False)
+    flipped = bool(pixels.mean() > np.median(pixels[:, ::4, ::4], axis=(1, 2)).mean())  # Ink is usually the long tail.
+    longer = max(pixels.shape)
+    for negative, weight in [(flipped, 1), (not flipped, UNUSUAL)]:
+        fine, felt, bold = (View(255 - pixels if negative else pixels, window) for window in PENS)
+        yield felt.sheet(fine.noise), negative, weight
+        rulings = fine.rulings(LARGE * longer)
+        yield fine.sheet(fine.noise, rulings), negative, weight
+        yield bold.sheet(fine.noise, rulings), negative, weight
+        yield View(fine.pixels, longer // 2 | 1, cropped=True).sheet(fine.noise), negative, weight
+        if rulings.any():
+            yield fine.sheet(fine.noise, fine.rulings(SMALL * longer)), negative, weight
+    if side > LEAST_ZOOM * SIDE:
+        view = View(_pixels(picture, min(CLOSER / side, 1), flipped), PENS[0])
+        closer = max(view.pixels.shape)
+        yield view.sheet(view.noise, view.rulings(SMALL * closer)), flipped, np.sqrt(longer / closer)
 
 
-def _cropped(picture: Image.Image, shares: Array) -> Image.Image:
-    return picture.crop(tuple((shares * (picture.size * 2)).tolist()))
+def _scored(sheet: Sheet, rival: float) -> list[tuple[Mark, float]]:
+    """The marks that may lead, with their scores. A mark gains from having others like it."""
+    heavy = marks_of(sheet.ink, GATHERED, sheet.outline)
+    marks = [m for m in heavy[:TRIED] if m.height >= LOWEST and sheet.level(m) > HAZE / 2 * sheet.level(heavy[0])]
+    looks = np.array([_look(sheet, mark) for mark in marks])
+    if looks.sum() < rival / 2:
+        return []
+    best = marks[looks.argmax()]
+    core = best.part(sheet.contrast[best.y, best.x] > 2 * HAZE * sheet.level(best))  # Without a shadow that clings.
+    *readings, core_reading, whole = judge([*marks, core, _gathered(best, heavy, sheet)])
+    scores = looks * [reading.likeness for reading in readings]
+    heights = np.array([mark.height for mark in marks])
+    peers = (heights < PEER * heights[:, None]) & (heights[:, None] < PEER * heights)
+    company = (peers * np.minimum(scores, scores[:, None])).sum(axis=1)
+    others = [(reading.mark, _look(sheet, reading.mark) * reading.digit) for reading in (core_reading, whole)]
+    return [*zip(marks, np.sqrt(scores * company), strict=True), *others]
 
 
-def _read(picture: Image.Image, guess: Guess) -> tuple[Page | None, Array]:
-    """The writing that the guess is part of, and boxes around what it led to, in shares of the picture."""
-    lead, parts = piece_of(guess.ink), _counted(pieces_of(guess.ink), 0)
-    seen = [digit.piece for line in arrange(parts, cutting=False) for digit in line] if len(parts) > 1 else parts
-    height = usual_height(seen or parts)
-    view, zoom = _closer(picture, guess, height, lead.pen)
-    height, shape = zoom * height, view.contrast.shape
-    known = np.asarray(Image.fromarray(guess.ink).resize(shape[::-1])) > 0.3
-    # Rulings are hardly longer than a large digit, so there the search is the better judge of them.
-    unruled = guess.contrast > 0 if zoom == 1 and guess.peers * len(seen) == 1 else np.ones(shape, bool)
-    page, marks = _written_like(known, view, height, unruled)
-    boxes = widen(np.array([np.multiply(lead.box, zoom), *marks]), 0.2 * height + 2) / (shape[::-1] * 2)
-    digits = page.digits
-    if len(digits) < 2 and guess.peers * len(seen) < 4:
-        # For a digit by itself, the search has tried more windows. It gives way only to a sharper or fuller view.
-        fuller = digits and digits[0].firm and digits[0].piece.height > 1.15 * zoom * lead.height
-        if not digits or (zoom == 1 and not fuller):
-            unsure = lead.width > 1.3 * lead.height or any(digit.unsure for digit in digits)
-            page, view = Page([[replace(judge([lead])[0], unsure=unsure)]], guess.ink.shape), guess.view
-    return (page if page.lines and is_writing(page.digits, view, guess.score) else None), boxes
+def _look(sheet: Sheet, mark: Mark) -> float:
+    """It explains the picture around it, is dark and large, stands out, is no box, and ends within the picture."""
+    strength = np.sqrt(sheet.level(mark) * mark.height) * np.interp(sheet.stands_out(mark), STANDS_OUT, [0.1, 1])
+    return sheet.fit(mark) ** 3 * strength * CUT_OFF ** (sheet.edges_touched(mark) + 2 * mark.boxed)
 
 
-def _closer(picture: Image.Image, guess: Guess, height: float, pen: float) -> tuple[View, float]:
-    """The view that suits digits of this height and pen, and how much larger it is than the guess's."""
-    scale = guess.ink.shape[1] / picture.width
-    zoom, pixels = min(HEIGHT / height, 1.5 / scale, np.sqrt(AREA / guess.ink.size)), guess.view.pixels
-    if zoom > 1.15:
-        pixels = pixels_of(picture, scale * zoom)
-        pixels = 255 - pixels if guess.negative else pixels
-    else:
-        zoom = 1
-    return View(pixels, int(max(3 * pen * zoom + 3, 0.25 * min(zoom * height, 100))) | 1), zoom
+def _gathered(first: Mark, marks: list[Mark], sheet: Sheet) -> Mark:
+    """The mark with those near it that are of the same pen: the dots, dashes or loops of one digit."""
+    rest = [m for m in marks if m is not first and m.size > SPECK * first.size and not sheet.edges_touched(m)]
+    whole, rest = first, [mark for mark in rest if _same_pen(mark, first, sheet) and _same_pen(first, mark, sheet)]
+    while near := [mark for mark in rest if gap(mark, whole) < min(whole.size, 2 * mark.size) / 3]:
+        whole, rest = join([whole, *near]), [mark for mark in rest if mark not in near]
+    return whole
 
 
-def _written_like(known: Array, view: View, height: float, unruled: Array) -> tuple[Page, list[Box]]:
-    """The digits that are like the ink under the mask `known`, and the boxes of all marks in line with that ink."""
-    level = level_of(view.contrast[known])
-    contrast = without_long_lines(view, height, 0.14 * level) * unruled
-    floor = max(FAINTEST, 0.22 * level, min(4 * view.noise, 0.4 * level))
-    ink = as_ink(contrast, level) * (contrast > floor)
-    if not ink[known].any():
-        return Page([], ink.shape), []
-    hand = replace(look_of(piece_of(ink * known), view), height=height)
-    pieces = _counted([piece for piece in pieces_of(ink) if could_be_writing(piece, view, hand)], 0.25 * height)
-    pieces = pieces and without_boxes(pieces, ruled=(view.contrast > floor) & (contrast <= floor))
-    found = arrange(pieces, cutting=True, tallest=2.2 * height) if pieces else []
-    beside = (line for line in found if any(known[digit.piece.y, digit.piece.x].any() for digit in line))
-    lines = [kept for line in found if (kept := without_strays(line, view, hand))]
-    return Page(lines, ink.shape), [digit.piece.box for line in beside for digit in line]
+def _seen_again(lead: Lead, picture: Image.Image) -> Lead | None:
+    """Look again, closer if the lead is small, and with the window and the rulings that suit it."""
+    first, seen = lead.mark, lead.sheet
+    scale = seen.ink.shape[1] / picture.width
+    zoom = min(HEIGHT / first.height, MOST_ZOOM / scale, np.sqrt(AREA / seen.ink.size))
+    closer = zoom > LEAST_ZOOM
+    pixels, zoom = (_pixels(picture, scale * zoom, lead.negative), zoom) if closer else (seen.view.pixels, 1)
+    known = np.asarray(Image.fromarray(first.mask(seen.ink.shape)).resize(pixels.shape[:0:-1]))
+    window = int(max(BROADER * (zoom * first.pen + 1), HEIGHT / 4)) | 1
+    view = View(pixels, window, cropped=seen.view.cropped and seen.edges_touched(first) > 0)
+    sheet = view.sheet(view.noise, view.rulings(zoom * first.height), level_of(view.contrast[known]))
+    own = [mark for mark in marks_of(sheet.ink, 2 * MOST_MARKS) if known[mark.y, mark.x].any()]
+    if closer:
+        return Lead(join(own), sheet, lead.negative) if own else None
+    # Rulings are hardly longer than a large digit, so the search may have told them from it better.
+    before, now = judge([first, join(own or [mark_of(known)])])
+    if own and (now.mark.boxed or 2 * _look(sheet, now.mark) * now.likeness > _look(seen, first) * before.likeness):
+        return Lead(now.mark, sheet, lead.negative)
+    for mark in own:
+        sheet.ink[mark.y, mark.x] = 0
+    sheet.ink[first.y, first.x] = first.ink
+    return Lead(first, sheet, lead.negative)
 
 
-def _counted(pieces: list[Piece], speck: float) -> list[Piece]:
-    """The pieces, without the specks if those make them too many. Raises TooManyMarks."""
-    if len(pieces) > MOST_MARKS:
-        pieces = [piece for piece in pieces if piece.size > speck]
-    if len(pieces) > MOST_MARKS:
+def marks_like(lead: Lead) -> list[Mark]:
+    """The lead, and the marks that could have been written with it. Raises TooManyMarks."""
+    first, sheet = lead.mark, lead.sheet
+    whole = judge([first])[0].digit > 1 / 2  # Otherwise it may be several digits, and is taken apart again.
+    marks = marks_of(sheet.ink * ~(first.mask(sheet.ink.shape) & whole), 2 * MOST_MARKS)
+    if sum(mark.size > SPECK * first.height for mark in marks) > MOST_MARKS:
         raise TooManyMarks
-    return pieces
+    marks = [mark for mark in marks[:MOST_MARKS] if _could_be_writing(mark, first, sheet)] + [first] * whole
+    return [mark for mark in marks if not _is_frame(mark, marks)]
+
+
+def _same_pen(mark: Mark, first: Mark, sheet: Sheet) -> bool:
+    return sheet.level(mark) > sheet.level(first) / FAINTER and mark.pen < BROADER * (first.pen + 1)
+
+
+def _could_be_writing(mark: Mark, first: Mark, sheet: Sheet) -> bool:
+    """Not if it is a long line, is huge, is cut off by the rim, is of another pen, or lies on another surface."""
+    height, width = mark.height / first.height, mark.width / first.height
+    if len(mark.x) < max(first.pen**2 / 3, 3):  # It is less than a dot of the pen.
+        return False
+    underline = width > max(UNDERLINE, 4 * height) and mark.box[0] < first.centre[0] < mark.box[2]
+    if underline or height > TALLEST or (max(height, width) > LONGEST and mark.straight):
+        return False
+    if sheet.edges_touched(mark) and not 1 / PEER < height < PEER:
+        return False
+    light = sheet.paper_around(first) - sheet.paper_around(mark)
+    same_paper = np.ptp(light) < TINT and light.mean() < SHADE and sheet.stands_out(mark) > np.mean(STANDS_OUT)
+    return same_paper and _same_pen(mark, first, sheet)
+
+
+def _is_frame(mark: Mark, marks: list[Mark]) -> bool:
+    """Whether it keeps away from its own middle, and is a box or holds a digit."""
+    (x, y), (left, top, right, bottom) = mark.centre, mark.box
+    if np.hypot((mark.x - x) / mark.width, (mark.y - y) / mark.height).min() < 1 / 3:
+        return False
+    boxes = (other.box for other in marks if other.height > mark.height / 3)
+    return mark.boxed or any(left < box[0] and top < box[1] and box[2] < right and box[3] < bottom for box in boxes)
+
+
+def _pixels(picture: Image.Image, scale: float, negative: bool) -> Array:
+    """The RGB picture or its negative at another scale: (3, h, w)."""
+    width, height = (max(round(side * scale), 4) for side in picture.size)
+    pixels = np.asarray(picture.resize((width, height), Image.Resampling.BILINEAR)).transpose(2, 0, 1).copy()
+    return 255 - pixels if negative else pixels

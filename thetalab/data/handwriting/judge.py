@@ -1,4 +1,4 @@
-"""Asking the wide model whether ink is one digit. Its answer chooses between ways to group ink, and alters none."""
+"""Is this a digit? One more small network answers. It decides which ink makes a digit, and alters none."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,40 +6,67 @@ from functools import cache
 
 import numpy as np
 
-from nncore import Network
+from nncore import Array, Network
 from thetalab.data.handwriting.framing import frame_images
-from thetalab.data.handwriting.pieces import Piece
-from thetalab.data.models import load_model
+from thetalab.data.handwriting.marks import Mark
+from thetalab.data.models import read_asset
 
-DOUBT = 0.7  # That of a best score of 0.5, with no rival.
+LETTER, OTHER, PAIR = 10, 11, 12  # The classes after the ten digits. A pair is digits that touch.
+SURE = 0.8  # With a smaller chance than this, a digit is marked unsure.
+LOW, LOWEST = 0.5, 0.33  # In heights of its line: a lower mark is a digit only if it is sure, and never.
+UNLIKE = 0.15  # The least likeness.
+LEAST_DOUBT = 1e-3
+KIND = "relu", "softmax"  # The activations of its hidden layers and of its last.
 
 
 @dataclass(frozen=True, eq=False)
-class Digit:
-    """Ink that is taken for one digit."""
+class Reading:
+    """A mark, and what the judge takes it for."""
 
-    piece: Piece
-    answer: int = 0  # The digit that it is most like,
-    doubt: float = 0  # and the lecture's cost, were that its label.
-    unsure: bool = False  # It may be two digits, or part of one.
+    mark: Mark
+    chances: Array  # Of each class.
+    cut: bool = False  # It was cut from a neighbour that it touches.
     tilt: float = 0  # The angle by which it is turned from upright.
 
     @property
-    def firm(self) -> bool:
-        """Whether its shape alone shows it to be a digit. A plain 1 is never firm: much else is straight too."""
-        return self.doubt < DOUBT and self.piece.height > 3 * self.piece.pen and not self.piece.straight
+    def answer(self) -> int:
+        """The likeliest class."""
+        return int(self.chances.argmax())
+
+    @property
+    def digit(self) -> float:
+        """The chance that it is one digit."""
+        return float(self.chances[:LETTER].sum())
+
+    @property
+    def foreign(self) -> float:
+        """The chance that it holds no digit."""
+        return float(self.chances[LETTER] + self.chances[OTHER])
+
+    @property
+    def doubt(self) -> float:
+        """The lecture's cost, were the likeliest digit its label."""
+        return LEAST_DOUBT - float(np.log(self.chances[:LETTER].max()))
+
+    @property
+    def likeness(self) -> float:
+        """How much its shape says that it is part of a number. Even a letter is better than a scrap."""
+        return max(self.digit + self.chances[PAIR] / 2, UNLIKE)
+
+    def is_scrap(self, height: float) -> bool:
+        """Whether it is a dash, a comma or the like, beside digits of this height. A small or flat digit is not."""
+        return self.mark.height < height * (LOWEST if self.digit > SURE and not self.mark.straight else LOW)
 
 
-def judge(pieces: Sequence[Piece]) -> list[Digit]:
-    """Each piece as a digit."""
-    images = np.zeros((len(pieces), max(p.height for p in pieces), max(p.width for p in pieces)), np.float32)
-    for image, piece in zip(images, pieces, strict=True):
-        image[: piece.height, : piece.width] = piece.image
-    z = _wide().forward(frame_images(images)).z[-1]
-    doubts = np.logaddexp(0, z).sum(axis=1) - z.max(axis=1)
-    return list(map(Digit, pieces, z.argmax(axis=1).tolist(), doubts.tolist(), strict=True))
+def judge(marks: Sequence[Mark]) -> list[Reading]:
+    """A reading of each mark."""
+    images = np.zeros((len(marks), max(m.height for m in marks), max(m.width for m in marks)), np.float32)
+    for image, mark in zip(images, marks, strict=True):
+        image[: mark.height, : mark.width] = mark.image
+    chances = _network().forward(frame_images(images)).output.clip(1e-9)
+    return list(map(Reading, marks, chances, strict=True))
 
 
 @cache
-def _wide() -> Network:
-    return load_model("wide")
+def _network() -> Network:
+    return Network(read_asset("judge").thetas, *KIND)

@@ -1,75 +1,79 @@
-"""Sorting pieces of ink into lines of writing, which may run uphill or downhill."""
+"""Sorting marks into lines of writing, which may run uphill or downhill. Pictures and the pad share it."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from thetalab.data.handwriting.pieces import Piece, gap, usual_height
+from thetalab.data.handwriting.grouping import CRUMB, REACH, group
+from thetalab.data.handwriting.judge import Reading, judge
+from thetalab.data.handwriting.marks import Mark, gap, usual_height
 
-SLOPES = np.linspace(-0.6, 0.6, 49)
-BODY = 0.45  # A piece of this share of the usual height can start a line. A lower one joins a line or is left out.
-SMALLEST = 0.22  # Of the usual height, for a line of smaller writing.
-
-
-def find_lines(pieces: list[Piece], height: float) -> list[list[Piece]]:
-    """The pieces of each line, with the top line first. What is left over may be a line of smaller writing."""
-    lines, slope = _lines(pieces, height)
-    taken = {piece for line in lines for piece in line}
-    if rest := [piece for piece in pieces if piece not in taken and piece.height > max(SMALLEST * height, 10)]:
-        lines += [line for line in _lines(rest, usual_height(rest))[0] if len(line) > 1]
-    return sorted(lines, key=lambda line: float(np.median([_level(piece, slope) for piece in line])))
+# Lengths are in heights of a digit.
+SLOPES = np.linspace(-0.6, 0.6, 49)  # Up to 31° each way.
+NEIGHBOURS = 0.3, 8  # Marks tell the slope if they are between these distances apart,
+LEVEL = 0.3  # and about this near to level with each other.
+BODY = 0.45  # A mark this tall can start a line. A lower one joins a line or is dropped.
+MISS = 0.65  # A mark further above or below a line's end is no part of that line.
+TILTED = 0.1  # In radians. The digits of a line that slants more may be turned with it.
 
 
-def _level(piece: Piece, slope: float) -> float:
-    return piece.centre[1] - slope * piece.centre[0]
+def arrange(marks: list[Mark], height: float, cutting: bool, alone: float = 1.0) -> list[list[Reading]]:
+    """A reading of each digit, letter or sign, line by line, where most are about `height` tall.
+
+    `cutting` lets a mark be several digits. `alone` is the log odds, beforehand, that there is only one digit.
+    """
+    lines, slope = _lines(marks, height)
+    taken = {mark for line in lines for mark in line}
+    if rest := [mark for mark in marks if mark not in taken and mark.height > max(CRUMB * height, 10)]:
+        lines += [line for line in _lines(rest, usual_height(rest))[0] if len(line) > 1]  # They are smaller writing.
+    lines.sort(key=lambda line: np.median([_level(mark, slope) for mark in line]))
+    return [_upright(group(line, cutting, alone if len(lines) == 1 else 0), np.arctan(slope)) for line in lines]
 
 
-def _lines(pieces: list[Piece], height: float) -> tuple[list[list[Piece]], float]:
-    """The lines of digits of about this height, and their slope."""
-    bodies = sorted((piece for piece in pieces if piece.height >= BODY * height), key=lambda piece: piece.centre)
+def _lines(marks: list[Mark], height: float) -> tuple[list[list[Mark]], float]:
+    """The lines of digits of about this height, each followed from the left, and their slope."""
+    bodies = sorted((mark for mark in marks if mark.height >= BODY * height), key=lambda mark: mark.centre)
     if not bodies:
         return [], 0
     slope = _slope(bodies, height)
 
-    def miss(piece: Piece, line: list[Piece]) -> float:
-        """How far the piece is above or below the line's end, in heights."""
-        last = line[-3:]
-        middle = sum(_level(other, slope) * other.height for other in last) / sum(other.height for other in last)
-        return abs(_level(piece, slope) - middle) / max(0.9 * height, *(other.height for other in (piece, *last)))
+    def miss(mark: Mark, others: list[Mark]) -> float:
+        middle = sum(_level(other, slope) * other.height for other in others) / sum(other.height for other in others)
+        return abs(_level(mark, slope) - middle) / max(0.9 * height, *(other.height for other in (mark, *others)))
 
-    lines: list[list[Piece]] = []
+    lines: list[list[Mark]] = []
     for body in bodies:
-        nearest = min(lines, key=lambda line: miss(body, line), default=None)
-        if nearest and miss(body, nearest) < 0.65:
+        nearest = min(lines, key=lambda line: miss(body, line[-3:]), default=None)
+        if nearest and miss(body, nearest[-3:]) < MISS:
             nearest.append(body)
         else:
             lines.append([body])
-    for line in [line for line in lines if len(line) < 3 and max(body.height for body in line) < 0.75 * height]:
-        # The upper loop of an 8 may have begun a line of its own.
-        others = (other for other in lines if other is not line)
-        if beside := [other for other in others if min(gap(line[0], body, height) for body in other) < 0.12 * height]:
-            beside[0] += line
-            lines.remove(line)
     homes = {body: line for line in lines for body in line}
-    reach = 0.35 * height
-    for piece in sorted((piece for piece in pieces if piece not in homes), key=lambda piece: -piece.size):
-        gaps = {other: gap(piece, other, reach) for other in homes}
-        if gaps[other := min(gaps, key=gaps.__getitem__)] <= reach:
-            homes[other].append(piece)
-            if piece.size > 0.2 * height:
-                homes[piece] = homes[other]
+    for mark in (mark for mark in marks if mark not in homes):
+        gaps = {body: gap(mark, body, REACH * height) / height for body in bodies}
+        body = min(gaps, key=gaps.__getitem__)
+        if gaps[body] < REACH or (gaps[body] < 2 and miss(mark, [body]) < LEVEL):  # It is a part, or a sign.
+            homes[body].append(mark)
     return lines, slope
 
 
-def tilt_of(line: list[Piece]) -> float:
-    """The angle by which a line runs downhill. Fewer than three digits do not tell."""
-    height = usual_height(line)
-    x, y = np.transpose([piece.centre for piece in line if piece.height > 0.6 * height])
-    return float(np.arctan(np.polyfit(x, y, 1)[0])) if len(x) > 2 and np.ptp(x) > height else 0.0
+def _level(mark: Mark, slope: float) -> float:
+    return mark.centre[1] - slope * mark.centre[0]
 
 
-def _slope(bodies: list[Piece], height: float) -> float:
-    """The slope at which most neighbours are level with each other. In doubt, it is 0."""
+def _slope(bodies: list[Mark], height: float) -> float:
+    """The slope at which most neighbours are level with each other, the nearest counting most. In doubt, it is 0."""
     centres = np.array([body.centre for body in bodies]) / height
     across, down = (centres[:, None] - centres).T
-    near = (across > 0.3) & (across < 8) & (np.abs(down) < 0.6 * across + 0.5)
-    level = np.exp(-(((down[near] - SLOPES[:, None] * across[near]) / 0.3) ** 2))
+    near = (across > NEIGHBOURS[0]) & (across < NEIGHBOURS[1]) & (np.abs(down) < SLOPES[-1] * across + MISS)
+    level = np.exp(-(((down[near] - SLOPES[:, None] * across[near]) / LEVEL) ** 2))
     return float(SLOPES[((level @ (1 / (2 + across[near])) + 0.1) * (1 - np.abs(SLOPES))).argmax()])
+
+
+def _upright(line: list[Reading], tilt: float) -> list[Reading]:
+    """On a slanted line, the sheet may be turned and the digits with it, or the hand may only have drifted."""
+    if len(line) > 2 and abs(tilt) > TILTED:
+        turned = judge([reading.mark.turned(tilt) for reading in line])
+        if sum(reading.doubt for reading in turned) < sum(reading.doubt for reading in line):
+            return [replace(a, tilt=tilt, chances=b.chances) for a, b in zip(line, turned, strict=True)]
+    return line

@@ -1,128 +1,164 @@
-"""Which of the marks on a page make up the digit: the most telling one, and those near enough to belong to it."""
+"""A mark is some inked pixels. It is kept as a list of them, so that it is easy to join, cut and measure."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy import ndimage
 
 from nncore import Array
+from thetalab.data.handwriting.framing import stroke_width
 from thetalab.data.handwriting.morphology import dilate
+
+BAR = 0.36  # A solid bar's pixels stray from its axis by less than this share of its breadth,
+BOW = 0.02  # and a written one's by this share of its length more.
+BOX_WIDTH, BOX_RIM = 0.75, 0.85  # The least width of a box, in heights, and the share of its rim that is inked.
+SAMPLED = 150  # About this many of a mark's pixels are enough to measure a gap.
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
-    """The connected marks of a picture."""
+class Mark:
+    """The column, the row and the amount of ink of each pixel."""
 
-    labels: Array  # (h, w): 0 for paper, and i + 1 for mark i.
-    weights: Array  # How telling each mark is. It is 0 for one that cannot be part of a digit.
-    levels: Array  # Its typical contrast.
-    starts: Array  # The (y, x) at which its box starts,
-    stops: Array  # and at which it stops.
+    x: Array
+    y: Array
+    ink: Array
 
+    @cached_property
+    def box(self) -> tuple[int, int, int, int]:
+        """Left, top, right, bottom."""
+        return int(self.x.min()), int(self.y.min()), int(self.x.max()) + 1, int(self.y.max()) + 1
 
-def find_marks(contrast: Array, floor: float, light: Array) -> Marks | None:
-    """The marks of the most telling pen. None if no likely mark has more contrast than `floor`."""
-    edges = np.square(np.gradient(contrast)).sum(axis=0) * light**2  # The grain of a dark desk counts for little.
-    # The first look learns how dark the pen is, so that the second can leave out what is much fainter.
-    if (marks := _find_marks(contrast, edges, floor)) is None:
-        return None
-    least = 0.27 * marks.levels[marks.weights.argmax()]
-    return _find_marks(contrast, edges, least) if least > floor else marks
+    @property
+    def width(self) -> int:
+        return self.box[2] - self.box[0]
 
+    @property
+    def height(self) -> int:
+        return self.box[3] - self.box[1]
 
-def lone_digit(marks: Marks, contrast: Array) -> Array:
-    """The ink of the heaviest mark and its company."""
-    return _ink(marks, _gather(marks), contrast)
+    @property
+    def size(self) -> int:
+        return max(self.width, self.height)
 
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.box[0] + self.box[2]) / 2, (self.box[1] + self.box[3]) / 2
 
-def one_of_many(marks: Marks, contrast: Array) -> tuple[Array, int]:
-    """The ink of a mark that has peers of its height and darkness beside it, and how many they are with it."""
-    best = np.argsort(-marks.weights)[:100]
-    (heights, widths), weights = (marks.stops - marks.starts)[best].T, marks.weights[best]
-    y, x = (marks.starts + marks.stops)[best].T / 2
-    peers = np.abs(y - y[:, None]) < 0.6 * np.abs(x - x[:, None]) + 1e-3
-    for measure, ratio in [(heights, 1.5), (marks.levels[best], 1.7), (weights + 1e-9, 5)]:
-        peers &= (measure < ratio * measure[:, None]) & (measure[:, None] < ratio * measure)
-    counts = peers.sum(axis=1)
-    votes = (peers @ weights + 2 * weights) * (counts > 1) * (heights > 5) / np.maximum(widths / heights, 1) ** 2
-    chosen = np.arange(len(marks.weights)) == best[votes.argmax()]
-    return _ink(marks, chosen, contrast), counts[votes.argmax()] if votes.any() else 1
+    @cached_property
+    def image(self) -> Array:
+        """The ink in its box."""
+        image = np.zeros((self.height, self.width), np.float32)
+        image[self.y - self.box[1], self.x - self.box[0]] = self.ink
+        return image
 
+    @cached_property
+    def pen(self) -> float:
+        """The mean width of its strokes."""
+        return float(stroke_width(np.pad(self.image, (2, 1))[None] / self.ink.max())[0])
 
-def level_of(contrasts: Array) -> float:
-    """The typical contrast of a mark: that of its middle, and not of its edges. It is never quite 0."""
-    return float((contrasts**3).sum() / ((contrasts**2).sum() + 1e-12)) + 1e-6
+    @cached_property
+    def axes(self) -> tuple[Array, Array]:
+        """Each pixel's place along the mark's longest direction, and aside from it, from its middle."""
+        points = self.x + 1j * self.y
+        points -= points.mean()
+        points *= np.exp(-0.5j * np.angle((points**2).sum()))
+        return points.real, points.imag
 
+    @cached_property
+    def straight(self) -> bool:
+        """Whether it is a bar, with no bend, branch or loop."""
+        along, aside = self.axes
+        length = np.ptp(along) + 1
+        return bool(aside.std() < BAR * min(len(along) / length, 1.5 * self.pen) + BOW * length)
 
-def as_ink(contrast: Array, level: float) -> Array:
-    """Ink from 0 to 1. It is measured against the darkest nearby, so a stroke stays whole where the pen was weak."""
-    return (1.8 * contrast / dilate(contrast, 5).clip(0.5 * level, level) - 0.55).clip(0, 1).astype(np.float32)
+    @property
+    def boxed(self) -> bool:
+        """Whether it is an upright box or plate with ruled sides, and too wide for a square 0."""
+        wide = self.width > max(BOX_WIDTH * self.height, 20)
+        return wide and bool(np.mean(rim_of(dilate(self.image, 1)) > 0) > BOX_RIM)
 
+    def mask(self, shape: tuple[int, ...]) -> Array:
+        """Where it lies in a grid."""
+        mask = np.zeros(shape, bool)
+        mask[self.y, self.x] = True
+        return mask
 
-def _ink(marks: Marks, chosen: Array, contrast: Array) -> Array:
-    level = marks.levels[(marks.weights * chosen).argmax()]
-    return as_ink(contrast * dilate(np.r_[False, chosen][marks.labels], 1), level)
+    def part(self, chosen: Array) -> Mark:
+        return Mark(self.x[chosen], self.y[chosen], self.ink[chosen])
 
-
-def _find_marks(contrast: Array, edges: Array, threshold: float) -> Marks | None:
-    """A mark's weight grows with the length, contrast and sharpness of its outline, so a soft shadow has little.
-
-    It is less towards the picture's rim, where table edges and neighbouring digits are.
-    """
-    marked = contrast > threshold
-    labels, count = ndimage.label(marked, np.ones((3, 3)))
-    if count == 0:
-        return None
-    pixels = np.flatnonzero(marked)
-    places = np.array(np.divmod(pixels, contrast.shape[1]))
-    owner, values = labels.take(pixels) - 1, contrast.take(pixels)
-    boxes = np.array([[y.start, x.start, y.stop, x.stop] for y, x in ndimage.find_objects(labels)])
-    starts, stops = boxes[:, :2], boxes[:, 2:]
-
-    def total(amounts: Array) -> Array:
-        return np.bincount(owner, amounts)
-
-    levels = total(values**3) / total(values**2)
-    shape = np.array(contrast.shape)[:, None]
-    inset = _inset(places, shape)
-    weights = total(edges.take(pixels)) / np.sqrt(levels) * (4 * total(inset) / np.bincount(owner)).clip(0.3, 1)
-    # A table beyond the sheet has the picture's rim for much of its outline, and never reaches the middle.
-    rim = ((places == 0) | (places == shape - 1)).any(axis=0)
-    weights[(total(rim) > 0.25 * total(dilate(~marked, 1).take(pixels))) & (total(inset > 0.3) == 0)] = 0
-    # A ruling that clips a corner is too short to be known as one. It is a long mark that keeps close to the rim.
-    sizes = stops - starts
-    weights[(total(rim) > 0) & (total(inset > 0.12) == 0) & (sizes > 0.25 * shape.T).any(axis=1)] = 0
-    # A box or a ring drawn around the digit keeps to its own edges, and holds a tall mark.
-    for i in np.argsort(-weights)[:2]:
-        held = ((starts > starts[i]) & (stops < stops[i])).all(axis=1) & (sizes[:, 0] > 0.35 * sizes[i, 0])
-        if (weights[held] > 0.1 * weights[i]).any():
-            weights[i] *= _inset(places[:, owner == i] - starts[i, :, None], sizes[i, :, None]).max() > 0.2
-    # A line to write on is flat, and a tall mark stands over it that is much narrower.
-    for i in np.argsort(-weights)[:3]:
-        over = (stops[:, 0] <= starts[i, 0]) & (starts[:, 1] > starts[i, 1]) & (stops[:, 1] < stops[i, 1])
-        over &= (sizes[:, 0] > 0.35 * sizes[i, 1]) & (sizes[:, 1] < 0.75 * sizes[i, 1])
-        if sizes[i, 0] < 0.12 * sizes[i, 1] and (weights[over] > 0.3 * weights[i]).any():
-            weights[i] = 0
-    return Marks(labels, weights, levels, starts, stops) if weights.any() else None
+    def turned(self, angle: float) -> Mark:
+        """The mark turned so that what ran at `angle` runs level. It is for looking at, and has lost its place."""
+        axis = np.arange(-self.size, self.size + 1)
+        sources = (axis + 1j * axis[:, None]) * np.exp(1j * angle) + complex(self.width // 2, self.height // 2)
+        rows = np.rint(sources.imag).astype(int).clip(-1, self.height)
+        columns = np.rint(sources.real).astype(int).clip(-1, self.width)
+        ink = np.pad(self.image, (0, 1))[rows, columns]
+        return mark_of(ink) if ink.any() else self
 
 
-def _inset(places: Array, size: Array) -> Array:
-    """How far inside a box of `size` each of the places (2, n) is: from 0 on its edge to 0.5 in its middle."""
-    return 0.5 - np.abs((places + 0.5) / size - 0.5).max(axis=0)
+def mark_of(ink: Array) -> Mark:
+    """All of the ink (h, w), as one mark."""
+    y, x = np.divmod(np.flatnonzero(ink > 0), ink.shape[1])
+    return Mark(x, y, ink[y, x])
 
 
-def _gather(marks: Marks) -> Array:
-    """The heaviest mark and its company, as a mask. A heavier mark may lie further off: a 5's bar, but no speck."""
-    main = marks.weights.argmax()
-    cut = ((marks.starts == 0) | (marks.stops == marks.labels.shape)).any(axis=1)
-    unlike = (cut > cut[main]) | (marks.levels < 0.4 * marks.levels[main])  # Cut off by the rim, or much fainter.
-    shares = marks.weights / marks.weights[main] / np.where(unlike, 15, 1)
-    reach = 0.4 * np.sqrt(4 * shares).clip(0, 1) - 0.08
-    chosen = np.arange(len(shares)) == main
-    while True:
-        start, stop = marks.starts[chosen].min(axis=0), marks.stops[chosen].max(axis=0)
-        gaps = np.maximum(start - marks.stops, marks.starts - stop).max(axis=1).clip(0)
-        near = gaps <= reach * (stop - start).max()
-        if not (near & ~chosen).any():
-            return chosen
-        chosen |= near
+def marks_of(ink: Array, most: int, weights: Array | None = None) -> list[Mark]:
+    """The connected marks of ink (h, w). They are the `most` largest, or the heaviest by each pixel's `weights`."""
+    everything = mark_of(ink)
+    labels = label(everything)
+    counts, pixels = np.bincount(labels), np.argsort(labels, kind="stable")
+    stops = counts.cumsum()
+    totals = counts if weights is None else np.bincount(labels, weights[everything.y, everything.x])
+    chosen = np.argsort(-totals, kind="stable")[:most]
+    return [everything.part(pixels[stops[i] - counts[i] : stops[i]]) for i in chosen]
+
+
+def label(ink: Mark) -> Array:
+    """A number from 0 for each pixel, which pixels share if they are connected. They must be listed row by row."""
+    stride = ink.x.max(initial=0) + 3
+    places = ink.y * stride + ink.x
+    starts = np.diff(places, prepend=-2) > 1  # A run is a row of pixels with no gap.
+    first, last = places[starts], places[np.roll(starts, -1)]
+    # Each run is linked to the first run that it touches in the row below, and to the first in the row above.
+    links = []
+    for shift in (stride, -stride):
+        other = np.searchsorted(last, first + shift - 1).clip(max=len(last) - 1)
+        touching = (first[other] <= last + shift + 1) & (last[other] >= first + shift - 1)
+        links.append([np.flatnonzero(touching), other[touching]])
+    ends, roots = np.hstack(links), np.arange(len(first))
+    while np.not_equal(*(pairs := roots[ends])).any():
+        np.minimum.at(roots, pairs.max(axis=0), pairs.min(axis=0))
+        while (roots != (further := roots[roots])).any():
+            roots = further
+    numbers = np.cumsum(roots == np.arange(len(roots))) - 1
+    return numbers[roots].repeat(last - first + 1)
+
+
+def join(marks: Sequence[Mark]) -> Mark:
+    if len(marks) == 1:
+        return marks[0]
+    return Mark(*map(np.concatenate, zip(*((mark.x, mark.y, mark.ink) for mark in marks), strict=True)))
+
+
+def gap(one: Mark, other: Mark, reach: float = 0) -> float:
+    """The least distance between two marks. Beyond `reach`, that between their boxes serves."""
+    a, b = one.box, other.box
+    if (apart := max(a[0] - b[2], a[1] - b[3], b[0] - a[2], b[1] - a[3])) > reach:
+        return apart
+    first, second = (np.s_[:: len(mark.x) // SAMPLED | 1] for mark in (one, other))
+    across, down = one.x[first, None] - other.x[second], one.y[first, None] - other.y[second]
+    return float(np.sqrt((across * across + down * down).min()))
+
+
+def rim_of(images: Array) -> Array:
+    """The outermost pixels of each image."""
+    return np.concatenate([images[..., 0, :], images[..., -1, :], images[..., 0], images[..., -1]], axis=-1)
+
+
+def usual_height(marks: Sequence[Mark]) -> float:
+    """The height of a digit among marks, of which many may be small parts and specks."""
+    heights = np.sort([mark.height for mark in marks])
+    shares = np.cumsum(heights**2.0)
+    tall = heights[heights > 0.4 * heights[np.searchsorted(shares, shares[-1] / 2)]]
+    return float(tall[2 * len(tall) // 3])

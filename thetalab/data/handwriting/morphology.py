@@ -1,4 +1,4 @@
-"""Growing and shrinking ink by a round brush. Each works on the last two axes, so a whole stack takes one call."""
+"""Growing and shrinking ink by a round or a straight brush. Each works on the last two axes of a whole stack."""
 
 from math import isqrt
 
@@ -35,6 +35,18 @@ def close(images: Array, radius: int) -> Array:
     """Fill the gaps and holes, in ink from 0 to 1, that the brush does not fit into."""
     rim = [(0, 0)] * (images.ndim - 2) + [(radius, radius)] * 2
     return erode(dilate(np.pad(images, rim), radius), radius)[..., radius:-radius, radius:-radius]
+
+
+def sweep(images: Array, direction: tuple[float, float], length: int, extreme: np.ufunc) -> Array:
+    """The extreme of the `length` pixels from each one on, in a direction (down, right). It wraps round the edges."""
+    flat, covered = images.flatten(), 1
+    while covered < length:  # Each round doubles the stretch that a pixel speaks for.
+        step = min(covered, length - covered)
+        shift = round(direction[0] * step) * images.shape[-1] + round(direction[1] * step)
+        near, far = (np.s_[:-shift], np.s_[shift:]) if shift > 0 else (np.s_[-shift:], np.s_[:shift])
+        flat[near] = extreme(flat[near], flat[far])
+        covered += step
+    return flat.reshape(images.shape)
 
 
 def _spread(target: Array, source: Array, shift: int) -> None:

@@ -1,66 +1,81 @@
-"""The drawing pad: strokes in, digits out."""
+"""The drawing pad: strokes in, digits out. It needs numpy alone."""
 
 from collections.abc import Sequence
 from itertools import chain
 from math import ceil
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from nncore import Array
-from thetalab.data.digits import SIDE
+from thetalab.data.digits import SIDE, resize_matrix
 from thetalab.data.handwriting.framing import Ink, resize
 from thetalab.data.handwriting.grouping import REACH
-from thetalab.data.handwriting.layout import arrange
+from thetalab.data.handwriting.lines import arrange
+from thetalab.data.handwriting.marks import gap, marks_of, usual_height
 from thetalab.data.handwriting.morphology import dilate
-from thetalab.data.handwriting.pieces import gap, pieces_of
-from thetalab.data.handwriting.writing import Found, Page, Writing
+from thetalab.data.handwriting.writing import Found, Writing, digits_among, writing_of
 
 SIZE = 256
 PEN = 15  # Odd, so that a stroke is centred on its points.
 SMALL = 100  # The pen clogs the loops of a drawing smaller than this.
 ALONE = 3.0  # The log odds for one digit: strokes that are close may be a digit that is not finished yet.
-MOST_PIECES = 30  # More than this is a doodle, and no number.
+MOST_MARKS = 30  # More than this is a doodle, and no number.
+BEGUN = 0.7  # Beside a mark, one with less than this share of its height may be a stroke that has only begun.
+CROWDED = 1.3  # Strokes that together are this many times as wide as they are tall may be two digits,
+LOWEST = 0.2  # unless they have less than this share of the pad's height.
 
 type Stroke = Sequence[Sequence[int]]
 
 
-def read(strokes: Sequence[Stroke], base: Array | None = None) -> Writing | None:
-    """The digits that the strokes make. Over a copied sample they make one. None for an empty pad."""
-    if base is None and len(strokes) > 1 and (page := _number(strokes)):
-        return page.writing(255 * trace(strokes, SIZE, PEN // 2))
-    if (ink := draw(strokes, base)) is None:
+def read(strokes: Sequence[Stroke], base: Array | None = None, original: Array | None = None) -> Writing | None:
+    """The digits that the strokes make, or None for an empty pad. Over a copied sample they make one.
+
+    `base` is that sample's 400 numbers, and `original` its 28×28 form if it has one.
+    """
+    if base is None and len(strokes) > 1 and (number := _number(strokes)):
+        return number
+    if (ink := draw(strokes, base, original)) is None:
         return None
-    box = Image.fromarray(ink.picture > 63).getbbox() or (0, 0, SIZE, SIZE)
-    left, top, right, bottom = (side / SIZE for side in box)
-    crowded = len(strokes) > 1 and 1.3 * (bottom - top) < right - left and bottom - top > 0.2
+    left, top, right, bottom = (side / SIZE for side in _box(ink.picture > 63))
+    crowded = len(strokes) > 1 and CROWDED * (bottom - top) < right - left and bottom - top > LOWEST
     return Writing(ink.picture, [[Found((left, top, right, bottom), ink, unsure=crowded)]])
 
 
-def _number(strokes: Sequence[Stroke]) -> Page | None:
-    """The strokes as several digits, if they are. A fine pen keeps apart what the broad one runs together."""
-    fine = trace([(_points(stroke) // 2).tolist() for stroke in strokes], SIZE // 2, 1)
-    pieces = pieces_of(fine.astype(np.float32))
-    if not 1 < len(pieces) <= MOST_PIECES:
+def _number(strokes: Sequence[Stroke]) -> Writing | None:
+    """The strokes as several marks with a digit among them, if they are. Otherwise all of them make one digit."""
+    fine = dilate(_path(strokes, SIZE // 2, 2), 1)  # A fine pen keeps apart what the broad one runs together.
+    marks = marks_of(fine.astype(np.float32), MOST_MARKS + 1)
+    if not 1 < len(marks) <= MOST_MARKS:
         return None
-    page = Page(arrange(pieces, cutting=False, alone=ALONE), fine.shape)
-    if len(page.digits) == 2:
-        low, tall = sorted((digit.piece for digit in page.digits), key=lambda piece: piece.height)
-        if low.height < 0.7 * tall.height and gap(low, tall, reach=0) < REACH * tall.height:
-            return None  # The second stroke of a 4, say, which has only begun.
-    # Strokes that are only above one another are parts of one digit.
-    return page if any(len(line) > 1 for line in page.lines) else None
+    readings = arrange(marks, usual_height(marks), cutting=False, alone=ALONE)
+    lines = [digits for line in readings if (digits := digits_among(line))]
+    longest = max(readings, key=len)
+    tall = [reading for reading in longest if not reading.is_scrap(usual_height(marks))]
+    if len(tall) < 2 or not lines:  # Strokes that are only above one another are parts of one digit.
+        return None
+    low, high = sorted((reading.mark for reading in tall[:2]), key=lambda mark: mark.height)
+    unfinished = low.height < BEGUN * high.height or sum(map(len, lines)) == 1
+    if len(tall) == 2 and unfinished and gap(low, high) < REACH * high.height:
+        return None  # The second stroke of a 4, say, has only begun.
+    return writing_of(255 * trace(strokes, SIZE, PEN // 2), fine.shape, lines, readings)
 
 
-def draw(strokes: Sequence[Stroke], base: Array | None = None) -> Ink | None:
+def draw(strokes: Sequence[Stroke], base: Array | None = None, original: Array | None = None) -> Ink | None:
     """The ink of strokes of (x, y) points from 0 to 255, over a copied sample if any. None for an empty pad."""
     pen = trace(strokes, SIZE, PEN // 2)
     if base is None:
         return Ink(255 * pen, pen, _legible(strokes, pen).astype(np.float32)) if pen.any() else None
-    sample = Image.fromarray(base.reshape(SIDE, SIDE).astype(np.float32))
-    ink = np.maximum(pen, np.asarray(sample.resize((SIZE, SIZE), Image.Resampling.BICUBIC))).clip(0, 1)
-    covered = resize(pen[None], SIDE).ravel()  # How much of each of the sample's pixels the pen went over.
-    return Ink((255 * ink).astype(np.uint8), ink, ink, sample=base + covered * (1 - base).clip(0))
+    sample = base.reshape(SIDE, SIDE)
+    if original is None:
+        enlarge = np.linalg.pinv(resize_matrix())
+        original = enlarge @ sample @ enlarge.T
+    ink = np.maximum(pen, resize(sample[None].astype(np.float32), SIZE)[0]).clip(0, 1)
+    return Ink((255 * ink).astype(np.uint8), ink, _over(original, pen), sample=_over(sample, pen).ravel())
+
+
+def _over(image: Array, pen: Array) -> Array:
+    """The image with more ink in each pixel, by as much of it as the pen went over."""
+    return image + resize(pen[None], len(image))[0] * (1 - image).clip(0)
 
 
 def trace(strokes: Sequence[Stroke], size: int, radius: int) -> Array:
@@ -68,17 +83,26 @@ def trace(strokes: Sequence[Stroke], size: int, radius: int) -> Array:
 
     The path is drawn one pixel wide and then thickened, so a long scribble costs hardly more than a short one.
     """
-    path = Image.new("L", (size, size))
-    pencil = ImageDraw.Draw(path)
-    for stroke in strokes:
-        if len(stroke):
-            pencil.line([*map(tuple, stroke), tuple(stroke[-1])], fill=1)  # The repeated point makes a dot a line.
-    return dilate(np.asarray(path), radius)
+    return dilate(_path(strokes, size), radius)
+
+
+def _path(strokes: Sequence[Stroke], size: int, reduction: int = 1) -> Array:
+    """Straight lines, one pixel wide, from each point of a stroke to the next: (size, size)."""
+    points = _points(list(chain.from_iterable(strokes))).T // reduction
+    moves = np.diff(points, append=0)
+    moves[:, np.cumsum([len(stroke) for stroke in strokes if len(stroke)], dtype=int) - 1] = 0  # The pen is lifted.
+    steps = np.abs(moves).max(axis=0, initial=1)
+    step = np.arange(steps.sum()) - (steps.cumsum() - steps).repeat(steps)
+    along = (moves / steps * (1 + 1e-9)).repeat(steps, axis=1) * step  # Half a pixel rounds onwards.
+    x, y = (points.repeat(steps, axis=1) + np.rint(along).astype(int)).clip(-1, size)
+    path = np.zeros((size + 1, size + 1), np.uint8)  # What is outside lands in the last row or column.
+    path[y, x] = 1
+    return path[:size, :size]
 
 
 def _legible(strokes: Sequence[Stroke], pen: Array) -> Array:
     """The drawing without the paper around it. If it is small, the same path written larger with the same pen."""
-    left, top, right, bottom = Image.fromarray(pen).getbbox() or (0, 0, SIZE, SIZE)
+    left, top, right, bottom = _box(pen)
     if (size := max(right - left, bottom - top) - PEN) >= SMALL:
         return pen[top:bottom, left:right]
     corner, scale = np.array([left, top]), SMALL / max(size, PEN)
@@ -86,5 +110,16 @@ def _legible(strokes: Sequence[Stroke], pen: Array) -> Array:
     return trace(larger, SMALL + 2 * PEN + ceil(PEN * scale), PEN // 2)
 
 
+def _box(inked: Array) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom of the ink, or of the whole pad if it has none."""
+    columns, rows = inked.max(axis=0), inked.max(axis=1)
+    return (
+        int(columns.argmax()),
+        int(rows.argmax()),
+        SIZE - int(columns[::-1].argmax()),
+        SIZE - int(rows[::-1].argmax()),
+    )
+
+
 def _points(stroke: Stroke) -> Array:
-    return np.fromiter(chain.from_iterable(stroke), float).reshape(-1, 2)
+    return np.fromiter(chain.from_iterable(stroke), int).reshape(-1, 2)

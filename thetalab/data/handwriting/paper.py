@@ -1,18 +1,31 @@
-"""Telling marks from the paper, its shadows and its rulings.
+"""Telling ink from the paper, its shadows and its rulings.
 
-The paper is what is left when everything narrower than some window is wiped away, and marks are what was wiped.
+The paper is what is left when everything narrower than some window is wiped away, and ink is what was wiped.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PIL import Image
 
 from nncore import Array
-from thetalab.data.handwriting.morphology import close
+from thetalab.data.handwriting.marks import Mark, label, mark_of, rim_of
+from thetalab.data.handwriting.morphology import close, dilate, sweep
 
-FAINTEST = 0.012  # The least contrast that counts as a mark: three or four grey levels.
+FAINTEST = 0.012  # The least contrast that counts as ink: three or four grey levels.
+GLOOM = np.float32(32)  # It is added to the paper's brightness, so that the noise of a black area is no contrast.
+SHEET = 0.6  # Where the background has less than this share of its greatest brightness, it may be a desk.
+RULING_LENGTHS = 1.4, 2.2  # In heights of a digit, the least length of a ruling in a narrow picture and in a wide one.
+CROSSING = 0.75  # Between those, a ruling crosses this share of the picture.
+RULING_NOISE = 2.5  # A ruling has this many times the contrast of bare paper.
+DARKER = 1.3  # Ink on a ruling is this many times as dark as the ruling, in some colour.
+RIM = 4  # Of bare paper, at which a sweep stops before it wraps round.
+MOST_SLOPES = 8  # Rulings fan out in a photo that was taken from one side.
+NOISE = 4  # Ink has this many times the contrast of bare paper.
+EDGE = 0.3, 0.86  # Between these shares of a stroke's contrast, ink rises from 0 to 1.
+HAZE = 0.22  # What has less than this share of a mark's contrast is no part of it.
+SNUG = 0.7  # A digit fills this share of a picture that is cropped around it.
+COMPARED = 32  # A mark is compared with the picture at about this size, where the grain of chalk no longer shows.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,26 +37,20 @@ class View:
     # Darkness along the rim is taken to go on outside, as a table does. In a cropped view it is taken to end there,
     # as the strokes of a closely cropped digit do.
     cropped: bool = False
-    finest: View | None = None  # The view through a narrower window, which bold ink does not fill.
 
     @cached_property
     def paper(self) -> Array:
         """The picture with everything dark that is narrower than the window wiped away: a grey-level closing."""
-        window = self.window
-        paper = np.pad(self.pixels, [(0, 0), *[(window - 1,) * 2] * 2], "symmetric" if self.cropped else "edge")
+        reach, (_, height, width) = self.window - 1, self.pixels.shape
+        paper = np.pad(self.pixels, [(0, 0), (reach, reach), (reach, reach)], "symmetric" if self.cropped else "edge")
         for extreme in (np.maximum, np.minimum):
-            covered = 1
-            while covered < window:  # Each round doubles the square that a pixel speaks for.
-                step = min(covered, window - covered)
-                paper = extreme(paper[:, step:], paper[:, :-step])
-                paper = extreme(paper[:, :, step:], paper[:, :, :-step])
-                covered += step
-        return paper
+            paper = sweep(sweep(paper, (0, 1), self.window, extreme), (1, 0), self.window, extreme)
+        return paper[:, :height, :width]
 
     @cached_property
     def darkness(self) -> Array:
         """How much darker than the paper each colour is. It is a share, as a shadow dims ink and paper alike."""
-        darkness = (self.paper - self.pixels) / (self.paper + np.float32(32))
+        darkness = (self.paper - self.pixels) / (self.paper + GLOOM)
         darkness -= self._on_the_sheet(darkness, 0.25)[:, None, None]
         return np.maximum(darkness, 0, out=darkness)
 
@@ -55,49 +62,133 @@ class View:
     @cached_property
     def noise(self) -> float:
         """The contrast of bare paper."""
-        return self.finest.noise if self.finest else float(self._on_the_sheet(self.contrast, 0.6))
+        return float(self._on_the_sheet(self.contrast, 0.6))
 
-    @cached_property
-    def light(self) -> Array:
-        """How bright the paper is, as a share of its brightest: (h, w)."""
-        grey = self.paper.sum(axis=0, dtype=np.float32) + 1
-        return np.minimum(grey / quantile(grey, 0.92), 1)
+    def rulings(self, height: float) -> Array:
+        """How dark, in each colour, the straight lines are that are too long for digits of this height: (3, h, w).
 
-    @property
-    def drawn(self) -> bool:
-        """Whether it has no noise at all, as on a screen."""
-        return self.noise < 0.001
+        They are rulings, underlines, the sides of boxes and the edges of the sheet. They are sought at half the size.
+        """
+        levels = (255 * self.darkness).astype(np.uint8)
+        levels = sweep(sweep(levels, (0, 1), 2, np.maximum), (1, 0), 2, np.maximum)[:, ::2, ::2]
+        faintest = 255 * max(FAINTEST, RULING_NOISE * self.noise)
+        lines = np.maximum(_level_lines(levels, height / 2, faintest), _level_lines(levels.mT, height / 2, faintest).mT)
+        limits = lines * np.float32(DARKER / 255) + np.float32(faintest / 255) * lines.any(axis=0)
+        return limits.repeat(2, axis=1).repeat(2, axis=2)[:, : self.pixels.shape[1], : self.pixels.shape[2]]
 
-    @property
-    def canvas(self) -> bool:
-        """Whether it was drawn on pure white or black, where there are no things and no shadows."""
-        return self.drawn and quantile(self.paper, 0.3).min() > 250
-
-    @property
-    def faint(self) -> float:
-        """The least contrast of a ruling."""
-        return max(FAINTEST, 2.5 * self.noise)
-
-    def without(self, rulings: Array) -> Array:
-        """The contrast of what is darker than the rulings in some colour."""
-        if not rulings.any():
-            return self.contrast.copy()
-        # Closing mends the strokes where a ruling crossed them.
-        return np.minimum(self.contrast, close(self.contrast * (self.darkness > rulings).any(axis=0), 3))
+    def sheet(self, noise: float, rulings: Array | None = None, level: float | None = None) -> Sheet:
+        """The ink of a pen whose contrast is `level`. With none, each mark has its own, so no dark one hides others."""
+        contrast, floor = self.contrast, max(min(NOISE * noise, HAZE * (2 * level if level else 1)), FAINTEST)
+        if rulings is not None and rulings.any():  # Closing mends the strokes that a ruling crossed.
+            contrast = np.minimum(contrast, close(contrast * (self.darkness > rulings).any(axis=0), 3))
+        levels = np.full_like(contrast, level or 1)
+        if not level:
+            marked = mark_of(contrast * (contrast > floor))
+            own, labels = marked.ink, label(marked)
+            levels[marked.y, marked.x] = (np.bincount(labels, own**3) / np.bincount(labels, own**2))[labels]
+        # Ink is measured against the darkest nearby, so that a stroke stays whole where the pen was weak.
+        shares = contrast / np.minimum(np.maximum(dilate(contrast, 5), levels / 2), levels)
+        ink = ((shares - EDGE[0]) / (EDGE[1] - EDGE[0])).clip(0, 1)
+        return Sheet(self, contrast, ink * (contrast > np.maximum(np.float32(floor), HAZE * levels)))
 
     def _on_the_sheet(self, images: Array, share: float) -> Array:
-        """A quantile of each image where the paper is bright, as a desk around it may fill most of the picture."""
-        sample = np.sort(images[..., ::4, ::4][..., self.light[::4, ::4] > 0.6])
+        """A quantile of each image where the paper is bright, from a sample of its pixels."""
+        light = self.paper[:, ::4, ::4].sum(axis=0)
+        sample = np.sort(images[..., ::4, ::4][..., light >= SHEET * np.sort(light, None)[int(0.92 * light.size)]])
         return sample[..., int(share * sample.shape[-1])]
 
 
-def pixels_of(picture: Image.Image, scale: float) -> Array:
-    """The RGB picture at another scale: (3, h, w)."""
-    width, height = (max(round(side * scale), 4) for side in picture.size)
-    return np.asarray(picture.resize((width, height), Image.Resampling.BILINEAR)).transpose(2, 0, 1).copy()
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A view, and the ink that was found in it. It tells how a mark looks, apart from its shape."""
+
+    view: View
+    contrast: Array  # The view's, without the rulings.
+    ink: Array
+
+    @property
+    def outline(self) -> Array:
+        """How sharply the contrast changes at each pixel. It counts for less towards the rim, where tables are."""
+        rows, columns = (np.minimum(6 * np.hanning(side + 2)[1:-1], 1, dtype=np.float32) for side in self.ink.shape)
+        down, across = (np.abs(np.diff(self.contrast, axis=axis, prepend=np.float32(0))) for axis in (0, 1))
+        return (down + across) * rows[:, None] * columns
+
+    def level(self, mark: Mark) -> float:
+        return level_of(self.view.contrast[mark.y, mark.x])
+
+    def edges_touched(self, mark: Mark) -> int:
+        """How many of the picture's edges it touches. They count as one if the picture is cropped around it."""
+        (left, top, right, bottom), (height, width) = mark.box, self.ink.shape
+        touched = sum(room <= 1 for room in (left, top, width - right, height - bottom))
+        snug = min(mark.height / height, mark.width / width) > SNUG and np.mean(rim_of(mark.image) > 0) < 1 - SNUG
+        return min(touched, 1) if snug else touched
+
+    def fit(self, mark: Mark) -> float:
+        """How well ink on even paper explains the picture around the mark, from 0 to 1: their edges' correlation."""
+        around, cell = _around(mark), max(mark.size // COMPARED, 1)
+        seen = np.tensordot(self._hue(mark), self.view.pixels[:, *around], 1)
+        if not mark.straight:  # Rulings are lifted off, except beside a bar, which may be one of them.
+            seen += (self.view.contrast[around] - self.contrast[around]) * (seen + GLOOM)
+        drawn = self.ink[around] * (self.contrast[around] > HAZE * self.level(mark))
+        a, b = _edges(drawn, cell), _edges(-seen, cell)
+        return max(float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-9)), 0)
+
+    def paper_around(self, mark: Mark) -> Array:
+        """The logarithm of each colour of the ground around the mark."""
+        ground = np.sort(rim_of(self.view.pixels[:, *_around(mark)]))
+        return np.log(ground[:, 3 * ground.shape[1] // 5] + GLOOM / 2)
+
+    def stands_out(self, mark: Mark) -> float:
+        """The share of that ground that is lighter. In a negative, the hole of a 0 is a mark with none."""
+        hue, pixels = self._hue(mark), self.view.pixels
+        own = hue @ pixels[:, mark.y, mark.x] @ mark.ink / mark.ink.sum()
+        return float(np.mean(hue @ rim_of(pixels[:, *_around(mark)]) > own + FAINTEST * 3 * (own + GLOOM)))
+
+    def clutter(self, mark: Mark, written: Array) -> float:
+        """The mean contrast around the mark, as a share of its own, outside the mask of what is `written`."""
+        around = _around(mark)
+        bare = ~dilate(written[around], round(min(mark.pen, mark.size) / 3) + 2)
+        return float(self.contrast[around][bare].sum() / (bare.sum() + 1) / self.level(mark))
+
+    def _hue(self, mark: Mark) -> Array:
+        """Each colour's share in the mark's darkness."""
+        darkness = self.view.darkness[:, mark.y, mark.x] @ mark.ink + 1e-6
+        return darkness / darkness.sum()
 
 
-def quantile(images: Array, share: float) -> Array:
-    """A quantile of each image, from a sample of its pixels: (…, h, w) → (…, 1, 1)."""
-    sample = np.sort(images[..., ::4, ::4].reshape(*images.shape[:-2], -1))
-    return sample[..., int(share * sample.shape[-1]), None, None]
+def level_of(contrasts: Array) -> float:
+    """The typical contrast of a mark: that of its middle, and not of its edges. It is never quite 0."""
+    return float((contrasts**3).sum() / ((contrasts**2).sum() + 1e-12)) + 1e-6
+
+
+def _around(mark: Mark) -> tuple[slice, slice]:
+    """The rows and columns of a mark's box and of a margin."""
+    (left, top, right, bottom), room = mark.box, mark.size // 5 + 2
+    return np.s_[max(top - room, 0) : bottom + room, max(left - room, 0) : right + room]
+
+
+def _edges(image: Array, cell: int) -> Array:
+    """The changes of an image downwards and across, between squares of `cell` pixels."""
+    for axis in (0, 1):
+        starts = np.arange(0, image.shape[axis], cell)
+        counts = np.diff(starts, append=image.shape[axis])
+        image = np.add.reduceat(image, starts, axis) / np.expand_dims(counts, 1 - axis)
+    return np.r_[(image[2:] - image[:-2]).ravel(), (image[:, 2:] - image[:, :-2]).ravel()]
+
+
+def _level_lines(levels: Array, height: float, faintest: float) -> Array:
+    """How dark the long lines within 45° of level are, on and just beside them: a grey-level opening along each."""
+    length = max(int(np.clip(CROSSING * levels.shape[2], *np.multiply(RULING_LENGTHS, height))), 20)
+    if length > levels.shape[2]:
+        return np.zeros_like(levels)
+    levels = np.pad(np.ascontiguousarray(levels), [(0, 0), (RIM, RIM), (RIM, RIM)])
+    levels = np.roll(sweep(levels, (1, 0), 3, np.maximum), 1, axis=1)  # A straight line then stays on a bent ruling.
+    # Where a line is paler for a few pixels, it counts as dark as beside them. A gap stays a gap.
+    levels = np.minimum(sweep(sweep(levels, (0, -1), 4, np.maximum), (0, 1), 4, np.minimum), 2 * levels.clip(0, 127))
+    grey, lines = levels.max(axis=0), np.zeros_like(levels)
+    slopes = np.linspace(-1, 1, 2 * length // 3 | 1)
+    found = np.array([np.count_nonzero(sweep(grey, (slope, 1), length, np.minimum) > faintest) for slope in slopes])
+    for slope in slopes[np.argsort(-found)[: min(np.count_nonzero(found), MOST_SLOPES)]]:
+        starts = sweep(levels, (slope, 1), length, np.minimum)
+        lines = np.maximum(lines, sweep(starts, (-slope, -1), length, np.maximum))
+    return lines[:, RIM:-RIM, RIM:-RIM]

@@ -9,8 +9,10 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from nncore import Array
 from thetalab.data.errors import InputError
 from thetalab.data.handwriting.framing import Ink, prepare
-from thetalab.data.handwriting.layout import MOST_MARKS, TooManyMarks
-from thetalab.data.handwriting.writing import Writing
+from thetalab.data.handwriting.ink import LONGEST, MOST_MARKS, TooManyMarks, find_lead, marks_like
+from thetalab.data.handwriting.lines import arrange
+from thetalab.data.handwriting.marks import usual_height
+from thetalab.data.handwriting.writing import Writing, writing_of, written
 from thetalab.data.upload import name_of
 from thetalab.locale import N_, _, ngettext
 
@@ -27,7 +29,7 @@ DAMAGED = N_("{name} is damaged or cut short. Copy it again, or save it again as
 TOO_LARGE = N_("{name} is too large: the limit is 50 megapixels. Crop it or save a smaller copy.")
 NO_MEMORY = N_("{name} needs more memory than is free. Crop it or save a smaller copy.")
 TOO_FULL = N_("{name} has too many marks: the limit is {limit}. Crop it to the digits, or move closer.")
-BLANK = N_("{name} looks blank: no digit was found. Write with a dark pen and move closer.")
+NO_DIGIT = N_("{name} is blank or shows other things: no digit was found. Write upright with a dark pen. Move closer.")
 
 
 def read_picture(path: str | PathLike[str]) -> Array:
@@ -56,21 +58,31 @@ def open_picture(source: str | PathLike[str]) -> Ink:
 
 def open_writing(source: str | PathLike[str]) -> Writing:
     """A picture file's digits. Raises InputError if it is missing, foreign, damaged, too large, too full or blank."""
-    from thetalab.data.handwriting.ink import find_digits  # It needs scipy, which is slow to import.
-
     name = name_of(source)
     try:
         with _open(source, name) as file:
             picture = _decode(file, name)
-        page = find_digits(picture)
+        writing = find_writing(picture)
     except MemoryError as error:
         raise InputError(_(NO_MEMORY, name=name)) from error
     except TooManyMarks as error:
         raise InputError(_(TOO_FULL, name=name, limit=MOST_MARKS)) from error
-    if page is None:
-        raise InputError(_(BLANK, name=name))
-    picture.thumbnail((SHOWN if len(page.digits) == 1 else SHOWN_LINES,) * 2)
-    return page.writing(np.asarray(picture))
+    if writing is None:
+        raise InputError(_(NO_DIGIT, name=name))
+    return writing
+
+
+def find_writing(picture: Image.Image) -> Writing | None:
+    """The digits of an RGB picture, or None if it has none. Raises TooManyMarks."""
+    if (lead := find_lead(picture)) is None or not (marks := marks_like(lead)):
+        return None
+    height = usual_height([mark for mark in marks if mark.height < LONGEST * lead.mark.height] or marks)
+    readings = arrange(marks, max(height, lead.mark.height), cutting=True)
+    if not (lines := written(readings, lead.sheet, lead.mark)):
+        return None
+    side = SHOWN if sum(map(len, readings)) == 1 else SHOWN_LINES
+    shown = ImageOps.contain(picture, (side, side)) if max(picture.size) > side else picture
+    return writing_of(np.asarray(shown), lead.sheet.ink.shape, lines, readings)
 
 
 def _open(source: str | PathLike[str], name: str) -> BufferedReader:

@@ -1,15 +1,38 @@
-"""What was found in a picture or on the pad: lines of digits, each with its place and its ink."""
+"""What was found in a picture or on the pad: lines of digits, and the marks that were left out as no digits.
 
-from dataclasses import dataclass
+A mark is left out for its shape, for the letters around it, or for not looking like ink on paper.
+"""
+
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from statistics import median
 
 import numpy as np
 
 from nncore import Array
 from thetalab.data.handwriting.framing import Ink
-from thetalab.data.handwriting.judge import Digit
+from thetalab.data.handwriting.judge import LETTER, LOW, OTHER, PAIR, SURE, Reading
+from thetalab.data.handwriting.marks import Mark, gap, join, usual_height
+from thetalab.data.handwriting.paper import Sheet
 
-type Box = tuple[float, float, float, float]
-WHOLE: Box = (0, 0, 1, 1)
+type Lines = list[list[Reading]]
+type Box = tuple[float, float, float, float]  # Left, top, right, bottom, as shares of the picture.
+WIDER = 1.6  # A gap that is this many times the line's usual one is a space,
+SPACE = 0.35, 1  # within these bounds, in heights of the line.
+FOREIGN_SIGN, FOREIGN_LETTER = 0.9, 0.97  # A mark is left out with this chance. A bad digit is more like a letter.
+TEXT = 0.25  # A word with this share of letters is text.
+UNLIKE_LETTERS, CERTAIN, LONG_RUN = {2, 3, 4, 7}, 0.99, 4  # What shows that there is a number in text.
+# In a photo, log odds speak for a digit and against it.
+MOST_ODDS, BAR_ODDS, PAIR_ODDS = 8, 2, -1  # The most that a shape shows. Much else is straight, as a plain 1 is.
+BENEFIT, FREE = 3, 2  # The benefit of the doubt, and the trouble that plain handwriting has.
+MISFIT, CLUTTER, EDGE, BAR_EDGE = 24, 30, 2, 8  # For each unit of these, and for each edge that is touched.
+UNREAD, CROWD = 3, 1.3  # For the logarithms of the ink that is not read, and of the marks that are no writing.
+FAINT, PALEST = 14, 0.07  # For being fainter than this contrast.
+TINY, LOWEST = 8, 18  # For being lower than this many pixels, as the print of a window is.
+COMPANY = 3  # Beside firm digits, a mark may have this much more trouble than they have.
+ONE = 0.7, 1.35  # A plain 1 is within these factors of the other digits.
+SNIP = 315  # A view smaller than this is a snip of a digit, with no room for anything else.
+ROD, STRETCHES, STEADY = (9, 40), 12, 0.012  # A pen's length in breadths, and how little its stretches turn.
 COARSE = 128  # A digit's ink where it lies in the picture is kept at about this size.
 
 
@@ -17,9 +40,9 @@ COARSE = 128  # A digit's ink where it lies in the picture is kept at about this
 class Found:
     """One digit."""
 
-    box: Box  # Left, top, right, bottom, as shares of the picture.
+    box: Box
     ink: Ink
-    unsure: bool  # It may be two digits that touch, or part of one.
+    unsure: bool  # It may be two digits that touch, part of one, or no digit.
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,34 +51,93 @@ class Writing:
 
     picture: Array
     lines: list[list[Found]]
+    left_out: list[Box] = field(default_factory=list)
 
 
-@dataclass(frozen=True, eq=False)
-class Page:
-    """Lines of digits in a grid of pixels, which covers an area of the picture."""
-
-    lines: list[list[Digit]]
-    shape: tuple[int, ...]
-    area: Box = WHOLE
-
-    @property
-    def digits(self) -> list[Digit]:
-        return [digit for line in self.lines for digit in line]
-
-    def writing(self, picture: Array) -> Writing:
-        return Writing(picture, [[self._found(digit, picture) for digit in line] for line in self.lines])
-
-    def _found(self, digit: Digit, picture: Array) -> Found:
-        piece, cell = digit.piece, max(max(self.shape) // COARSE, 1)
-        height, width = (-(-side // cell) for side in self.shape)
-        whole = np.bincount(piece.y // cell * width + piece.x // cell, piece.ink / cell**2, height * width)
-        upright = piece.turned(digit.tilt) if digit.tilt else piece
-        ink = Ink(picture, whole.reshape(height, width).astype(np.float32), upright.image)
-        box = within(self.area, np.divide(piece.box, self.shape[::-1] * 2))
-        return Found(tuple(np.clip(box, 0, 1).tolist()), ink, digit.unsure)
+def digits_among(line: list[Reading]) -> list[Reading]:
+    """The digits of a line, without its letters, signs and scraps."""
+    height = usual_height([reading.mark for reading in line])
+    gaps = [(right.mark.box[0] - left.mark.box[2]) / height for left, right in pairwise(line)]
+    spaces = [i for i, room in enumerate(gaps, 1) if room > min(max(WIDER * median(gaps), SPACE[0]), SPACE[1])]
+    words = [[r for r in line[i:j] if not r.is_scrap(height)] for i, j in pairwise([0, *spaces, len(line)])]
+    return [reading for word in words for reading in _digits_of(word, height)]
 
 
-def within(area: Box, part: Array) -> Box:
-    """The box of a part of an area, which is given in shares of that area."""
-    corner, size = np.array(area[:2]), np.subtract(area[2:], area[:2])
-    return tuple((corner + part.reshape(2, 2) * size).ravel().tolist())
+def _digits_of(word: list[Reading], height: float) -> list[Reading]:
+    """Among letters, an O, l or S is a letter too. There, only a long run or a plain number at one end counts."""
+    if sum(reading.chances[LETTER] for reading in word) < max(FOREIGN_LETTER, TEXT * len(word)):
+        return [r for r in word if r.foreign < (FOREIGN_LETTER if r.answer == LETTER else FOREIGN_SIGN)]
+    digits = []
+    for run in (list(run) for is_digit, run in groupby(word, lambda reading: reading.answer < LETTER) if is_digit):
+        certain = [r.answer for r in run if r.digit > CERTAIN and r.mark.height > SURE * height]
+        if len(certain) >= LONG_RUN or (UNLIKE_LETTERS & set(certain) and (word[0] in run or word[-1] in run)):
+            digits += run
+    return digits
+
+
+def written(lines: Lines, sheet: Sheet, lead: Mark) -> Lines:
+    """The digits of a photo, line by line, that look like ink on paper. A line needs one that is firmly so."""
+    others = [reading for line in lines for reading in line if reading.answer == OTHER]
+    read = sum(len(reading.mark.x) for line in lines for reading in line if reading.answer != OTHER)
+    busy = min(UNREAD * np.log(np.count_nonzero(sheet.ink) / (read + 1)), UNREAD) + CROWD * np.log1p(len(others))
+    kept = []
+    for line in lines:
+        mask, digits = join([reading.mark for reading in line]).mask(sheet.ink.shape), digits_among(line)
+        troubles = {digit: _trouble(digit.mark, sheet, mask) for digit in digits}
+        margins = [_margin(digit, sheet, troubles[digit] + busy) for digit in digits]
+        firm = [digit for digit, margin in zip(digits, margins, strict=True) if margin > 0]
+        shaped = [digit for digit in firm if not digit.mark.straight]
+        ones = [d for d in firm if ONE[0] < d.mark.height / lead.height < ONE[1] and not _is_pen(d.mark, sheet)]
+        anchors = shaped or [digit for digit in ones if sheet.level(digit.mark) > ONE[0] * sheet.level(lead)]
+        if anchors and (2 * len(firm) > len(digits) or any(gap(digit.mark, lead) < 1 for digit in anchors)):
+            height = median(digit.mark.height for digit in anchors)
+            limit = median(troubles[digit] for digit in anchors) + COMPANY
+            level = [d for d in digits if LOW < d.mark.height / height < (ONE[1] if d.mark.straight else 1 / LOW)]
+            kept.append([d for d in digits if d in anchors or (d in level and troubles[d] < limit)])
+    return kept
+
+
+def _trouble(mark: Mark, sheet: Sheet, line: Array) -> float:
+    """What speaks against a mark in any company: it is among clutter, or runs off the picture as a ruling does."""
+    bar = mark.straight and max(sheet.ink.shape) > SNIP
+    return CLUTTER * sheet.clutter(mark, line) + (BAR_EDGE if bar else EDGE) * sheet.edges_touched(mark)
+
+
+def _margin(digit: Reading, sheet: Sheet, trouble: float) -> float:
+    """By how much the odds of its shape outweigh its look. The less it is like ink, the surer the judge must be."""
+    mark = digit.mark
+    trouble += MISFIT * (1 - sheet.fit(mark)) + FAINT * max(1 - sheet.level(mark) / PALEST, 0)
+    trouble += TINY * (mark.height < LOWEST and max(sheet.ink.shape) > SNIP)
+    most = PAIR_ODDS if digit.answer == PAIR else BAR_ODDS if mark.straight else MOST_ODDS
+    odds = np.log((digit.digit + digit.chances[PAIR] / 10) / digit.foreign)
+    return min(odds, most) + min(BENEFIT, BENEFIT + FREE - trouble)
+
+
+def _is_pen(bar: Mark, sheet: Sheet) -> bool:
+    """Whether it is a long rod in a photo, and straighter than a hand can write."""
+    side, (along, aside) = max(sheet.ink.shape), bar.axes
+    if side < SNIP or bar.size < side / 3 or not sheet.view.noise or not ROD[0] < bar.size**2 / len(along) < ROD[1]:
+        return False
+    stretch = (STRETCHES * (along - along.min()) / (np.ptp(along) + 1)).astype(int)
+    drifts = np.diff(np.bincount(stretch, aside) / np.bincount(stretch).clip(1))[1:-1] * STRETCHES / np.ptp(along)
+    return bool(np.median(np.abs(drifts - np.median(drifts))) < STEADY)
+
+
+def writing_of(picture: Array, shape: tuple[int, ...], lines: Lines, among: Lines) -> Writing:
+    """The writing whose digits are `lines`, with the rest of `among` left out. Its marks lie in a grid of `shape`."""
+    kept = {reading.mark for line in lines for reading in line}
+    left_out = [_box(reading.mark, shape) for line in among for reading in line if reading.mark not in kept]
+    return Writing(picture, [[_found(reading, picture, shape) for reading in line] for line in lines], left_out)
+
+
+def _found(reading: Reading, picture: Array, shape: tuple[int, ...]) -> Found:
+    mark, cell = reading.mark, max(max(shape) // COARSE, 1)
+    height, width = (-(-side // cell) for side in shape)
+    whole = np.bincount(mark.y // cell * width + mark.x // cell, mark.ink / cell**2, height * width)
+    upright = mark.turned(reading.tilt) if reading.tilt else mark
+    ink = Ink(picture, whole.reshape(height, width).astype(np.float32), upright.image)
+    return Found(_box(mark, shape), ink, bool(reading.cut or reading.digit < SURE))
+
+
+def _box(mark: Mark, shape: tuple[int, ...]) -> Box:
+    return tuple(np.divide(mark.box, shape[::-1] * 2).tolist())
