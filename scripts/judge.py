@@ -66,13 +66,10 @@ def _sources(images: Array, labels: Array, rng: Rng) -> list[tuple[Callable[[], 
         return others.side_by_side([hand()[0] for _ in range(rng.choice([2, 2, 2, 3]))], rng), PAIR
 
     def word() -> Example:
-        if rng.random() < 0.5:
-            return others.printed(
-                "".join(rng.choice(list(others.PRINTED_LETTERS + "oils"), rng.integers(2, 5))), rng
-            ), LETTER
-        return others.side_by_side(
-            [others.handwritten(others.LETTERS, rng) for _ in range(rng.integers(2, 5))], rng
-        ), LETTER
+        in_print, length = rng.random() < 0.5, rng.integers(2, 5)
+        if in_print:
+            return others.printed("".join(rng.choice(list(others.PRINTED_LETTERS + "oils"), length)), rng), LETTER
+        return others.side_by_side([others.handwritten(others.LETTERS, rng) for _ in range(length)], rng), LETTER
 
     return [
         (real, 14),

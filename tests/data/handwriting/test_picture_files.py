@@ -14,7 +14,7 @@ from PIL import Image, ImageOps
 from scripts.generators.photos import pen_marks
 from scripts.generators.strokes import FORMS, write
 from thetalab import InputError, load_model
-from thetalab.data.handwriting.pictures import open_picture, read_picture
+from thetalab.data.handwriting.pictures import open_writing, read_picture
 from thetalab.data.upload import NamedFile
 
 WIDE = load_model("wide")
@@ -120,12 +120,12 @@ def test_running_out_of_memory_is_an_input_error(read, monkeypatch, step):
 def test_an_upload_is_called_by_the_name_that_its_user_gave_it(tmp_path):
     (tmp_path / "0").write_text("seven")
     with pytest.raises(InputError, match=r"^my: \{7\}\.png is not a PNG"):
-        open_picture(NamedFile(tmp_path / "0", "my: {7}.png"))
+        open_writing(NamedFile(tmp_path / "0", "my: {7}.png"))
 
 
 @needs_heif
 def test_heic_is_read_upright():
-    assert open_picture(HEIC).picture.shape == (128, 96, 3)
+    assert open_writing(HEIC).picture.shape == (128, 96, 3)
     assert WIDE.predict(read_picture(HEIC))[0] == 7
 
 
@@ -150,7 +150,7 @@ def test_a_hairline_in_a_large_picture(read):
 
 def test_a_50_megapixel_photo_is_read_and_kept_small(tmp_path):
     written(8, (8160, 6144), height=3000, width=150).save(tmp_path / "phone.jpg")
-    ink = open_picture(tmp_path / "phone.jpg")
+    ink = open_writing(tmp_path / "phone.jpg").lines[0][0].ink
     assert ink.picture.shape == (193, 256, 3) and ink.picture.dtype == np.uint8
     assert ink.whole.nbytes + ink.digit.nbytes < 1e6
     x = read_picture(tmp_path / "phone.jpg")

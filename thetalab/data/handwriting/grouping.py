@@ -5,7 +5,7 @@ neighbouring parts is a candidate. A candidate costs more the less it has a digi
 doubts it. A boundary costs more the closer the parts beside it are. The cheapest way along the line wins.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from statistics import median
 
 import numpy as np
@@ -33,42 +33,29 @@ CLOSE, OVERLAP = 6, 5  # For a boundary with a small gap, or an overlap.
 CUT, CROSSED, SPACED = 1, 1.3, 7.7  # For a cut, each stroke that it crosses, and the line's usual gap.
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
-    """A mark, or a slice of one."""
-
-    mark: Mark
-    whole: Mark
-    crossed: float  # How many strokes were cut on its left.
-
-
 def group(line: list[Mark], cutting: bool, alone: float) -> list[Reading]:
     """The line's readings from left to right. `alone` is the log odds, beforehand, that all of it is one digit."""
     columns = [join([other for other in line if other.box[0] <= mark.centre[0] <= other.box[2]]) for mark in line]
     height = usual_height(columns)  # A ruling may have broken every digit in two.
-    marks = _without_crumbs(line, height)
-    parts = [part for mark in marks for part in (_slices(mark, height) if cutting else [Part(mark, mark, 0)])]
-    parts.sort(key=lambda part: part.mark.x.mean())
-    gaps, cut, boundaries = _boundaries(parts, height)
-    candidates = _candidates(parts, gaps, height)
-    widths = [mark.width / height for mark in marks if mark.height > SLICED * height and mark.width > REACH * height]
-    width = min(median([*widths, WIDTH, WIDTH]), USUAL[0] * WIDTH)
-    costs = np.full((len(parts) + 1,) * 2, np.inf)
+    marks = sorted(_without_crumbs(line, height), key=lambda mark: mark.x.mean())
+    slices = [part for mark in marks for part in (_slices(mark, height) if cutting else [(mark, 0)])]
+    parts, crossed = [part for part, _ in slices], np.array([strokes for _, strokes in slices] + [0])
+    cut, (gaps, parting) = crossed > 0, _gaps(parts, height)
+    spacing = min(median([*gaps[1:-1][~cut[1:-1]], SPACING]), 2 * REACH)  # Where digits stand far apart, few touch.
+    width = median([WIDTH, WIDTH, *(mark.width / height for mark in marks if REACH < mark.width / height < 1)])
+    candidates, costs = _candidates(parts, gaps, height), np.full((len(parts) + 1,) * 2, np.inf)
     for (i, j), reading in candidates.items():
         wide, low = reading.mark.width / height / width - USUAL[0], USUAL[1] - reading.mark.height / height
         odd = TWO * reading.chances[PAIR] + WIDE * max(wide, 0) + LOW * max(low, 0)
         costs[i, j] = DIGIT + DOUBT * np.log(reading.doubt) + odd
         if not (cut[i] or cut[j]) and reading.is_scrap(height):
             costs[i, j] = SCRAP * (REACH + reading.mark.size / height)
-        elif not (cut[i] or cut[j]) and len({part.whole for part in parts[i:j]}) == 1:
-            costs[i, j] = min(costs[i, j], _foreign_cost(reading))
+        elif not (cut[i] or cut[j]) and all(cut[i + 1 : j]):  # A whole mark may be a letter or a sign.
+            doubt = LEAST_DOUBT - np.log(reading.foreign)
+            costs[i, j] = min(costs[i, j], FOREIGN + DOUBT * np.log(doubt) + TWO * doubt)
     costs[0, -1] -= alone
-    return [replace(candidates[i, j], cut=cut[i] or cut[j]) for i, j in _cheapest_way(costs + boundaries)]
-
-
-def _foreign_cost(reading: Reading) -> float:
-    doubt = LEAST_DOUBT - np.log(reading.foreign)
-    return FOREIGN + DOUBT * np.log(doubt) + TWO * doubt
+    costs += np.where(cut, CUT + CROSSED * crossed + SPACED * spacing, parting)
+    return [replace(candidates[i, j], cut=cut[i] or cut[j]) for i, j in _cheapest_way(costs)]
 
 
 def _without_crumbs(line: list[Mark], height: float) -> list[Mark]:
@@ -81,10 +68,10 @@ def _without_crumbs(line: list[Mark], height: float) -> list[Mark]:
     return marks
 
 
-def _slices(mark: Mark, height: float) -> list[Part]:
-    """A wide mark in slices from left to right, cut along straight lines that cross little ink."""
+def _slices(mark: Mark, height: float) -> list[tuple[Mark, float]]:
+    """A wide mark cut along straight lines that cross little ink: each slice, and the strokes cut on its left."""
     if min(mark.width, mark.height) < SLICED * height:
-        return [Part(mark, mark, 0)]
+        return [(mark, 0)]
     columns = np.rint(mark.x + LEANS[:, None] * (mark.y - mark.centre[1])).astype(int) - mark.box[0] + mark.height
     inks = np.array([np.bincount(row, mark.ink, columns.max() + 1) for row in columns]) / mark.pen
     before, least = inks.cumsum(axis=1), 2 * NARROWEST * height
@@ -101,38 +88,28 @@ def _slices(mark: Mark, height: float) -> list[Part]:
     for column, lean in sorted(cuts):
         left = rest & (columns[lean] < column)
         if min(mark.ink[left].sum(), mark.ink[rest & ~left].sum()) > least * mark.pen:
-            parts.append(Part(mark.part(left), mark, crossed))
-            rest, crossed = rest & ~left, inks[lean, column]
-    return [*parts, Part(mark.part(rest), mark, crossed)]
+            parts.append((mark.part(left), crossed))
+            rest, crossed = rest & ~left, inks[lean, column] + 1e-6
+    return [*parts, (mark.part(rest), crossed)]
 
 
-def _boundaries(parts: list[Part], height: float) -> tuple[Array, Array, Array]:
-    """Before each part and after the last: the gap, whether ink is cut there, and the cost of ending a digit."""
-    gaps, overlaps, crossed = (np.full(len(parts) + 1, start) for start in (1.0, 0.0, -1.0))
-    for i, one in enumerate(parts):
-        for j, other in enumerate(parts[i + 1 : i + 4], i + 1):
-            between = np.s_[i + 1 : j + 1]
-            if one.whole is not other.whole:
-                gaps[between] = np.minimum(gaps[between], gap(one.mark, other.mark, REACH * height) / height)
-                overlaps[between] = np.maximum(overlaps[between], (one.mark.box[2] - other.mark.box[0]) / height)
-            elif all(part.whole is not one.whole for part in parts[i + 1 : j]):
-                gaps[between], crossed[between] = 0, np.maximum(crossed[between], other.crossed)
-    cut = crossed >= 0
-    usual = min(median([*gaps[1:-1][~cut[1:-1]], SPACING]), 2 * REACH)  # Where digits stand far apart, few touch.
-    parting = CLOSE * (REACH - gaps).clip(0) + OVERLAP * overlaps
-    return gaps, cut, np.where(cut, CUT + CROSSED * crossed + SPACED * usual, parting)
+def _gaps(parts: list[Mark], height: float) -> tuple[Array, Array]:
+    """Before each part and after the last: the gap, and the cost of ending a digit at it."""
+    gaps, overlaps = np.ones(len(parts) + 1), np.zeros(len(parts) + 1)
+    for i in range(1, len(parts)):
+        before, after = join(parts[max(i - 2, 0) : i]), join(parts[i : i + 2])
+        gaps[i], overlaps[i] = gap(before, after, REACH * height) / height, (before.box[2] - after.box[0]) / height
+    return gaps, CLOSE * (REACH - gaps).clip(0) + OVERLAP * overlaps.clip(0)
 
 
-def _candidates(parts: list[Part], gaps: Array, height: float) -> dict[tuple[int, int], Reading]:
+def _candidates(parts: list[Mark], gaps: Array, height: float) -> dict[tuple[int, int], Reading]:
     """Each run of parts that could be a digit, by where it starts and stops."""
     runs = {}
     for i in range(len(parts)):
         for j in range(i + 1, min(i + MOST_PARTS, len(parts)) + 1):
-            if j > i + 1 and gaps[j - 1] > REACH:
+            if j > i + 1 and (gaps[j - 1] > REACH or parts[j - 1].box[2] - parts[i].box[0] > WIDEST * height):
                 break
-            run = join([part.mark for part in parts[i:j]])
-            if j == i + 1 or run.width <= WIDEST * height:
-                runs[i, j] = run
+            runs[i, j] = join(parts[i:j])
     return dict(zip(runs, judge(list(runs.values())), strict=True))
 
 

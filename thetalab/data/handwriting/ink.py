@@ -13,7 +13,7 @@ from PIL import Image
 from nncore import Array
 from thetalab.data.handwriting.judge import judge
 from thetalab.data.handwriting.marks import Mark, gap, join, mark_of, marks_of
-from thetalab.data.handwriting.paper import HAZE, Sheet, View, level_of
+from thetalab.data.handwriting.paper import CLEAN, HAZE, Sheet, View, level_of
 
 SIDE, CLOSER = 320, 900  # The longer side at which a picture is searched, and searched again for small writing.
 PENS = 11, 25, 61  # Windows that are wider than a ballpoint, a felt pen and a marker.
@@ -22,8 +22,7 @@ TRIED, GATHERED = 6, 30  # So many of a view's heaviest marks may lead, and so m
 LOWEST = 6  # In pixels, for a mark that leads.
 UNUSUAL, CUT_OFF = 0.7, 0.4  # What a score keeps in the less likely polarity, and for each edge that it touches.
 STANDS_OUT = 0.2, 0.7  # The shares of lighter ground around a hole, and around a stroke.
-BLANK, CONVINCING = 0.6, 4  # A lead needs the first score, and with the second it may end the search,
-CLEAN = 0.9  # if it has this fit.
+BLANK, CONVINCING = 0.6, 4  # A lead needs the first score, and with the second it may end the search.
 HEIGHT, AREA = 56, 2_000_000  # The last view makes digits this tall, unless it would have more pixels than this.
 LEAST_ZOOM, MOST_ZOOM = 1.15, 1.5  # Of the view that was searched, and of the picture itself.
 FAINTER, BROADER = 2.7, 3  # One pen's marks differ by less than these factors,
@@ -128,7 +127,8 @@ def _seen_again(lead: Lead, picture: Image.Image) -> Lead | None:
         return Lead(join(own), sheet, lead.negative) if own else None
     # Rulings are hardly longer than a large digit, so the search may have told them from it better.
     before, now = judge([first, join(own or [mark_of(known)])])
-    if own and (now.mark.boxed or 2 * _look(sheet, now.mark) * now.likeness > _look(seen, first) * before.likeness):
+    side_of_box = now.mark.boxed and abs(first.centre[0] - now.mark.centre[0]) > now.mark.width / 3
+    if own and (side_of_box or 2 * _look(sheet, now.mark) * now.likeness > _look(seen, first) * before.likeness):
         return Lead(now.mark, sheet, lead.negative)
     for mark in own:
         sheet.ink[mark.y, mark.x] = 0
@@ -140,10 +140,10 @@ def marks_like(lead: Lead) -> list[Mark]:
     """The lead, and the marks that could have been written with it. Raises TooManyMarks."""
     first, sheet = lead.mark, lead.sheet
     whole = judge([first])[0].digit > 1 / 2  # Otherwise it may be several digits, and is taken apart again.
-    marks = marks_of(sheet.ink * ~(first.mask(sheet.ink.shape) & whole), 2 * MOST_MARKS)
-    if sum(mark.size > SPECK * first.height for mark in marks) > MOST_MARKS:
+    marks = marks_of(sheet.ink * ~(first.mask(sheet.ink.shape) & whole), MOST_MARKS + 1)
+    if len(marks) > MOST_MARKS and len(marks[-1].x) > first.pen**2 + LOWEST:
         raise TooManyMarks
-    marks = [mark for mark in marks[:MOST_MARKS] if _could_be_writing(mark, first, sheet)] + [first] * whole
+    marks = [mark for mark in marks if _could_be_writing(mark, first, sheet)] + [first] * whole
     return [mark for mark in marks if not _is_frame(mark, marks)]
 
 

@@ -110,15 +110,10 @@ def _legible(strokes: Sequence[Stroke], pen: Array) -> Array:
     return trace(larger, SMALL + 2 * PEN + ceil(PEN * scale), PEN // 2)
 
 
-def _box(inked: Array) -> tuple[int, int, int, int]:
+def _box(inked: Array) -> list[int]:
     """Left, top, right and bottom of the ink, or of the whole pad if it has none."""
-    columns, rows = inked.max(axis=0), inked.max(axis=1)
-    return (
-        int(columns.argmax()),
-        int(rows.argmax()),
-        SIZE - int(columns[::-1].argmax()),
-        SIZE - int(rows[::-1].argmax()),
-    )
+    profiles = inked.max(axis=0), inked.max(axis=1)
+    return [int(p.argmax()) for p in profiles] + [SIZE - int(p[::-1].argmax()) for p in profiles]
 
 
 def _points(stroke: Stroke) -> Array:

@@ -25,6 +25,7 @@ NOISE = 4  # Ink has this many times the contrast of bare paper.
 EDGE = 0.3, 0.86  # Between these shares of a stroke's contrast, ink rises from 0 to 1.
 HAZE = 0.22  # What has less than this share of a mark's contrast is no part of it.
 SNUG = 0.7  # A digit fills this share of a picture that is cropped around it.
+CLEAN = 0.9  # The fit of ink on plain paper is above this.
 COMPARED = 32  # A mark is compared with the picture at about this size, where the grain of chalk no longer shows.
 
 
@@ -169,10 +170,8 @@ def _around(mark: Mark) -> tuple[slice, slice]:
 
 def _edges(image: Array, cell: int) -> Array:
     """The changes of an image downwards and across, between squares of `cell` pixels."""
-    for axis in (0, 1):
-        starts = np.arange(0, image.shape[axis], cell)
-        counts = np.diff(starts, append=image.shape[axis])
-        image = np.add.reduceat(image, starts, axis) / np.expand_dims(counts, 1 - axis)
+    height, width = len(image) // cell, image.shape[1] // cell
+    image = image[: height * cell, : width * cell].reshape(height, cell, width, cell).sum(axis=1).sum(axis=2)
     return np.r_[(image[2:] - image[:-2]).ravel(), (image[:, 2:] - image[:, :-2]).ravel()]
 
 

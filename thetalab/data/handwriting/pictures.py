@@ -8,8 +8,9 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from nncore import Array
 from thetalab.data.errors import InputError
-from thetalab.data.handwriting.framing import Ink, prepare
+from thetalab.data.handwriting.framing import prepare
 from thetalab.data.handwriting.ink import LONGEST, MOST_MARKS, TooManyMarks, find_lead, marks_like
+from thetalab.data.handwriting.judge import LETTER
 from thetalab.data.handwriting.lines import arrange
 from thetalab.data.handwriting.marks import usual_height
 from thetalab.data.handwriting.writing import Writing, writing_of, written
@@ -34,7 +35,16 @@ NO_DIGIT = N_("{name} is blank or shows other things: no digit was found. Write 
 
 def read_picture(path: str | PathLike[str]) -> Array:
     """The digit in a picture file, as the 400 numbers that a model takes. Raises InputError if it has several."""
-    return prepare(open_picture(path)).x
+    X = np.vstack(read_lines(path))
+    if len(X) > 1:
+        message = ngettext(
+            "{name} has {n} digit. Read it with thetalab.read_lines, or crop it to one digit.",
+            "{name} has {n} digits. Read it with thetalab.read_lines, or crop it to one digit.",
+            len(X),
+            name=name_of(path),
+        )
+        raise InputError(message)
+    return X[0]
 
 
 def read_lines(path: str | PathLike[str]) -> list[Array]:
@@ -42,27 +52,12 @@ def read_lines(path: str | PathLike[str]) -> list[Array]:
     return [np.array([prepare(found.ink).x for found in line]) for line in open_writing(path).lines]
 
 
-def open_picture(source: str | PathLike[str]) -> Ink:
-    """The ink of a picture file's only digit."""
-    digits = [found for line in open_writing(source).lines for found in line]
-    if len(digits) > 1:
-        message = ngettext(
-            "{name} has {n} digit. Read it with thetalab.read_lines, or crop it to one digit.",
-            "{name} has {n} digits. Read it with thetalab.read_lines, or crop it to one digit.",
-            len(digits),
-            name=name_of(source),
-        )
-        raise InputError(message)
-    return digits[0].ink
-
-
 def open_writing(source: str | PathLike[str]) -> Writing:
-    """A picture file's digits. Raises InputError if it is missing, foreign, damaged, too large, too full or blank."""
+    """A picture file's digits. Raises InputError if it is missing, foreign, damaged, too large or full, or has none."""
     name = name_of(source)
     try:
         with _open(source, name) as file:
-            picture = _decode(file, name)
-        writing = find_writing(picture)
+            writing = find_writing(_decode(file, name))
     except MemoryError as error:
         raise InputError(_(NO_MEMORY, name=name)) from error
     except TooManyMarks as error:
@@ -74,11 +69,19 @@ def open_writing(source: str | PathLike[str]) -> Writing:
 
 def find_writing(picture: Image.Image) -> Writing | None:
     """The digits of an RGB picture, or None if it has none. Raises TooManyMarks."""
-    if (lead := find_lead(picture)) is None or not (marks := marks_like(lead)):
+    if (lead := find_lead(picture)) is None:
         return None
-    height = usual_height([mark for mark in marks if mark.height < LONGEST * lead.mark.height] or marks)
-    readings = arrange(marks, max(height, lead.mark.height), cutting=True)
-    if not (lines := written(readings, lead.sheet, lead.mark)):
+    for marks in filter(None, [marks_like(lead), [lead.mark]]):  # Clutter may have been joined to a lone digit.
+        height = usual_height([mark for mark in marks if mark.height < LONGEST * lead.mark.height] or marks)
+        readings = arrange(marks, max(height, lead.mark.height), cutting=True)
+        lines = written(readings, lead.sheet, lead.mark)
+        if (
+            lines
+            or lead.mark.boxed
+            or sum(r.answer == LETTER and r.mark.height > height / 2 for line in readings for r in line)
+        ):
+            break
+    if not lines:
         return None
     side = SHOWN if sum(map(len, readings)) == 1 else SHOWN_LINES
     shown = ImageOps.contain(picture, (side, side)) if max(picture.size) > side else picture

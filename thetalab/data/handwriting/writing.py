@@ -13,7 +13,7 @@ from nncore import Array
 from thetalab.data.handwriting.framing import Ink
 from thetalab.data.handwriting.judge import LETTER, LOW, OTHER, PAIR, SURE, Reading
 from thetalab.data.handwriting.marks import Mark, gap, join, usual_height
-from thetalab.data.handwriting.paper import Sheet
+from thetalab.data.handwriting.paper import CLEAN, Sheet
 
 type Lines = list[list[Reading]]
 type Box = tuple[float, float, float, float]  # Left, top, right, bottom, as shares of the picture.
@@ -30,7 +30,8 @@ UNREAD, CROWD = 3, 1.3  # For the logarithms of the ink that is not read, and of
 FAINT, PALEST = 14, 0.07  # For being fainter than this contrast.
 TINY, LOWEST = 8, 18  # For being lower than this many pixels, as the print of a window is.
 COMPANY = 3  # Beside firm digits, a mark may have this much more trouble than they have.
-ONE = 0.7, 1.35  # A plain 1 is within these factors of the other digits.
+ONE = 0.7, 1.4  # With no other digit in its line, a plain 1 is within these factors of the lead.
+TALL_BAR = 1.2
 SNIP = 315  # A view smaller than this is a snip of a digit, with no room for anything else.
 ROD, STRETCHES, STEADY = (9, 40), 12, 0.012  # A pen's length in breadths, and how little its stretches turn.
 COARSE = 128  # A digit's ink where it lies in the picture is kept at about this size.
@@ -77,9 +78,9 @@ def _digits_of(word: list[Reading], height: float) -> list[Reading]:
 
 def written(lines: Lines, sheet: Sheet, lead: Mark) -> Lines:
     """The digits of a photo, line by line, that look like ink on paper. A line needs one that is firmly so."""
-    others = [reading for line in lines for reading in line if reading.answer == OTHER]
+    crowd = sum(reading.answer == OTHER for line in lines for reading in line)
     read = sum(len(reading.mark.x) for line in lines for reading in line if reading.answer != OTHER)
-    busy = min(UNREAD * np.log(np.count_nonzero(sheet.ink) / (read + 1)), UNREAD) + CROWD * np.log1p(len(others))
+    busy = min(UNREAD * np.log(np.count_nonzero(sheet.ink) / (read + 1)), UNREAD) + CROWD * np.log1p(crowd)
     kept = []
     for line in lines:
         mask, digits = join([reading.mark for reading in line]).mask(sheet.ink.shape), digits_among(line)
@@ -92,9 +93,15 @@ def written(lines: Lines, sheet: Sheet, lead: Mark) -> Lines:
         if anchors and (2 * len(firm) > len(digits) or any(gap(digit.mark, lead) < 1 for digit in anchors)):
             height = median(digit.mark.height for digit in anchors)
             limit = median(troubles[digit] for digit in anchors) + COMPANY
-            level = [d for d in digits if LOW < d.mark.height / height < (ONE[1] if d.mark.straight else 1 / LOW)]
-            kept.append([d for d in digits if d in anchors or (d in level and troubles[d] < limit)])
+            others = [d for d in (digits if len(anchors) > 1 else firm) if troubles[d] < limit]
+            kept.append([d for d in digits if d in anchors or (d in others and _in_step(d.mark, height, sheet))])
     return kept
+
+
+def _in_step(mark: Mark, height: float, sheet: Sheet) -> bool:
+    """Whether it is about as tall as the line's digits. A taller bar that joins two rulings is the side of a box."""
+    side_of_box = mark.straight and mark.height > TALL_BAR * height and sheet.fit(mark) < CLEAN
+    return LOW < mark.height / height < 1 / LOW and not side_of_box
 
 
 def _trouble(mark: Mark, sheet: Sheet, line: Array) -> float:
