@@ -8,9 +8,12 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from nncore import Array
 from thetalab.data.errors import InputError
-from thetalab.data.handwriting.framing import Ink, prepare
-from thetalab.data.handwriting.layout import MOST_MARKS, TooManyMarks
-from thetalab.data.handwriting.writing import Writing
+from thetalab.data.handwriting.framing import prepare
+from thetalab.data.handwriting.ink import LONGEST, MOST_MARKS, TooManyMarks, find_lead, marks_like
+from thetalab.data.handwriting.judge import LETTER
+from thetalab.data.handwriting.lines import arrange
+from thetalab.data.handwriting.marks import usual_height
+from thetalab.data.handwriting.writing import Writing, writing_of, written
 from thetalab.data.upload import name_of
 from thetalab.locale import N_, _, ngettext
 
@@ -27,12 +30,21 @@ DAMAGED = N_("{name} is damaged or cut short. Copy it again, or save it again as
 TOO_LARGE = N_("{name} is too large: the limit is 50 megapixels. Crop it or save a smaller copy.")
 NO_MEMORY = N_("{name} needs more memory than is free. Crop it or save a smaller copy.")
 TOO_FULL = N_("{name} has too many marks: the limit is {limit}. Crop it to the digits, or move closer.")
-BLANK = N_("{name} looks blank: no digit was found. Write with a dark pen and move closer.")
+NO_DIGIT = N_("{name} is blank or shows other things: no digit was found. Write upright with a dark pen. Move closer.")
 
 
 def read_picture(path: str | PathLike[str]) -> Array:
     """The digit in a picture file, as the 400 numbers that a model takes. Raises InputError if it has several."""
-    return prepare(open_picture(path)).x
+    X = np.vstack(read_lines(path))
+    if len(X) > 1:
+        message = ngettext(
+            "{name} has {n} digit. Read it with thetalab.read_lines, or crop it to one digit.",
+            "{name} has {n} digits. Read it with thetalab.read_lines, or crop it to one digit.",
+            len(X),
+            name=name_of(path),
+        )
+        raise InputError(message)
+    return X[0]
 
 
 def read_lines(path: str | PathLike[str]) -> list[Array]:
@@ -40,37 +52,40 @@ def read_lines(path: str | PathLike[str]) -> list[Array]:
     return [np.array([prepare(found.ink).x for found in line]) for line in open_writing(path).lines]
 
 
-def open_picture(source: str | PathLike[str]) -> Ink:
-    """The ink of a picture file's only digit."""
-    digits = [found for line in open_writing(source).lines for found in line]
-    if len(digits) > 1:
-        message = ngettext(
-            "{name} has {n} digit. Read it with thetalab.read_lines, or crop it to one digit.",
-            "{name} has {n} digits. Read it with thetalab.read_lines, or crop it to one digit.",
-            len(digits),
-            name=name_of(source),
-        )
-        raise InputError(message)
-    return digits[0].ink
-
-
 def open_writing(source: str | PathLike[str]) -> Writing:
-    """A picture file's digits. Raises InputError if it is missing, foreign, damaged, too large, too full or blank."""
-    from thetalab.data.handwriting.ink import find_digits  # It needs scipy, which is slow to import.
-
+    """A picture file's digits. Raises InputError if it is missing, foreign, damaged, too large or full, or has none."""
     name = name_of(source)
     try:
         with _open(source, name) as file:
-            picture = _decode(file, name)
-        page = find_digits(picture)
+            writing = find_writing(_decode(file, name))
     except MemoryError as error:
         raise InputError(_(NO_MEMORY, name=name)) from error
     except TooManyMarks as error:
         raise InputError(_(TOO_FULL, name=name, limit=MOST_MARKS)) from error
-    if page is None:
-        raise InputError(_(BLANK, name=name))
-    picture.thumbnail((SHOWN if len(page.digits) == 1 else SHOWN_LINES,) * 2)
-    return page.writing(np.asarray(picture))
+    if writing is None:
+        raise InputError(_(NO_DIGIT, name=name))
+    return writing
+
+
+def find_writing(picture: Image.Image) -> Writing | None:
+    """The digits of an RGB picture, or None if it has none. Raises TooManyMarks."""
+    if (lead := find_lead(picture)) is None:
+        return None
+    for marks in filter(None, [marks_like(lead), [lead.mark]]):  # Clutter may have been joined to a lone digit.
+        height = usual_height([mark for mark in marks if mark.height < LONGEST * lead.mark.height] or marks)
+        readings = arrange(marks, max(height, lead.mark.height), cutting=True)
+        lines = written(readings, lead.sheet, lead.mark)
+        if (
+            lines
+            or lead.mark.boxed
+            or sum(r.answer == LETTER and r.mark.height > height / 2 for line in readings for r in line)
+        ):
+            break
+    if not lines:
+        return None
+    side = SHOWN if sum(map(len, readings)) == 1 else SHOWN_LINES
+    shown = ImageOps.contain(picture, (side, side)) if max(picture.size) > side else picture
+    return writing_of(np.asarray(shown), lead.sheet.ink.shape, lines, readings)
 
 
 def _open(source: str | PathLike[str], name: str) -> BufferedReader:
