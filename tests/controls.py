@@ -25,6 +25,10 @@ class Controls(HTMLParser):
             self.add(a["data-send"], f"{low + step * rng.randint(0, round((high - low) / step)):g}")
         elif tag == "input" and "data-send" in a:
             self.add(a["data-send"], rng.choice(["0", "3", "-2.5", "−1,5", "1000", "1e99", "abc"]))
+        elif "data-scrub" in a and rng.random() < 0.5:
+            self.add(f"wire:{a['data-link']}", f"{rng.uniform(-30, 30):.1f}")
+        elif "data-grab" in a:
+            self.add(a["data-grab"], ",".join(f"{rng.random():.4f}" for _ in range(4)))
         elif "data-send" in a and "aria-disabled" not in a:
             self.add(a["data-send"], a["data-value"])
         elif name := a.get("data-click") or a.get("data-drag"):

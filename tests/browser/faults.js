@@ -28,7 +28,7 @@
   while (texts.nextNode()) {
     const node = texts.currentNode;
     const element = node.parentElement;
-    if (!node.data.trim() || !element.checkVisibility() || element.closest(".unseen, option, title, .found")) continue;
+    if (!node.data.trim() || !element.checkVisibility() || element.closest(".unseen, .extras, .patterns span, option, title, .found")) continue;
     range.selectNode(node);
     const size = parseFloat(getComputedStyle(element).fontSize) * (element.getScreenCTM ? Math.hypot(element.getScreenCTM().a, element.getScreenCTM().b) : 1);
     if (size < 13.95 && !element.closest("sup, sub")) faults.add(`${size.toFixed(1)} px: ${node.data}`);
@@ -38,7 +38,7 @@
       const box = new DOMRect(line.x, line.y + slack, line.width, line.height - 2 * slack);
       if (card && !within(box, card)) faults.add(`sticks out: ${node.data}`);
       const other = placed.find(([b]) => Math.min(b.right, box.right) - Math.max(b.left, box.left) > 1.5 && Math.min(b.bottom, box.bottom) - Math.max(b.top, box.top) > 1.5);
-      if (other && other[1] !== node && !element.matches(".on-dot")) /* Rows may land together. */ faults.add(`overlap: ${other[1].data} / ${node.data}`);
+      if (other && other[1] !== node && !element.closest(".on-dot, .indices")) /* Rows may land together. */ faults.add(`overlap: ${other[1].data} / ${node.data}`);
       placed.push([box, node]);
     }
   }

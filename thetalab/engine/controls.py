@@ -31,6 +31,7 @@ _ICONS = {
     "screen": "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
     "guide": "M12 6C9.5 4.5 6 4.5 3 5v13c3-.5 6.5-.5 9 1 2.5-1.5 6-1.5 9-1V5c-3-.5-6.5-.5-9 1zv13",
     "lens": "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13M15.5 15.5L20 20",
+    "more": "M5 12h.5M11.75 12h.5M18.5 12h.5",
     "close": "M6 6l12 12M18 6L6 18",
 }
 
@@ -74,11 +75,16 @@ def menu(title: str, *body: Child, marked: bool = False, once: bool = False) -> 
 
 
 def card(
-    name: str, title: Child, *body: Child, css: Classes = "", tools: Child = None, save: bool = True, last: Child = None
+    name: str, title: Child, *body: Child, css: Classes = "", tools: Child = None, save: bool = True, more: Child = None
 ) -> Markup:
-    """A titled panel. `name` is its CSS class and the name of the picture that it saves."""
+    """A titled panel. `name` is its CSS class and the name of the picture that it saves.
+
+    `tools` are always in sight. `more` shows on hover and focus, and on a touch screen behind one button.
+    """
     saver = save and tag("button", icon("save"), css="quiet saver", data_do="save", aria_label=_("Save figure"))
-    head = title is not None and box("head", tag("h2", title), tools, saver, last)
+    opener = tag("button", icon("more"), css="quiet opener", data_do="more", aria_label=_("More"))
+    extras = bool(join(saver, more)) and box("extras", opener, box("", saver, more))
+    head = title is not None and box("head", tag("h2", title), extras, tools)
     return tag("section", head, *body, css=("card", name, *([css] if isinstance(css, str) else css)), data_name=name)
 
 
@@ -134,8 +140,11 @@ def select(label: str, event: str, options: Mapping[Any, str], chosen: object, s
     return tag("label", span(label), control, css="field") if show_label else control
 
 
-def number_select(label: str, event: str, values: Sequence[float], chosen: float) -> Markup:
-    return select(label, event, {value: significant(value) for value in sorted({*values, chosen})}, chosen)
+def number_select(label: str, event: str, values: Sequence[float], chosen: float, meaning: str = "") -> Markup:
+    """A label that is only a symbol has its `meaning` before it."""
+    options = {value: significant(value) for value in sorted({*values, chosen})}
+    control = select(label, event, options, chosen, show_label=False)
+    return tag("label", span(f"{meaning} {label}".strip()), control, css="field")
 
 
 def slider(label: str, event: str, value: float, limits: Span, spoken: str | None = None, css: Classes = "") -> Markup:
@@ -147,9 +156,16 @@ def slider(label: str, event: str, value: float, limits: Span, spoken: str | Non
     )  # fmt: skip
 
 
-def setting(label: str, event: str, value: float, limits: Span, shown: str, sign: Child = None) -> Markup:
-    """A slider under its name and value."""
-    return box("setting", span(label, sign and [" ", sign]), bold(shown), slider(label, event, value, limits, shown))
+def setting(
+    label: str, event: str, value: float, limits: Span, shown: str, sign: Child = None, meaning: str = ""
+) -> Markup:
+    """A slider under its name and value. A name that is only a symbol has its `meaning` before it."""
+    return box(
+        "setting",
+        span(f"{meaning} {label}".strip(), sign and [" ", sign]),
+        bold(shown),
+        slider(label, event, value, limits, shown),
+    )
 
 
 def cell_box(label: str, event: str, shown: str, **more: object) -> Markup:
@@ -229,7 +245,7 @@ def download(text: str, name: str, label: str | None = None, owner: str | None =
 
 
 def sheet_downloads(stem: str, as_png: str, as_pdf: str) -> Markup:
-    return box("row aside", download("PNG", f"{stem}.png", as_png), download("PDF", f"{stem}.pdf", as_pdf))
+    return download("PNG", f"{stem}.png", as_png) + download("PDF", f"{stem}.pdf", as_pdf)
 
 
 def plot(figure: Mapping[str, Any], label: str) -> Markup:

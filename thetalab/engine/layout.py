@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from thetalab.engine.companion import Companion
-from thetalab.engine.controls import button, disclosure, icon, note
+from thetalab.engine.controls import button, disclosure, icon, menu, note
 from thetalab.engine.lesson import Lesson, Page
 from thetalab.locale import N_, _, cached_words
 from thetalab.views.logo import LOGO
@@ -94,12 +94,12 @@ def _header(
     ]
     copy = [icon("link"), span(_("Copy link"))]
     present = [icon("present"), span(_("Present"))]
-    tools = [
-        presenting and clicker,
+    sharing = [
         tag("button", copy, css="quiet", data_do="copy", data_done=_("Copied"), aria_label=_("Copy link")),
         button(present, "present", int(not presenting), label=_("Present"), key="p", pressed=presenting, css="quiet"),
-        tag("button", "?", css="quiet", popovertarget="keys", data_key="?", aria_label=_("Keys")),
     ]
+    list_keys = tag("button", "?", css="quiet", popovertarget="keys", data_key="?", aria_label=_("Keys"))
+    tools = [presenting and clicker, box("sharing", sharing), list_keys]
     step = f'[[step]]\nlink = "{{link}}"\nsay = "{_("Write here what to look at.")}"\n'
     as_step = tag(
         "button", span(_("Copy this view as a step of a guide")), data_do="copy", data_text=step, data_key="g",
@@ -112,9 +112,12 @@ def _header(
         for name, title, address in titles
     )
     lost = _("ThetaLab has stopped, or the network is down. When it is back, this page goes on by itself.")
+    here = next(_(title) for name, title, address in titles if name == path)
+    pager = menu(
+        here, tag("div", pages, css="pages", role="group", aria_label=_("Pages")), box("row", sharing), once=True
+    )
     return join(
-        tag("div", pages, css="chips phone pages", role="group", aria_label=_("Pages")),
-        box("brand", LOGO, span("ThetaLab")),
+        box("brand", LOGO, span("ThetaLab"), box("phone pager", pager)),
         box("tools", tag("div", data_part="companions"), tools),
         tag("div", table(_("Keys"), [_("Key"), _("What it does")], rows), as_step, popover=True, id="keys"),
         note(lost, css="lost"),

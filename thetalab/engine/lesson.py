@@ -132,7 +132,14 @@ class Lesson(Receiver):
         return tag("div", data_part=name)
 
     def card(
-        self, name: str, title: Child, *body: Child, css: str = "", tools: Child = None, save: bool = True
+        self,
+        name: str,
+        title: Child,
+        *body: Child,
+        css: str = "",
+        tools: Child = None,
+        save: bool = True,
+        more: Child = None,
     ) -> Markup:
         """A panel of the stage."""
         enlarged = name == self.zoom
@@ -151,7 +158,9 @@ class Lesson(Receiver):
             name == self.driver() and "driver",
             name in self.spotlight.panels and "pointed",
         )
-        return self.part(name, controls.card(name, title, *body, css=classes, tools=tools, save=save, last=zoom))
+        return self.part(
+            name, controls.card(name, title, *body, css=classes, tools=tools, save=save, more=[more, zoom])
+        )
 
     def driver(self) -> str:
         """The panel that stays beside the enlarged one."""
@@ -159,6 +168,7 @@ class Lesson(Receiver):
 
     def panel_names(self) -> list[str]:
         self.parts = {}
+        self.toolbar()
         self.stage()
         return [name for name, markup in self.parts.items() if markup.startswith('<section class="card')]
 

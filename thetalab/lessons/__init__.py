@@ -6,6 +6,7 @@ import nncore
 from thetalab.engine.lesson import Page
 from thetalab.engine.tab import Tab
 from thetalab.lessons.language import LanguageSwitch
+from thetalab.lessons.welcome import Welcome
 from thetalab.locale import N_
 
 
@@ -37,7 +38,7 @@ def new_tab() -> Tab:
     from thetalab.lessons.classroom.teacher_bar import Teacher
     from thetalab.lessons.guide.strip import GuideStrip
 
-    return Tab(PAGES, [LanguageSwitch, Teacher, Student, GuideStrip, Review, Invitation])
+    return Tab(PAGES, [LanguageSwitch, Welcome, Teacher, Student, GuideStrip, Review, Invitation])
 
 
 def load_pages() -> None:

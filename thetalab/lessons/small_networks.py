@@ -153,6 +153,10 @@ class SmallNetwork(Activations):
         net.thetas[int(layer) - 1][int(unit) - 1, int(source)] = fields.read_number(text, -LIMIT, LIMIT)
         self.hold(net, self.X)
 
+    def on_wire(self, link: str, text: str) -> None:
+        layer, unit, source = link.split(",")
+        self.on_weight(layer, unit, source, text)
+
     def on_input(self, example: str, feature: str, text: str) -> None:
         X = self.X
         X[int(example), int(feature)] = fields.read_number(text, -LIMIT, LIMIT)

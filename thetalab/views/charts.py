@@ -100,13 +100,15 @@ def legend(entries: Mapping[str, str]) -> Markup:
 
 
 def score_bars(h: Array, winner: int | None, size: tuple[float, float], label: str) -> Markup:
-    """One bar from 0 to 1 for each class, with its score above and its class below."""
+    """One bar from 0 to 1 for each class, with its class below. The two best have their score above."""
     pitch, values = size[0] / len(h), h.tolist()
-    body = [
-        _score_bar(k, round(h_k, 2), k == winner, winner is not None, pitch, size[1]) for k, h_k in enumerate(values)
-    ]
-    scores = ", ".join([f"{k}: {score(h_k)}" for k, h_k in enumerate(values)])
-    return svg.figure(*size, f"{label}. {scores}", *body, css="scores")
+    named = [] if winner is None else [winner, *np.argsort(h, kind="stable")[-2:].tolist()]
+    body = [_score_bar(k, round(h_k, 2), k == winner, k in named, pitch, size[1]) for k, h_k in enumerate(values)]
+    return svg.figure(*size, f"{label}. {spoken_scores(values)}", *body, css="scores")
+
+
+def spoken_scores(h: Sequence[float]) -> str:
+    return ", ".join([f"{k}: {score(h_k)}" for k, h_k in enumerate(h)])
 
 
 @lru_cache(2048)

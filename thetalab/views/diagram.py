@@ -1,8 +1,9 @@
 """The one diagram of a network: units in columns, and a line for each weight, as wide as the weight is large."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -10,10 +11,11 @@ from markupsafe import Markup
 from nncore import OUTPUTS, Array, Network
 from thetalab.locale import _
 from thetalab.views import raster, svg
-from thetalab.views.markup import Child, Classes, tag
+from thetalab.views.markup import Child, Classes, join, tag
 from thetalab.views.text import shape, sign, typed, weight_name
 
 type Point = tuple[float, float]
+LABEL, LABEL_PITCH = 42, 25  # The width of a weight's number, and the distance from one to the next.
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,14 @@ class Unit:
     caption: str = ""
     name: str = ""  # A unit with a name can be selected.
     dead: bool = False
+    event: str = "unit"  # What choosing it sends, with "layer,unit".
+
+
+class Signal(NamedTuple):
+    """One row of a truth table on its way through the network."""
+
+    row: int
+    carries: Sequence[Sequence[bool]]  # For each layer that is known, whether each unit is on.
 
 
 def shades(a: Array, kind: str) -> Array:
@@ -54,6 +64,11 @@ def _curve(start: Point, end: Point) -> str:
     return f"M{x1:.0f} {y1:.0f}C{x1 + bend:.0f} {y1:.0f} {x2 - bend:.0f} {y2:.0f} {x2:.0f} {y2:.0f}"
 
 
+def cross(x: float, y: float, r: float) -> str:
+    """Path data for a ×, which cannot be taken for a boundary as one long stroke could."""
+    return f"M{x - r:.0f} {y - r:.0f}L{x + r:.0f} {y + r:.0f}M{x - r:.0f} {y + r:.0f}L{x + r:.0f} {y - r:.0f}"
+
+
 def neuron(centre: Point, r: float, unit: Unit, css: str = "") -> Child:
     return [_shape(centre, r, unit, css), _words(centre, r, unit)]
 
@@ -69,16 +84,28 @@ def _shape(centre: Point, r: float, unit: Unit, css: str = "") -> list[Markup]:
             body.append(svg.circle(x, y, r, ("glow", sign(lean)), fill_opacity=f"{0.55 * min(abs(lean), 1):.2f}"))
     if unit.dead:
         label = tag("title", _("Dead: it gives 0 for every example"))
-        body.append(tag("path", label, d=f"M{x - r:.0f} {y + r:.0f}L{x + r:.0f} {y - r:.0f}", css="dead"))
+        body.append(tag("path", label, d=cross(x, y, 0.4 * r if unit.picture is not None else 0.7 * r), css="dead"))
     return body
+
+
+def _stacked(text: str) -> Child:
+    """a₁⁽²⁾ with its index under its layer, as the lecture writes it."""
+    name, bracket, layer = text.partition("⁽")
+    return join(name, tag("tspan", bracket, layer, dx="-0.38em", css="indices")) if bracket else text
 
 
 def _words(centre: Point, r: float, unit: Unit) -> Child:
     """What is written on a unit and under it. It lies outside the unit's button, whose name does not change."""
     x, y = centre
     size = "large" if r > 22 and len(unit.text) < 6 else ""
+    if unit.picture is not None and unit.activation is not None:  # What it gives for one example, on its corner.
+        on = unit.activation >= 0.5
+        badge = svg.circle(x + r, y - r, 12, ("dot", "pos" if on else "neg")) + svg.text(
+            x + r, y - r, int(on), "on-dot"
+        )
+        return [badge, _words(centre, r, replace(unit, activation=None))]
     return [
-        unit.text and svg.text(x, y, unit.text, size),
+        unit.text and svg.text(x, y, _stacked(unit.text), size),
         unit.caption and svg.text(x, y + r + 13, unit.caption, "strong halo"),
     ]
 
@@ -98,13 +125,16 @@ def diagram(
     widths: Sequence[Array] = (),
     chosen_edge: tuple[int, ...] = (),
     captions: bool = False,
+    scrub: float = 0,
+    signal: Signal | None = None,
 ) -> Markup:
     """The network with a bias unit above each layer but the last.
 
     Layers and units count from 1, as in the lecture. Clicking a named unit sends `unit` with "layer,unit".
     `numbers` writes each weight on its line. With `named_edges`, pointing at a line names it and a click sends
     `edge` with "layer,unit,source". Lines outside Θ⁽lit_layer⁾ fade. `widths` are drawn in place of the weights.
-    `captions` keeps room under each unit, so that nothing moves when one appears.
+    `captions` keeps room under each unit, so that nothing moves when one appears. With `scrub`, a line can be dragged
+    in steps of that size, and sends `wire:layer,unit,source` with its new weight.
     """
     width, height = size
     margin = min(margin, width / 9)
@@ -126,14 +156,19 @@ def diagram(
             for k, weight in enumerate(row):
                 (x1, y1), (x2, y2) = places[j - 1][k], places[j][i]
                 chosen = selected == (j + 1, i)
-                ends = (x1 + (reaches[j - 1] if k else min(r, 24)), y1), (x2 - reaches[j], y2)
-                link = f"{j},{i},{k}" if named_edges else None
+                start, end = (x1 + (reaches[j - 1] if k else min(r, 24)), y1), (x2 - reaches[j], y2)
+                if numbers:  # Each line ends at its own number, and a unit's numbers stand in a column beside it.
+                    end = x2 - reaches[j] - LABEL / 2 - 5, y2 + LABEL_PITCH * (k - (len(row) - 1) / 2)
+                    labels.append(_label(end, f"{j},{i},{k}", weight, chosen, scrub))
+                link = f"{j},{i},{k}" if named_edges or scrub else None
                 css = "chosen" if chosen_edge == (j, i, k) else "" if lit_layer in (None, j) else "faded"
-                lines.append(edge(*ends, float(widths[j - 1][i - 1, k]) if widths else weight, scale, css, link))
-                if named_edges:
-                    lines.append(_grip(ends, j, i, k, weight))
-                if numbers:
-                    labels.append(_label(x1 + 0.42 * (x2 - x1), y1 + 0.3 * (y2 - y1), weight, chosen))
+                if signal and j <= len(signal.carries):
+                    on = k == 0 or signal.carries[j - 1][k - 1]
+                    css = css if on else "quiet"
+                    lines.append(_signal((start, end), signal.row if on else -1, j > 1))
+                lines.append(edge(start, end, float(widths[j - 1][i - 1, k]) if widths else weight, scale, css, link))
+                if link:
+                    lines.append(_grip((start, end), (j, i, k), weight, named_edges, scrub, chosen_edge == (j, i, k)))
 
     discs: list[Child] = [neuron(layer[0], min(r, 24), Unit("+1"), "bias") for layer in places[:-1]]
     for j, layer in enumerate(units, 1):
@@ -147,17 +182,34 @@ def diagram(
             if unit.name:
                 corner = 5 if pictures else round(reach + 3)
                 ring = svg.rect(x - reach - 3, y - reach - 3, 2 * reach + 6, 2 * reach + 6, "ring", rx=corner)
-                body = svg.pressable("unit", f"{j},{i}", unit.name, [ring, body], selected == (j, i))
+                body = svg.pressable(unit.event, f"{j},{i}", unit.name, [ring, body], selected == (j, i))
             discs.append([body, _words((x, y), reach, unit)])
     label = _("Diagram of a {shape} network", shape=shape(net.sizes, "-"))
     return svg.figure(width, height, label, *lines, *labels, *discs, interactive=True)
 
 
+@lru_cache(maxsize=256)
+def _signal(ends: tuple[Point, Point], row: int, later: bool) -> Markup:
+    """A dot that runs along a line once, when the row changes."""
+    return svg.path(_curve(*ends), ("signal", row >= 0 and f"row-{row}", later and "later"), pathLength=1)
+
+
 @lru_cache(maxsize=2048)
-def _grip(ends: tuple[Point, Point], j: int, i: int, k: int, weight: float) -> Markup:
-    """A line's wide, unseen twin, since a thin dashed line is hard to point at."""
-    link, tip = f"{j},{i},{k}", f"{weight_name(j, i, k)} = {typed(weight)}"
-    return svg.path(_curve(*ends), "grip", data_link=link, data_tip=tip, data_send="edge", data_value=link)
+def _grip(
+    ends: tuple[Point, Point], place: tuple[int, int, int], weight: float, named: bool, scrub: float, chosen: bool
+) -> Markup:
+    """A line's wide, unseen twin, since a thin dashed line is hard to point at. The chosen one takes arrow keys."""
+    link, name = ",".join(map(str, place)), weight_name(*place)
+    keyboard = {"tabindex": 0, "role": "slider", "aria_label": name, "aria_valuenow": f"{weight:g}"}
+    return svg.path(
+        _curve(*ends),
+        "grip",
+        data_link=link,
+        data_tip=f"{name} = {typed(weight)}",
+        data_scrub=bool(scrub) and f"{weight:g},{scrub:g}",
+        **({"data_send": "edge", "data_value": link} if named else {}),
+        **(keyboard if chosen and scrub else {}),
+    )
 
 
 def _pictures(pictures: Array, first: Point, r: float, pitch: float) -> tuple[Markup, float]:
@@ -170,8 +222,10 @@ def _pictures(pictures: Array, first: Point, r: float, pitch: float) -> tuple[Ma
 
 
 @lru_cache(maxsize=2048)
-def _label(x: float, y: float, weight: float, strong: bool) -> Markup:
-    words = typed(weight, 1)
-    half = 4.6 * len(words) + 7
-    pill = svg.rect(x - half, y - 11, 2 * half, 22, "pill", rx=11)
-    return pill + svg.text(x, y, words, (sign(weight), strong and "strong"))
+def _label(centre: Point, link: str, weight: float, strong: bool, scrub: float) -> Markup:
+    (x, y), words = centre, typed(weight, 1)
+    half = max(4.6 * len(words) + 4, LABEL / 2)
+    x -= half - LABEL / 2  # A long number grows away from its unit.
+    pill = svg.rect(x - half, y - 11, 2 * half, 22, "pill", rx=6)
+    body = pill, svg.text(x, y, words, (sign(weight), strong and "strong"))
+    return tag("g", body, css="wire-label", data_link=link, data_scrub=bool(scrub) and f"{weight:g},{scrub:g}")

@@ -61,14 +61,21 @@ class Plane:
         return join(paths)
 
     def figure(
-        self, z: Array | None, side: float, names: Sequence[str], label: str, *over: Child, output: str = "sigmoid"
+        self,
+        z: Array | None,
+        side: float,
+        names: Sequence[str],
+        label: str,
+        *over: Child,
+        output: str = "sigmoid",
+        interactive: bool = False,
     ) -> Markup:
         """The outputs' z over the grid, (cells², K), under the elements `over`. With None, only the axes."""
         body = [svg.rect(LEFT, EDGE, side, side, "backing")]
         if z is not None:
             body.append(self._regions(z.reshape(self.cells, self.cells, -1), side, output))
         body.append(_axes(self, side, *names))
-        return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, *over)
+        return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, *over, interactive=interactive)
 
     def overlay(self, side: float, label: str, *body: Child, event: str, when: str = "click") -> Markup:
         """A clear sheet to lie on `figure`, for what stays still while the regions move. The pointer sends `event`."""

@@ -35,12 +35,12 @@ class Product:
         self.sizes: dict[str, tuple[float, float]] = {}
 
     def sized(self, markup: Markup, width: float, rows: int = 1) -> Markup:
-        self.sizes[markup] = width + 0.4, 1.5 * rows + 2.2
+        self.sizes[markup] = width + 0.4, 1.5 * rows + 2.8
         return markup
 
     def matrix(self, name: str, shown: Shown, cell: Cell | None = None) -> Markup:
-        columns = sum(max(2.0, 0.5 * max(map(len, column)) + 0.7) for column in zip(*shown, strict=True))
-        return self.sized(tables.matrix(name, shown, cell), max(columns + 0.5, 0.45 * len(name) + 2), len(shown))
+        columns = sum(max(2.0, 0.5 * max(map(len, column)) + 0.85) for column in zip(*shown, strict=True))
+        return self.sized(tables.matrix(name, shown, cell), max(columns + 0.5, 0.5 * len(name) + 0.5), len(shown))
 
     def sign(self, symbol: str) -> Markup:
         return self.sized(tag("i", symbol), 0.45 * len(symbol) + 0.4)

@@ -1,5 +1,6 @@
 """Numbers and symbols as the lecture writes them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -8,10 +9,11 @@ from markupsafe import Markup
 
 from nncore.network import ROUNDING
 from thetalab.locale import _
-from thetalab.views.markup import bold, spaced, span
+from thetalab.views.markup import bold, join, spaced, span
 
 _SUB = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUP = str.maketrans("0123456789()-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁻")
+_INDICES = re.compile("(⁽.⁾[₀-₉]+|[₀-₉]+⁽.⁾)")
 
 
 def fixed(value: float, places: int = 2) -> str:
@@ -99,6 +101,20 @@ def unit_name(layer: int, unit: int) -> str:
 def weight_name(layer: int, unit: int, source: int) -> str:
     """Θ⁽¹⁾₂₃: from unit 3 of layer 1 to unit 2 of the next."""
     return f"Θ{sup(layer)}{sub(unit)}{sub(source)}"
+
+
+@lru_cache(1024)
+def stacked(text: str) -> Markup:
+    """Θ⁽¹⁾₁₀ or a₁⁽²⁾ with the index under the layer, as the lecture writes them."""
+    pieces = _INDICES.split(text)
+    return join(
+        span(span(piece[:cut]), span(piece[cut:]), css="indices") if n % 2 and (cut := _cut(piece)) else piece
+        for n, piece in enumerate(pieces)
+    )
+
+
+def _cut(indices: str) -> int:
+    return indices.index("⁾") + 1 if indices[0] == "⁽" else indices.index("⁽")
 
 
 def shape(sizes: Iterable[int], between: str = "×") -> str:

@@ -3,7 +3,7 @@
 const TYPING_PAUSE_MS = 1200;
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PX = 24;
-const DRAGGED = "input[type=range], canvas[data-pad], [data-drag]";
+const DRAGGED = "input[type=range], canvas[data-pad], [data-drag], [data-grab], [data-scrub]";
 
 let holding = false;
 export const isHolding = () => holding;

@@ -1,5 +1,6 @@
 // Turns clicks, keys, drags and files into events. Python marks what does what with data- attributes.
 
+import { listenForHandles } from "./handles.js";
 import { remember } from "./remember.js";
 import { drawOn } from "./pad.js";
 import { copy, download, save, upload, whileBusy } from "./transfer.js";
@@ -27,6 +28,14 @@ export function listen(root, link) {
     if (control.matches(".fold .sprite *")) scrollTo(root, root);
     if (control.matches(".tabs [aria-expanded=false]")) link.answered().then(showFold);
   });
+  listenForHandles(root, send, () => ++drafts);
+  on("click", "[data-do=more]", (button) => button.parentElement.toggleAttribute("data-open"));
+  document.addEventListener("click", ({ target }) => {
+    for (const extras of root.querySelectorAll(".extras[data-open]")) {
+      if (target.closest("[data-do=more]")?.parentElement !== extras) extras.removeAttribute("data-open");
+    }
+  });
+  on("click", ".menu.once button", () => closeMenus(null));
   on("click", "[data-click]", (area, event) => send(area.dataset.click, place(area, event)));
   on("click", "[data-download]", (button) => whileBusy(button, link, () => download(button, link)));
   on("click", "[data-page]", ({ dataset }) => link.turnTo(dataset.page, dataset.address));
@@ -42,7 +51,7 @@ export function listen(root, link) {
   const closeMenus = (unless) => root.querySelectorAll(".menu[open]").forEach((menu) => (menu.open = menu.contains(unless)));
   // A tap beside a menu closes it, and does nothing to the figure that it lands on.
   let closing = false;
-  const spareFigures = (event) => closing && event.target.closest("[data-click], [data-drag], [data-pad]") && event.stopPropagation();
+  const spareFigures = (event) => closing && event.target.closest("[data-click], [data-drag], [data-pad], [data-grab], [data-scrub]") && event.stopPropagation();
   document.addEventListener("pointerdown", (event) => {
     closing = [...root.querySelectorAll(".menu[open]")].some((menu) => !menu.contains(event.target));
     closeMenus(event.target);
@@ -92,8 +101,8 @@ export function listen(root, link) {
     const target = root.querySelector("[data-paste]");
     if (target) upload(target, [...clipboardData.files].slice(0, 1), link);
   });
-  on("dragover", ".card:has([type=file])", (_, event) => event.preventDefault());
-  on("drop", ".card:has([type=file])", (card, event) => {
+  on("dragover", ".card:has([type=file]), .on-files", (_, event) => event.preventDefault());
+  on("drop", ".card:has([type=file]), .on-files", (card, event) => {
     event.preventDefault();
     upload(card.querySelector("[type=file]"), [...event.dataTransfer.files], link);
   });
@@ -149,7 +158,7 @@ function press(root, event) {
   if (clicker && target.matches("input, select")) event.preventDefault(); // It would move the control's value.
   if (clicker && target.matches("[type=text]")) target.blur();
   const isActivation = key === "Enter" || key === " ";
-  const ownKey = target.matches("[type=range]") ? /^(Arrow|Home|End)/.test(key) : target.matches("input, select, textarea");
+  const ownKey = target.matches("[type=range], [data-scrub], [data-nudge]") ? /^(Arrow|Home|End)/.test(key) : target.matches("input, select, textarea");
   if (!clicker && (ownKey || (isActivation && target.matches("button, a, summary, [type=file]")))) return;
   const wanted = CSS.escape(key.length === 1 ? key.toLowerCase() : key);
   const control = isActivation && target.matches("g[data-send]") ? target : root.querySelector(`[data-key="${wanted}"]`);

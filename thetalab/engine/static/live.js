@@ -107,16 +107,6 @@ async function askForMore(after) {
   send("tick");
 }
 
-// On a phone the row of pages scrolls.
-function showPageButton() {
-  const row = root.querySelector(".pages");
-  new ResizeObserver((_, observer) => {
-    if (!row.clientWidth) return;
-    row.scrollLeft = row.querySelector("[aria-pressed=true]").offsetLeft - row.clientWidth / 2;
-    observer.disconnect();
-  }).observe(row);
-}
-
 function receive(next) {
   const turned = next.page !== frame.page;
   frame = next;
@@ -130,7 +120,6 @@ function receive(next) {
   paint(root, parts.get("layout"));
   showValues(root, (control) => !isWaiting(control.dataset.send));
   if (!events.length) tidyPad(root);
-  if (turned) showPageButton();
   keepLegible(root, send);
   drawPlots(root);
   if (!moving()) showAddress(frame.address, frame.busy);

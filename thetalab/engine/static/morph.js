@@ -42,7 +42,7 @@ function morphElement(old, fresh) {
   }
   if (owned) return;
   if (old.attributes.length !== fresh.attributes.length) {
-    const own = { DETAILS: "open", svg: "style" }[old.nodeName]; // The browser's to keep.
+    const own = { DETAILS: "open", svg: "style", DIV: "data-open" }[old.nodeName]; // The browser's to keep.
     for (const name of old.getAttributeNames()) if (name !== own && !fresh.hasAttribute(name)) old.removeAttribute(name);
   }
   morphChildren(old, fresh);

@@ -29,7 +29,7 @@ async function frozen(card) {
     const { clientWidth: width, clientHeight: height } = own;
     twin.replaceChildren(Object.assign(new Image(width, height), { src: await Plotly.toImage(own, { width, height, scale: SCALE }) }));
   }
-  for (const control of copy.querySelectorAll(".head button, .card > button, .stepper button, summary")) control.style.visibility = "hidden";
+  for (const control of copy.querySelectorAll(".extras, .line-handles, .head button, .card > button, .stepper button, summary")) control.style.visibility = "hidden";
   const { width, height } = card.getBoundingClientRect();
   copy.style.cssText = `display:flex;flex:none;margin:0;width:${width}px;height:${height}px;font-size:${getComputedStyle(card).fontSize}`;
   return copy;

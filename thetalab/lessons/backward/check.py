@@ -23,7 +23,7 @@ def tools(page: BackwardState) -> Child:
         page.sizes[-1],
         page.preset_chips(),
         page.depth_stepper(),
-        c.number_select("λ", "lam", (0, 0.1, 1, 10), page.lam),
+        c.number_select("λ", "lam", (0, 0.1, 1, 10), page.lam, _("Penalty")),
     )
 
 
@@ -66,7 +66,7 @@ def stage(page: BackwardState) -> Child:
             "bugs",
             None,
             c.status(_("Check"), verdict, css="check"),
-            c.setting("ε", "epsilon", page.epsilon, (0, 14, 1), shown),
+            c.setting("ε", "epsilon", page.epsilon, (0, 14, 1), shown, meaning=_("Tiny change")),
             box("advice", switches),
         ),
         page.card(

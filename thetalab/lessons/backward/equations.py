@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from thetalab.views.markup import Child, bold, box, span, tag
-from thetalab.views.text import fixed, relation
+from thetalab.views.text import fixed, relation, stacked
 
 
 def fine(value: float) -> str:
@@ -11,10 +11,10 @@ def fine(value: float) -> str:
     return fixed(value, 3)
 
 
-def line(name: Child, working: Child, by_hand: float, shown: str, covered: bool = False, sign: str = "=") -> Markup:
+def line(name: str, working: Child, by_hand: float, shown: str, covered: bool = False, sign: str = "=") -> Markup:
     """name = working = result, where `by_hand` is what the working comes to."""
     result = "= ?" if covered else [relation(by_hand, shown), " ", bold(shown)]
-    return tag("p", bold(name), " ", span(f"{sign} ", working, " ", span(result, css="term")))
+    return tag("p", bold(stacked(name)), " ", span(f"{sign} ", working, " ", span(result, css="term")))
 
 
 def lines(*children: Child) -> Markup:

@@ -60,7 +60,7 @@ def _taking(page: BackwardState) -> Markup:
     return c.row(
         c.button(_("Take the step"), "take", css="primary"),
         c.button(c.icon("rewind"), "taken", 0, label=_("Rewind"), enabled=page.taken > 0),
-        c.number_select("α", "rate", RATES, page.rate),
+        c.number_select("α", "rate", RATES, page.rate, _("Learning rate")),
         c.status(_("Cost"), "J: ", [[cost, " → "] for cost in costs[:-1]], bold(costs[-1]), css="cost push"),
     )
 
@@ -103,6 +103,7 @@ def _network_card(page: BackwardState, steps: Steps) -> Markup:
         radius=26,
         lit_layer=lit,
         named_edges=True,
+        scrub=0.1,
         widths=widths,
         chosen_edge=page.edge,
         captions=max(net.sizes) < 5,

@@ -78,7 +78,14 @@ def tools(page: BackwardState) -> Child:
         c.labelled(_("Weights"), c.chips(_("Weights"), "held", pairs, page.held)),
     ]
     return [
-        c.setting("α", "pace", round(log10(page.alpha), 2), (-1, 1.7, 0.01), significant(page.alpha)),
+        c.setting(
+            "α",
+            "pace",
+            round(log10(page.alpha), 2),
+            (-1, 1.7, 0.01),
+            significant(page.alpha),
+            meaning=_("Learning rate"),
+        ),
         c.menu(_("Options"), choices),
     ]
 
@@ -101,14 +108,24 @@ def stage(page: BackwardState) -> Child:
         c.labelled(f"θ{sub(i)}", c.number_box(_("Start of weight {index}", index=i), f"start:{i}", typed(weight)))
         for i, weight in enumerate(page.first_weights)
     )
+    outcome = page.part("outcome", c.status(_("Descent"), words, css="outcome"))
+    map_, sums = page.card("landscape", title, sheet, outcome), c.switch(_("Show the arithmetic"), "sums", page.sums)
+    if not page.sums:
+        falling = not covered and page.elastic("falling", (480, 400), curve)
+        return [map_, page.card("update", _("The cost J at each step"), falling, box("last", sums), css="brief")]
     return [
-        page.card("landscape", title, sheet, page.part("outcome", c.status(_("Descent"), words, css="outcome"))),
+        map_,
         page.card(
             "update",
             c.aside(_("Step {step}", step=page.step + 1), "θ ← θ − α ∂J/∂θ"),
             _update(page, path[page.step], path[page.step + 1], y),
             not covered and page.elastic("cost", (700, 130), curve),
-            c.row(c.note(_("Start")), starts, c.note(_("{weight} is held still.", weight=f"θ{sub(page.held)}"))),
+            c.row(
+                c.note(_("Start")),
+                starts,
+                c.note(_("{weight} is held still.", weight=f"θ{sub(page.held)}")),
+                box("push", sums),
+            ),
             tools=c.back_and_next(page.step, page.last_step),
         ),
     ]

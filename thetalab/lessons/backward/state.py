@@ -11,7 +11,7 @@ from thetalab.engine import fields
 from thetalab.engine.events import looking
 from thetalab.engine.fields import Field
 from thetalab.lessons.backward.bugs import BUGS
-from thetalab.lessons.small_networks import BATCH, MOST_HIDDEN, MOST_UNITS, NO_HORIZON, SmallNetwork
+from thetalab.lessons.small_networks import BATCH, LIMIT, MOST_HIDDEN, MOST_UNITS, NO_HORIZON, SmallNetwork
 from thetalab.locale import N_, _
 from thetalab.views.plane import Plane
 
@@ -38,6 +38,7 @@ def _descend(page: BackwardState, key: Hashable) -> list[nncore.Step]:
 class BackwardState(SmallNetwork):
     path = "backward"
     keys = {"← →": N_("step back and forward"), "Space": N_("play or pause the equal weights")}
+    opening = {"sums": "0"}
     panels = {
         "landscape": "update",
         "update": "landscape",
@@ -55,6 +56,7 @@ class BackwardState(SmallNetwork):
     start = fields.numbers(WEIGHTS.high, [3])  # Empty for the usual one.
     held = fields.whole(0, 0, 2)  # The weight that is not on an axis.
     alpha = fields.real(4, 0.1, 50)
+    sums = looking(fields.flag(True))  # The arithmetic of a step is shown.
     # A network, and the check.
     y = fields.wholes((), 0, MOST_UNITS - 1, (0, BATCH))
     edge = looking(fields.wholes((1, 1, 1), 0, max(MOST_UNITS, MOST_HIDDEN + 1), [3]))  # Layer, unit and source.
@@ -195,6 +197,16 @@ class BackwardState(SmallNetwork):
 
     def on_label(self, text: str) -> None:
         self.set("y", ",".join(text if n == self.example else str(label) for n, label in enumerate(self.labels)))
+
+    def on_wire(self, link: str, text: str) -> None:
+        """The weights on show are those after the steps, so those become the first ones."""
+        if self.taken:
+            self.hold(
+                self.trained.with_thetas(theta.round(3).clip(-LIMIT, LIMIT) for theta in self.trained.thetas), self.X
+            )
+            self.taken = 0
+        super().on_wire(link, text)
+        self.set("edge", link)
 
     def on_take(self, text: str) -> None:
         self.taken = min(self.taken + 1, MOST_TAKEN)

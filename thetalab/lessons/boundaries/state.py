@@ -60,7 +60,7 @@ class BoundaryState(Activations):
         "U": N_("take back the last point"),
         "Page Down": N_("when presenting: play or pause"),
     }
-    panels = {"one-vs-all": "points", "units": "points", "network": "points"}
+    panels = dict.fromkeys(["one-vs-all", "units", "network"], "")
 
     data = fields.choice("circle", *PATTERNS)
     classes = fields.whole(2, 2, 4)
@@ -242,6 +242,11 @@ class BoundaryState(Activations):
         if self.unit:
             self.on_play("0")
             self.change(self.step, "weight", self.unit[0] - 1, self.unit[1], source, text)
+
+    def on_wire(self, link: str, text: str) -> None:
+        layer, unit, source = link.split(",")
+        self.set("unit", f"{int(layer) + 1},{unit}")
+        self.on_weight(source, text)
 
     # Presenting.
 

@@ -19,13 +19,13 @@ from thetalab.locale import _, cached_words, ngettext
 from thetalab.training.plane_run import LAST_STEP, PlaneRun, features
 from thetalab.views import charts, svg
 from thetalab.views.diagram import Unit, diagram, shades
-from thetalab.views.markup import Child, bold, box, span, tag
+from thetalab.views.markup import Child, bold, box, muted, span, tag
 from thetalab.views.plane import mark_icon
 from thetalab.views.text import fixed, percent, shape, sign, significant, sub, typed, unit_name, weight_name
 
 RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
 LAMBDAS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
-SIDE = 268
+SIDE = 380
 
 
 @cache
@@ -59,17 +59,33 @@ class Boundaries(BoundaryState):
 
     def toolbar(self) -> Child:
         run = self.run
-        tuning = [
-            c.number_select(_("Learning rate"), "tune:rate", RATES, self.setting("rate")),
-            c.number_select("λ", "tune:lam", LAMBDAS, self.setting("lam")),
-            self.options(self.sizes[-1], c.button(_("New points and weights"), "shuffle"), event="setup:"),
-        ]
         return [
             c.transport(self.busy(), self.busy() or (self.step < LAST_STEP and not run.diverged)),
             c.note(_("Step {step}", step=bold(f"{run.step:,}")), css="counter"),
-            not self.spotlight.plain and tuning,
+            self.points_card(),
+            not self.spotlight.plain and self.menu(),
             c.status(_("Training"), self.news(run)),
         ]
+
+    def menu(self) -> Markup:
+        classes = c.stepper(str(self.classes), "classes", self.classes, (2, 4), _("Fewer classes"), _("More classes"))
+        held = c.setting(
+            _("Held out"), "setup:held", self.held, (10, 50, 5), f"{self.held}%", mark_icon(1, "held-out"), _("Points:")
+        )
+        rate, lam = self.setting("rate"), self.setting("lam")
+        return self.options(
+            self.sizes[-1],
+            c.row(
+                c.number_select(_("Learning rate"), "tune:rate", RATES, rate),
+                c.number_select("λ", "tune:lam", LAMBDAS, lam, _("Penalty")),
+            ),
+            self.data != "vehicles" and c.labelled(_("Classes"), classes),
+            c.setting(_("Noise"), "setup:noise", self.noise, (0, 1.5, 0.05), significant(self.noise)),
+            held,
+            c.button(_("New points and weights"), "shuffle"),
+            event="setup:",
+            marked=(rate, lam, self.noise) != (BoundaryState.rate.default, 0, 0),
+        )
 
     def news(self, run: PlaneRun) -> Child:
         if self.replaying:
@@ -93,18 +109,18 @@ class Boundaries(BoundaryState):
         if self.kind(self.sizes[-1])[1] == "softmax":
             return _("With softmax the network’s outputs sum to 1 at every point: where one rises, the others fall.")
         return _(
-            "Press play: logistic regression (one-vs-all) draws lines until you raise its degree; the network bends."
+            "Press play: both models learn to split the colours. One-vs-all draws lines until you raise its degree."
         )
 
     def stage(self) -> Child:
         run = self.run
         linear, network = run.now.nets
         grids = linear.forward(grid_features(self.degree)), network.forward(PLANE.points)
+        below = self.editor(network.thetas) if self.unit else not self.spotlight.plain and self.costs_card(run)
         return [
-            self.points_card(),
             self.model_card(run, 0, grids[0], self.degree_control(linear.sizes[0])),
-            self.units_card(run, grids[1]),
-            self.model_card(run, 1, grids[1], not self.spotlight.plain and self.weight_count()),
+            box("column", self.units_card(run, grids[1]), below),
+            self.model_card(run, 1, grids[1], not self.spotlight.plain and [self.brush_row(), self.weight_count()]),
         ]
 
     def folds(self) -> dict[str, Fold]:
@@ -112,27 +128,28 @@ class Boundaries(BoundaryState):
 
     def points_card(self) -> Markup:
         patterns = {name: [pattern_icon(name), span(_(title))] for name, title in PATTERNS.items()}
+        return self.card("points", None, c.chips(_("Pattern"), "setup:data", patterns, self.data, "patterns"))
+
+    def brush_row(self) -> Markup:
         vehicles = self.data == "vehicles"
         brushes = {k: [mark_icon(k), _(VEHICLES[k]) if vehicles else k] for k in range(self.class_count)}
-        classes = c.stepper(str(self.classes), "classes", self.classes, (2, 4), _("Fewer classes"), _("More classes"))
         undo = bool(self.added) and c.button(c.icon("undo"), "undo", label=_("Undo"), key="u", css="quiet")
-        return self.card(
-            "points",
-            _("Points"),
-            c.chips(_("Pattern"), "setup:data", patterns, self.data, "patterns"),
-            not vehicles and c.labelled(_("Classes"), classes),
-            c.setting(_("Noise"), "setup:noise", self.noise, (0, 1.5, 0.05), significant(self.noise)),
-            not self.spotlight.plain
-            and c.setting(
-                _("Held out"), "setup:held", self.held, (10, 50, 5), f"{self.held}%", mark_icon(1, "held-out")
-            ),
-            box(
-                "brush",
-                c.row(c.note(_("New points")), undo),
-                c.chips(_("Class of a new point"), "brush", brushes, self.brush, "brushes"),
-            ),
-            save=False,
-        )
+        chips = c.chips(_("Class of a new point"), "brush", brushes, self.brush, "brushes")
+        return box("row brush", c.note(_("Click a plot to add a point:")), chips, undo)
+
+    def costs_card(self, run: PlaneRun) -> Markup:
+        history, charts_ = run.history | {run.step: run.now.costs}, []
+        costs = np.array(list(history.values())).T
+        for index, title in enumerate((_("One-vs-all"), _("Network"))):
+            training, held = costs[2 * index : 2 * index + 2]
+            label = _("{model}: cost at each step", model=title)
+            curves = partial(charts.curves, list(history), {"training": training, "held-out": held}, label=label)
+            legend = charts.legend({_("training"): fixed(training[-1]), _("held out"): fixed(held[-1])})
+            heading = c.note(bold(_("{model}: cost J", model=title)), css="")
+            charts_.append(
+                box("", self.part(f"costs-{index}", heading, legend, self.elastic("cost", (200, 76), curves)))
+            )
+        return self.card("costs", None, charts_)
 
     def model_card(self, run: PlaneRun, index: int, grid: Forward, foot: Child) -> Markup:
         name, title = ("network", _("Network")) if index else ("one-vs-all", _("One-vs-all"))
@@ -143,20 +160,18 @@ class Boundaries(BoundaryState):
             f"plane-{index}",
             PLANE.figure(z, SIDE, axes, _("{model}: its regions and boundary", model=title), output=net.output),
         )
-        history = run.history | {run.step: run.now.costs}
-        training, held = np.array(list(history.values())).T[2 * index : 2 * index + 2]
-        label = _("{model}: cost at each step", model=title)
-        curves = charts.curves(list(history), {"training": training, "held-out": held}, (296, 104), label)
-        legend = charts.legend({_("training J"): fixed(training[-1]), _("held out"): fixed(held[-1])})
         share = bold("?" if self.withholds(ACCURACY) else percent(held_out_share(self, index)))
         accuracy = _("{share} right", share=share) if plain else _("{share} held out", share=share)
         return self.card(
             name,
             _("Simple model") if plain and not index else title,
             box("fill stacked", plane, self.part(f"points-{index}", point_marks(run.now.points))),
-            not plain and self.part(f"costs-{index}", legend, curves),
             box("foot", self.part(f"foot-{index}", foot)),
-            tools=self.part(f"score-{index}", c.status(_("{model} accuracy", model=title), accuracy, css="score")),
+            tools=self.part(
+                f"score-{index}",
+                not plain and muted(_("Accuracy")),
+                c.status(_("{model} accuracy", model=title), accuracy, css="score"),
+            ),
         )
 
     def degree_control(self, inputs: int) -> Child:
@@ -184,13 +199,8 @@ class Boundaries(BoundaryState):
     def weight_count(self) -> Child:
         sizes = (PIXELS, 25, CLASSES)
         count = bold(f"{nncore.count_weights(sizes):,}")
-        return [
-            c.note(_("It learns its features, with {count} weights here.", count=nncore.count_weights(self.sizes))),
-            c.note(
-                _("For a 20×20 image, {shape} needs {count} weights in all.", shape=shape(sizes, "-"), count=count),
-                css="",
-            ),
-        ]
+        words = _("For a 20×20 image, {shape} needs {count} weights in all.", shape=shape(sizes, "-"), count=count)
+        return c.note(words, css="")
 
     def units_card(self, run: PlaneRun, grid: Forward) -> Markup:
         net, depth = run.now.nets[1], len(self.hidden)
@@ -205,8 +215,11 @@ class Boundaries(BoundaryState):
                 ]
             )
         selected = (self.unit[0], self.unit[1]) if self.unit else None
+        scrub = 0 if self.busy() else 0.1  # Hundreds of grips would slow a run down.
         figure = self.elastic(
-            "units", (400, 400), partial(diagram, net, units, scale=24, radius=22, margin=24, selected=selected)
+            "units",
+            (400, 340),
+            partial(diagram, net, units, scale=24, radius=22, margin=24, selected=selected, scrub=scrub),
         )
         heads = (
             c.stepper(
@@ -222,12 +235,9 @@ class Boundaries(BoundaryState):
         text = ngettext("{n} hidden layer", "{n} hidden layers", depth)
         return self.card(
             "units",
-            shape(net.sizes, "-"),
+            c.aside(shape(net.sizes, "-"), _("{count} weights", count=nncore.count_weights(self.sizes))),
             box("layer-heads", tag("i"), heads, tag("i")),
             figure,
-            self.editor(net.thetas)
-            if self.unit
-            else c.note(_("Choose a unit to pause and edit its weights."), css="muted aside"),
             tools=c.stepper(text, "depth", depth, (1, MOST_HIDDEN), _("Fewer layers"), _("More layers")),
         )
 
@@ -243,4 +253,6 @@ class Boundaries(BoundaryState):
             )
             for k, w in weights.items()
         )
-        return box("editor", bold(_("Weights into {unit}", unit=unit_name(j, i))), sliders)
+        close = c.button(c.icon("close"), "unit", f"{j},{i}", label=_("Close"), css="quiet")
+        title = _("Weights into {unit}", unit=unit_name(j, i))
+        return self.card("editor", title, box("sliders", sliders), tools=close, save=False)

@@ -1,9 +1,12 @@
 """The state of the Files page, and what each control does to it. What was read belongs to the workspace."""
 
+from contextlib import suppress
+from pathlib import Path
 from weakref import WeakValueDictionary
 
 from thetalab.data import files
 from thetalab.data.digits import Digits
+from thetalab.data.errors import InputError
 from thetalab.data.upload import NamedFile
 from thetalab.data.workspace import MODEL_NAMES
 from thetalab.engine import fields, room
@@ -12,6 +15,8 @@ from thetalab.homework.questions import TOPICS
 from thetalab.lessons.digit_pages import DigitLesson
 from thetalab.locale import _
 
+MODEL_ENDINGS = {".keras", ".pt", ".pth", ".safetensors"}  # Only models are saved so.
+WORKSPACE_ENDINGS = {".mat", ".npz", ".h5"}
 _DATASETS: WeakValueDictionary[object, Digits] = WeakValueDictionary()
 
 
@@ -21,6 +26,28 @@ def _read_digits(sources: list[NamedFile]) -> Digits:
         return files.read_dataset(*sources)
     key = tuple((source.name, source.digest()) for source in sources)
     return _DATASETS.get(key) or _DATASETS.setdefault(key, files.read_dataset(*sources, max_images=room.MAX_IMAGES))
+
+
+def _weights_or_digits(sources: list[NamedFile]) -> tuple[files.Weights | None, Digits | None]:
+    """What the files hold. A saved workspace may hold both. With neither, the error gives the cause for each."""
+    endings = {Path(source.name).suffix.lower() for source in sources}
+    if endings & MODEL_ENDINGS:
+        return files.read_weights(*sources), None
+    try:
+        digits = _read_digits(sources)
+    except InputError as not_digits:
+        try:
+            return files.read_weights(*sources), None
+        except InputError as not_weights:
+            if str(not_weights) == str(not_digits):
+                raise
+            causes = _("As weights: {weights} As digits: {digits}", weights=not_weights, digits=not_digits)
+            raise InputError(causes) from None
+    if endings & WORKSPACE_ENDINGS:
+        with suppress(InputError):
+            if (weights := files.read_weights(*sources)).sure:
+                return weights, digits
+    return None, digits
 
 
 class FileState(DigitLesson):
@@ -51,14 +78,16 @@ class FileState(DigitLesson):
         self.loaded = self.workspace.weights is not None
 
     def on_upload(self, what: str, upload: str) -> None:
+        """The files say what they are. A guide never comes here: its companion takes it first."""
         with self.visitor.inbox.read(upload) as sources:
             names = ", ".join(source.name for source in sources)
-            if what == "weights":
-                self.workspace.use_weights(files.read_weights(*sources), names)
-                self.model = "loaded"
-            else:
-                self.use_digits(_read_digits(sources))
-                self.workspace.digit_files = names
+            weights, digits = _weights_or_digits(sources)
+        if weights:
+            self.workspace.use_weights(weights, names)
+            self.model = "loaded"
+        if digits:
+            self.use_digits(digits)
+            self.workspace.digit_files = names
 
     def use_digits(self, digits: Digits) -> None:
         self.visitor.use_digits(digits)

@@ -65,20 +65,22 @@ class Files(FileState):
         )
 
     def stage(self) -> Child:
-        return [self.weights_card(), self.digits_card(), self.out_card(), self.class_card()]
+        drop = self.card(
+            "bring", None, c.file_input(_("Choose or drop weights, digits or a guide"), "any", multiple=True)
+        )
+        return [drop, self.weights_card(), self.digits_card(), self.out_card(), self.class_card()]
 
     def folds(self) -> dict[str, Fold]:
         return explanations()
 
     def weights_card(self) -> Markup:
-        chooser = c.file_input(_("Choose or drop weights"), "weights", multiple=True)
         if not (weights := self.workspace.weights):
             words = _(
                 "Keras (.keras, .h5), PyTorch (.pt, .pth, .safetensors), MATLAB or Octave (.mat), NumPy, CSV or text,"
                 " for 400 or 784 pixels. "
                 "What the file does not say is worked out for you."
             )
-            return self.card("weights", _("Your weights"), chooser, c.note(words), css="upload empty", save=False)
+            return self.card("weights", _("Your weights"), c.note(words), css="upload empty", save=False)
         net = weights.network
         images = (
             digit_figures.picture(model_figures.weight_image(net, k), "", "crisp framed")
@@ -87,8 +89,10 @@ class Files(FileState):
         return self.card(
             "weights",
             c.aside(_("Your weights"), shape(weights.chain.sizes, "-")),
-            chooser,
-            self.stats(self.workspace.model("loaded").accuracies(self.digits), _("Accuracy of your weights"))
+            c.row(
+                c.note(_("Accuracy")),
+                self.stats(self.workspace.model("loaded").accuracies(self.digits), _("Accuracy of your weights")),
+            )
             if weights.sure
             else c.note(_("We are not sure how to read this file. Check the choices below."), css="warning"),
             not weights.model.is_exact_on(self.digits) and c.note(_(ONLY_SMALL), css="warning"),
@@ -101,13 +105,12 @@ class Files(FileState):
         )
 
     def digits_card(self) -> Markup:
-        chooser = c.file_input(_("Choose or drop digits"), "digits", multiple=True)
         if not (dataset := self.dataset):
             words = _(
                 "ex3data1.mat, X.npy with y.npy, .npz, CSV, or MNIST’s IDX files. They replace the built-in digits on "
                 "Digits, Predictor and Train until you bring those back."
             )
-            return self.card("digits", _("Your digits"), chooser, c.note(words), css="upload empty", save=False)
+            return self.card("digits", _("Your digits"), c.note(words), css="upload empty", save=False)
         spread = np.argsort(dataset.y, kind="stable")[
             ((np.arange(CLASSES) + 0.5) * len(dataset.y) / CLASSES).astype(int)
         ]
@@ -119,7 +122,6 @@ class Files(FileState):
         return self.card(
             "digits",
             c.aside(_("Your digits"), _("{count} images", count=f"{len(dataset.y):,}")),
-            chooser,
             c.note(_("They should stand upright, light on dark, above their labels.")),
             box("strip", preview),
             _found(_("How the digits were read"), self.workspace.digit_files, dataset.notes),
@@ -170,8 +172,6 @@ class Files(FileState):
             c.labelled(_("Variants"), c.number_box(_("Variants"), "variants", str(self.variants))),
             c.download(_("Worksheet"), f"worksheet-{self.seed}.pdf", _("Worksheet as PDF")),
             c.download(_("Answer key"), f"worksheet-{self.seed}-key.pdf", _("Answer key as PDF")),
-            tag("h3", _("Your own guide")),
-            c.file_input(_("Choose a guide"), "guide"),
             css="out",
             save=False,
         )

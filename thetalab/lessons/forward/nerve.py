@@ -1,4 +1,4 @@
-"""The lecture's picture of a nerve cell, on one line."""
+"""The lecture's picture of a nerve cell."""
 
 from markupsafe import Markup
 
@@ -6,19 +6,22 @@ from thetalab.locale import _
 from thetalab.views import svg
 
 
-def nerve_cell(inputs: str, name: str) -> Markup:
-    """Dendrites that carry `inputs`, the cell body, and the axon that carries the unit `name`."""
-    dendrites = "".join(f"M150 {y}Q185 {y} 222 22M166 {y}l-11 {dy}" for y, dy in ((5, 7), (22, -6), (39, -7)))
+def nerve_cell(inputs: str) -> Markup:
+    """Dendrites that carry `inputs`, the cell body, and the axon that carries the unit's output."""
+    branches = ((22, -14), (70, 13), (118, 15))
+    dendrites = "".join(f"M120 {y}Q185 {y} 228 70M150 {y + (70 - y) // 12}l-24 {twig}" for y, twig in branches)
+    axon = "M312 70C350 58 372 84 420 70M420 70q16 0 30-24M420 70h36M420 70q16 0 30 24"
     return svg.figure(
-        520,
-        44,
+        560,
+        170,
         _("A nerve cell: the inputs are its dendrites and the output is its axon"),
-        svg.path(dendrites + "M290 22H392M392 22q10 0 18-11M392 22h20M392 22q10 0 18 11", "nerve"),
-        svg.rect(216, 4, 82, 36, "disc bias", rx=18),
-        svg.text(257, 22, _("sum, g")),
-        svg.text(140, 12, _("dendrites"), "muted end"),
-        svg.text(140, 33, inputs, "end"),
-        svg.text(422, 12, _("axon"), "muted start"),
-        svg.text(422, 33, name, "start"),
+        svg.path(dendrites + axon, "nerve"),
+        svg.rect(216, 34, 100, 72, "disc bias", rx=36),
+        svg.text(266, 70, _("sum, g"), "large"),
+        svg.text(104, 70, inputs, "end large"),
+        svg.text(468, 70, _("output"), "start large"),
+        svg.text(150, 156, _("dendrites"), "muted"),
+        svg.text(266, 156, _("one unit"), "muted"),
+        svg.text(385, 156, _("axon"), "muted"),
         css="cell",
     )

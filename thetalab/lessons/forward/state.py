@@ -52,6 +52,10 @@ class ForwardState(SmallNetwork):
         super().on_weight(layer, unit, source, text)
         self.unit = (int(layer) + 1, int(unit))
 
+    def on_flip(self, text: str) -> None:
+        feature = int(text.split(",")[1]) - 1
+        self.on_input(str(self.example), str(feature), str(1 - self.X[self.example, feature]))
+
     @looking
     def on_edge(self, text: str) -> None:
         layer, unit, _source = map(int, text.split(","))

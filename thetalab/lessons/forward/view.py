@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from markupsafe import Markup
 
 import nncore
@@ -19,7 +20,19 @@ from thetalab.lessons.small_networks import BATCH, MOST_UNITS
 from thetalab.locale import _
 from thetalab.views.diagram import Unit, diagram, shades
 from thetalab.views.markup import Child, bold, box, spaced, span, tag
-from thetalab.views.text import relation, score, shape, sub, sup, total, typed, unit_name, weight_name, weighted_sum
+from thetalab.views.text import (
+    relation,
+    score,
+    shape,
+    stacked,
+    sub,
+    sup,
+    total,
+    typed,
+    unit_name,
+    weight_name,
+    weighted_sum,
+)
 
 
 class Forward(ForwardState):
@@ -37,7 +50,9 @@ class Forward(ForwardState):
         ]
 
     def hint(self) -> str:
-        return _("Press Next to follow one example through the network. You can change any weight or input.")
+        return _(
+            "Press Next to follow one example through the network. Drag a line to change its weight, or type in a box."
+        )
 
     def stage(self) -> Child:
         net = self.net
@@ -55,11 +70,14 @@ class Forward(ForwardState):
         glows = [shades(a, kind)[self.example].tolist() for a, kind in zip(forward.a, kinds, strict=True)]
 
         def unit(j: int, i: int, a: float) -> Unit:
-            name = _("Unit {unit} of layer {layer}", unit=i, layer=j) if j > 1 else ""
+            name = _("Unit {unit} of layer {layer}", unit=i, layer=j)
+            if j == 1:
+                flips = set(np.ravel(self.X).tolist()) <= {0, 1}
+                return Unit(typed(a), name=_("Flip {input}", input=f"x{sub(i)}") * flips, event="flip")
             if not self.known(j):
                 return Unit(unit_name(j, i) if max(net.sizes) < 6 else f"a{sub(i)}", name=name)
             dead = i - 1 in dead_units(forward.a[j - 1], kinds[j - 1])
-            return Unit(score(a), activation=glows[j - 1][i - 1], name=name, dead=dead) if j > 1 else Unit(typed(a))
+            return Unit(score(a), activation=glows[j - 1][i - 1], name=name, dead=dead)
 
         units = [
             [unit(j, i, a) for i, a in enumerate(layer[self.example].tolist(), 1)]
@@ -74,6 +92,7 @@ class Forward(ForwardState):
             selected=(self.unit[0], self.unit[1]),
             lit_layer=None if self.step in (0, self.last_step) else self.layer,
             named_edges=True,
+            scrub=0.1 if max(abs(theta).max() for theta in net.thetas) < 15 else 0.5,
         )
         names = [_("Inputs"), *[_("Hidden")] * (len(net.sizes) - 2), _("Output")]
         heads = [box("", bold(name), self.layer_stepper(j)) for j, name in enumerate(names, 1)]
@@ -94,7 +113,9 @@ class Forward(ForwardState):
         j, i = self.unit
         theta = [typed(weight) for weight in net.thetas[j - 2][i - 1].tolist()]
         sources = [unit_name(j - 1, k) for k in range(len(theta))]
-        terms: list[Child] = [span(weight_name(j - 1, i, k), source, css="term") for k, source in enumerate(sources)]
+        terms: list[Child] = [
+            span(stacked(weight_name(j - 1, i, k)), stacked(source), css="term") for k, source in enumerate(sources)
+        ]
         symbols = spaced(*(terms if len(terms) < 6 else [*terms[:3], "…", terms[-1]]), between=" + ")
         products, by_hand = weighted_sum(theta, [row[0] for row in activations(forward, j - 1, [self.example])])
         kind, covering = net.output if j == len(net.sizes) else net.activation, self.covering
@@ -105,9 +126,8 @@ class Forward(ForwardState):
             by_hand, opening, closing = float(nncore.ACTIVATIONS[kind].g(by_hand)), "= g(", ")"
         result = "= ?" if covering and not self.known(j) else [relation(by_hand, shown), " ", bold(shown)]
         numbers = (not covering or self.known(j - 1)) and [opening, products, closing, " ", span(result, css="term")]
-        equation = box("equation", bold(name), tag("p", opening, symbols, closing), span(), tag("p", numbers))
-        cell = max(net.sizes) < 6 and nerve_cell(f"{sources[0]} … {sources[-1]}", unit_name(j, i))
-        return self.card("unit", None, c.status(_("Selected unit"), equation), cell)
+        equation = box("equation", bold(stacked(name)), tag("p", opening, symbols, closing), span(), tag("p", numbers))
+        return self.card("unit", None, c.status(_("Selected unit"), equation))
 
     def step_card(self, net: Network, forward: Pass) -> Markup:
         steps = Steps(self, net, forward)
@@ -121,6 +141,9 @@ class Forward(ForwardState):
             self.step_chips(names),
             c.note(step.words, css="words"),
             steps.product.draw(*step.picture),
+            self.step == 0
+            and max(net.sizes) < 6
+            and nerve_cell(f"x₁ … x{sub(net.sizes[0])}" if net.sizes[0] > 1 else "x₁"),
             backward,
             tag("pre", step.numpy, css="numpy"),
             tools=c.back_and_next(self.step, min(self.last_step, self.horizon)),

@@ -8,14 +8,13 @@ from markupsafe import Markup
 
 from nncore import Array, sigmoid
 from thetalab.data.logic import ROW_NAMES, ROWS, bits
+from thetalab.lessons.gates.line import PLANE
 from thetalab.locale import _
 from thetalab.views import svg
 from thetalab.views.charts import Axes
 from thetalab.views.markup import bold, box, join, tag
-from thetalab.views.plane import Plane
 from thetalab.views.text import fixed, number, sub, total
 
-PLANE = Plane(-0.3, 1.3, ticks=(0, 1))
 HUES = {"1": "pos", "0": "neg", "?": "zero"}
 NEARLY_SURE = 4.6  # g(4.6) ≈ 0.99
 

@@ -11,6 +11,7 @@ from thetalab.engine import fields
 from thetalab.engine.events import looking, shortcut
 from thetalab.engine.fields import BadValue, Field
 from thetalab.engine.lesson import Lesson
+from thetalab.lessons.gates import line
 from thetalab.locale import N_, _
 from thetalab.training import gate_runs
 
@@ -24,6 +25,12 @@ def _read_table(text: str) -> str:
     if text and (len(text) != 4 or set(text) - {"0", "1"}):
         raise BadValue(_("It must be four outputs, such as 0110."))
     return text
+
+
+def _drag(text: str) -> tuple[Array, Array]:
+    """Where on the plane a drag began, and where it is now."""
+    shares = [fields.read_number(share, -100, 100) for share in text.split(",")]
+    return np.array(line.PLANE.at(*shares[:2])), np.array(line.PLANE.at(*shares[2:]))
 
 
 def unrolled(net: Network) -> tuple[float, ...]:
@@ -58,6 +65,7 @@ class GateState(Lesson):
     start = fields.whole(1, 1, 10**6)
     step = fields.whole(0, 0, gate_runs.MOST_STEPS)
     surface = looking(fields.flag())
+    slopes = looking(fields.flag(True))  # With a target, the cost and its gradient are shown.
     challenge = fields.flag()  # The target is to be matched by hand.
 
     # What the last change of shape made, and from what.
@@ -147,9 +155,46 @@ class GateState(Lesson):
         self.theta, self.learn, self.start, self.shown = (), "", 1, 0
 
     def on_weight(self, index: str, text: str) -> None:
+        theta = self.selected_theta
+        theta[int(index)] = fields.read_number(text, -LIMIT, LIMIT)
+        self.set_selected(theta)
+
+    @property
+    def selected_theta(self) -> Array:
+        layer, unit = self.selected
+        return self.held_net().thetas[layer - 2][unit - 1]
+
+    def set_selected(self, theta: Array) -> None:
         (layer, unit), net = self.selected, self.held_net()
-        net.thetas[layer - 2][unit - 1, int(index)] = fields.read_number(text, -LIMIT, LIMIT)
+        net.thetas[layer - 2][unit - 1] = theta.clip(-LIMIT, LIMIT)
         self.hold(unrolled(net))
+
+    def on_wire(self, link: str, text: str) -> None:
+        layer, unit, source = link.split(",")
+        if self.has_hidden:
+            self.on_unit(f"{int(layer) + 1},{unit}")
+        self.on_weight(source, text)
+
+    @looking
+    def on_input(self, text: str) -> None:
+        """Flip x₁ or x₂."""
+        self.row ^= {"1,1": 2, "1,2": 1}[text]
+
+    def on_slide(self, text: str) -> None:
+        start, end = _drag(text)
+        self.set_selected(line.slid(self.selected_theta, end - start))
+
+    def on_turn(self, text: str) -> None:
+        theta = self.selected_theta
+        self.set_selected(line.turned(theta, line.angle_between(theta, *_drag(text))))
+
+    def on_nudge(self, how: str, text: str) -> None:
+        """An arrow key on one of the line's handles."""
+        theta, way = self.selected_theta, int(text)
+        if how == "turn":
+            self.set_selected(line.turned(theta, way * np.pi / 24))
+        else:
+            self.set_selected(line.slid(theta, 0.05 * way * theta[1:] / max(np.hypot(*theta[1:]), 1e-9)))
 
     @looking
     def on_unit(self, text: str) -> None:
@@ -160,6 +205,7 @@ class GateState(Lesson):
     @shortcut
     def on_flip(self, text: str) -> None:
         self.set("row", text)
+        self.slopes = self.slopes and bool(self.target)  # A first target comes alone, until the gradient is asked for.
         table = list(self.target or self.outputs)
         table[self.row] = str(1 - int(table[self.row]))
         self.on_target("".join(table))
@@ -167,6 +213,7 @@ class GateState(Lesson):
     def on_target(self, text: str) -> None:
         self.on_stop("")
         self.set("target", text)
+        self.slopes = self.slopes or not self.target
 
     @shortcut
     def on_challenge(self, text: str) -> None:
@@ -271,7 +318,7 @@ class GateState(Lesson):
 
     @property
     def shows_cost(self) -> bool:
-        return bool(self.target) and not self.spotlight.plain and not self.rows_hidden
+        return bool(self.target) and self.slopes and not self.spotlight.plain and not self.rows_hidden
 
     def on_clicker(self, text: str) -> None:
         turns = self.turns

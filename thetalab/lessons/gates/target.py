@@ -10,7 +10,7 @@ from thetalab.lessons.gates import figures
 from thetalab.lessons.gates.state import GateState
 from thetalab.locale import _
 from thetalab.views import charts
-from thetalab.views.markup import Child, bold
+from thetalab.views.markup import Child, bold, box
 from thetalab.views.text import fixed
 
 
@@ -24,19 +24,15 @@ def target_card(page: GateState) -> Markup:
         return page.card("target", title, not page.rows_hidden and _body(page, matches), save=False)
     close = page.zoom != "target" and c.button(c.icon("close"), "target", label=_("Remove the target"), css="quiet")
     shapes = c.chips(_("Shape"), "hidden", {0: _("One neuron"), 1: _("Network")}, int(page.has_hidden))
-    helps = [c.button(_("Build it"), "build"), c.button(_("Learn it"), "learn", 1)]
-    challenge = (
-        not page.learn
-        and not page.visitor.presenting
-        and c.button(_("Set it as a challenge"), "challenge", 1, css="quiet last")
-    )
     if page.challenge:
         leave = c.button(_("Leave the challenge"), "challenge", 0, css="quiet")
         return page.card("target", title, c.row(shapes, leave), _body(page, matches), save=False)
-    ways = c.row(shapes, helps)
-    return page.card(
-        "target", title, ways, _body(page, matches), not page.impossible and challenge, tools=close, save=False
-    )
+    helps = [c.button(_("Build it"), "build"), c.button(_("Learn it"), "learn", 1)]
+    ways = c.row((page.has_hidden or page.impossible or page.shows_cost) and shapes, helps)
+    gradient = not (page.learn or page.impossible) and c.switch(_("Show the gradient"), "slopes", page.slopes)
+    for_teachers = not page.learn and c.button(_("Set it as a challenge"), "challenge", 1, css="quiet")
+    body = ways, _body(page, matches), gradient and box("last", gradient)
+    return page.card("target", title, body, tools=close, more=for_teachers, save=False)
 
 
 def challenge_status(page: GateState) -> Markup:

@@ -59,7 +59,7 @@ def table_card(page: GateState, net: Network, rows: Forward) -> Markup:
     warning = _("z = 0 at {rows}: h is exactly ½, which counts as 1.", rows=on_line)
     foot = on_line and not page.target and not page.rows_hidden and c.note(warning, css="warning")
     return page.card(
-        "table", _("Truth table"), table, _formulas(page, net, rows), page.shows_cost and _cost(each), foot, tools=steps
+        "table", _("Truth table"), table, _formulas(page, net, rows), page.shows_cost and _cost(each), foot, more=steps
     )
 
 

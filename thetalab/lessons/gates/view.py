@@ -8,9 +8,9 @@ from nncore import GATES, Array, Forward, Network
 from thetalab.data import logic
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
-from thetalab.lessons.gates import figures
+from thetalab.lessons.gates import figures, line
 from thetalab.lessons.gates.explanations import explanations
-from thetalab.lessons.gates.figures import PLANE
+from thetalab.lessons.gates.line import PLANE
 from thetalab.lessons.gates.state import NAME, GateState, unrolled
 from thetalab.lessons.gates.target import challenge_status, target_card
 from thetalab.lessons.gates.truth import table_card
@@ -18,7 +18,7 @@ from thetalab.lessons.gates.values import VALUES
 from thetalab.locale import _
 from thetalab.training.gate_runs import RATE
 from thetalab.views import plots, tables
-from thetalab.views.diagram import Unit, diagram
+from thetalab.views.diagram import Signal, Unit, diagram
 from thetalab.views.markup import Child, bold, box
 from thetalab.views.text import number, sign, sub, sup, typed, value_of
 
@@ -30,9 +30,11 @@ class Gates(GateState):
         presets, chosen = list(GATES), None if self.hidden(NAME) else self.preset
         verb = _("This network computes") if self.has_hidden else _("This neuron computes")
         name = c.cover(NAME) if self.hidden(NAME) else logic.gate_name(self.outputs)
+        lesser = c.chips(_("More gates"), "gate", presets[4:], chosen, "lesser")
         chips = [
             c.chips(_("The lecture’s gates"), "gate", presets[:4], chosen, "presets"),
-            c.chips(_("More gates"), "gate", presets[4:], chosen, "lesser"),
+            lesser,
+            box("phone", c.menu("…", lesser, once=True)),
         ]
         return [
             challenge_status(self) if self.challenge else chips,
@@ -42,28 +44,43 @@ class Gates(GateState):
     def hint(self) -> str:
         if self.challenge:
             return _("Find weights that match the target. Then press Copy link, and hand in that link.")
+        if self.target and not self.shows_cost:
+            return _("Move the weights until every row matches the target, or let the page build it or learn it.")
         if self.target:
             return _("The cost J says how wrong the rows are. Move each weight the way its arrow points, and J falls.")
         if self.has_hidden:
             return _(
                 "Each neuron is a plain gate. Together they can do what one cannot. Choose one to move its weights."
             )
-        return _("Drag θ₀ and watch the gate change, or choose an output in the truth table to ask for another gate.")
+        return _("Drag the line or a weight, and watch the gate change. Choose an input to flip it.")
 
     def stage(self) -> Child:
         net = self.net
         rows, grid = net.forward(logic.ROWS), net.forward(PLANE.points)
+        sigmoid = self.sigmoid_card(rows)
         return [
-            box("column", self.network_card(net, grid), self.card("weights", None, self.sliders(net))),
-            box("column", table_card(self, net, rows), self.target and target_card(self)),
-            box("column", self.sigmoid_card(rows), self.plane_card(net, rows, grid)),
+            box("column", self.network_card(net, rows, grid), self.card("weights", None, self.sliders(net))),
+            box("column", table_card(self, net, rows), target_card(self) if self.target else sigmoid),
+            box("column", self.target and sigmoid, self.plane_card(net, rows, grid)),
         ]
 
     def folds(self) -> dict[str, Fold]:
         return explanations()
 
-    def network_card(self, net: Network, grid: Forward) -> Markup:
-        units = [[Unit("x₁"), Unit("x₂")], *([] for theta in net.thetas)]
+    def network_card(self, net: Network, rows: Forward, grid: Forward) -> Markup:
+        inputs = [
+            Unit(
+                f"{x:.0f}",
+                activation=x,
+                caption=f"x{sub(i)}",
+                name=_("Flip {input}", input=f"x{sub(i)}"),
+                event="input",
+            )
+            for i, x in enumerate(logic.ROWS[self.row].tolist(), 1)
+        ]
+        units = [inputs, *([] for theta in net.thetas)]
+        known = rows.a[: 1 if self.hidden(self.row) else -1]
+        signal = Signal(self.row, [(a[self.row] >= 0.5).tolist() for a in known])
         for (layer, unit), symbol in self.neurons.items():
             name = logic.neuron_name(net.thetas[layer - 2][unit - 1], *(("a₁", "a₂") if layer == 3 else ()))
             if layer == 3:  # Its picture is the whole network's, so the caption must say what it is the gate of.
@@ -72,13 +89,25 @@ class Gates(GateState):
                 name = f"{symbol}: {name}"
             caption = symbol if self.hidden(NAME) else name
             picture = None if self.rows_hidden else PLANE.thumbnail(grid.a[layer - 1][:, unit - 1])
+            a = None if picture is None else float(rows.a[layer - 1][self.row, unit - 1])
             label = _("Neuron {symbol}", symbol=symbol) if self.has_hidden else ""
-            units[layer - 1].append(Unit("?" if picture is None else "", picture, caption=caption, name=label))
-        selected, radius = (self.selected, 32) if self.has_hidden else (None, 42)
+            units[layer - 1].append(Unit("?" if picture is None else "", picture, a, caption, label))
+        selected, radius = (self.selected, 36) if self.has_hidden else (None, 46)
         figure = self.elastic(
             "network",
-            (415, 350),
-            lambda size: diagram(net, units, size, scale=30, radius=radius, margin=50, selected=selected, numbers=True),
+            (500, 370),
+            partial(
+                diagram,
+                net,
+                units,
+                scale=30,
+                radius=radius,
+                margin=62,
+                selected=selected,
+                numbers=True,
+                scrub=0.5,
+                signal=signal,
+            ),
         )
         matrices = [self.matrix(j, theta) for j, theta in enumerate(net.thetas, 1)]
         return self.card("network", _("Network"), figure, box("matrices", matrices))
@@ -96,6 +125,8 @@ class Gates(GateState):
             )
             for i, value in enumerate(net.thetas[layer - 2][unit - 1].tolist())
         ]
+        if self.has_hidden:
+            weights.insert(0, c.note(bold(_("Weights into {unit}", unit=self.neurons[layer, unit])), css=""))
         if not slopes:
             return weights
         moves = not self.finished if self.learn else self.downhill() != unrolled(net)
@@ -125,19 +156,22 @@ class Gates(GateState):
         dots = self.target or "".join("?" if self.hidden(i) else bit for i, bit in enumerate(self.outputs))
         solid = self.surface and not hidden
         both = self.has_hidden and not hidden and not solid
-        side = 185 if both else 250
+        side = 185 if both and self.target else 250 if both or self.target else 340
         if solid:
             h = grid.output.reshape(PLANE.cells, -1)[::-1]
             body = c.plot(plots.surface(PLANE.axis[::2], h[::2, ::2]), _("h(x) as a surface that can be rotated"))
         else:
-            label = _("The input plane: h(x) as colour, and the boundary where z = 0")
-            corners = figures.corners(logic.ROWS, dots, self.row, side)
-            planes = [PLANE.figure(None if hidden else grid.z[-1], side, ("x₁", "x₂"), label, corners)]
+            # The selected neuron's line lies in the plane of its own inputs.
+            handles = {self.selected[0]: not hidden and line.handles(self.selected_theta, side)}
+            over = figures.corners(logic.ROWS, dots, self.row, side), handles.get(2)
+            z = None if hidden else grid.z[-1]
+            planes = [PLANE.figure(z, side, ("x₁", "x₂"), _("Input plane"), over, interactive=True)]
             if both:
                 corners = figures.corners(rows.a[1], dots, self.row, side, named=True)
                 label = _("The hidden plane, where the boundary is a line")
-                planes.append(PLANE.figure(net.after(1).forward(PLANE.points).z[0], side, ("a₁", "a₂"), label, corners))
-            body = box("fill", planes)
+                z = net.after(1).forward(PLANE.points).z[0]
+                planes.append(PLANE.figure(z, side, ("a₁", "a₂"), label, corners, handles.get(3), interactive=True))
+            body = box(("fill", not self.target and "upright-planes"), planes)
         if self.target and not solid:
             foot: Child = c.note(_("The dots show the target, and the colours the output."), css="muted small")
         else:
@@ -145,4 +179,4 @@ class Gates(GateState):
                 _("The hidden layer moves the rows, and the output draws one line."), css="muted aside small"
             )
         title = _("Input and hidden plane") if both else _("Input plane")
-        return self.card("plane", title, body, foot, tools=not hidden and c.switch(_("3-D"), "surface", self.surface))
+        return self.card("plane", title, body, foot, more=not hidden and c.switch(_("3-D"), "surface", self.surface))

@@ -1,11 +1,13 @@
 """Where a tab is in a guide, and what each control of the strip does."""
 
+import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from thetalab.data.upload import NamedFile
 from thetalab.engine import fields
 from thetalab.engine.companion import Companion
 from thetalab.engine.events import Event, Kind, looking, unasked
@@ -33,6 +35,15 @@ class Visit:
     earned: bool = False  # By the student, and not by the solution or a link.
     standing: bool = False  # A task's page is right now, and was so when the student let go.
     work: Mapping[str, Any] | None = None  # A task's page when it last fitted, for "Back to this step".
+
+
+def _is_guide(files: Sequence[NamedFile] | None) -> bool:
+    """Notepad adds .txt to a name, so the ending may stand anywhere in it, or the text may have to tell."""
+    if not files:
+        return False
+    with files[0].path.open("rb") as file:
+        start = file.read(4096).replace(b"\0", b"")  # UTF-16 has a zero beside each of these letters.
+    return ".toml" in files[0].name.lower() or bool(re.search(rb"(?m)^\s*\[\[?step\]", start))
 
 
 class GuideState(Companion):
@@ -151,7 +162,11 @@ class GuideState(Companion):
             if not self.tab.visitor.presenting:
                 raise BadValue(_("Give your answer in the guide first."))
             self.on_solve("")
-        elif event.name == f"upload:{self.name}":
+        elif (
+            event.is_upload
+            and (event.page or self.tab.page) == "files"
+            and _is_guide(self.tab.visitor.inbox.uploads.get(event.text))
+        ):
             self.load(event.text)
         elif (
             isinstance(question, Task)

@@ -14,7 +14,7 @@ from thetalab.lessons.predictor import closer
 from thetalab.lessons.predictor.state import LABEL, PredictorState
 from thetalab.locale import _
 from thetalab.views import digit_figures, raster, svg, tables
-from thetalab.views.markup import Child, box, muted, span, tag
+from thetalab.views.markup import Child, bold, box, muted, span, tag
 
 
 class Written(NamedTuple):
@@ -151,14 +151,23 @@ class Input:
             ]
             spelt = [box("line", digits[end - len(line) : end]) for line, end in zip(lines, ends, strict=True)]
             rows.append([_(chosen.title), c.status(_("{model} reads", model=_(chosen.title)), spelt)])
-        doubt = any(unsure) and c.note(_("A dashed digit may be two that touch, or part of one."), css="muted small")
+        dashed = any(unsure) and c.note(_("A dashed digit may be two that touch, or part of one."), css="muted small")
         return tag(
             "div",
             tables.table(_("The lines"), [span(name, css="unseen") for name in (_("Model"), _("Reading"))], rows),
-            doubt,
+            dashed,
             css="readings",
             tabindex=0,
         )
+
+    def best_reader(self) -> Child:
+        """What the wide network makes of one digit. Of several, `readings` has it."""
+        if not (self.written and self.prepared) or len(self.written.prepared) > 1 or self.page.covered(1):
+            return None
+        forward = scored.shipped("wide").net.forward(self.prepared.x)
+        digit, h = bold(int(forward.answer[0])), forward.output[0]
+        words = _("The best reader, the wide network, reads {digit}", digit=digit)
+        return c.status(_("Wide model"), words, doubt(h) and [" ", muted(_("(unsure)"))], css="best-reader")
 
     def picture_card(self) -> Markup:
         page, chooser = self.page, c.file_input(_("Choose or take a picture"), "picture", accept="image/*,.heic,.heif")
@@ -185,7 +194,9 @@ class Input:
             ),
         ]
         original = tag("div", sheet, css="original stacked", style=f"--shape:{width}/{height}")
-        return page.card("input", _("Picture"), original, self.readings(), chooser, self.framing(), save=False)
+        return page.card(
+            "input", _("Picture"), original, self.best_reader(), self.readings(), chooser, self.framing(), save=False
+        )
 
     def pad_card(self) -> Markup:
         page, size, sketch = self.page, pad.SIZE, self.page.spotlight.sketch
@@ -203,5 +214,13 @@ class Input:
         )
         canvas = tag("canvas", role="img", aria_label=_("Drawing pad"), width=512, height=512, data_pad=pad.PEN)
         tools = [c.button(_("Undo"), "undo", key="u"), c.button(_("Clear"), "clear", key="c")]
-        below = box("under-pad", self.readings(), self.framing())
+        below = box("under-pad", self.best_reader(), self.readings(), self.framing())
         return page.card("input", _("Draw"), box("pad", drawing, canvas), below, tools=tools, save=False)
+
+
+def doubt(h: Array) -> str:
+    """Why a model with these scores is unsure, or nothing if it is not."""
+    best, second = np.argsort(-h, kind="stable")[:2]
+    if h[best] < 0.5:
+        return _("Unsure: no score reaches 0.5")
+    return _("Unsure: {digit} is almost as high", digit=second) if h[best] - h[second] < 0.25 else ""

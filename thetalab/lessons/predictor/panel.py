@@ -9,7 +9,7 @@ from thetalab.data.digits import CLASSES, PIXELS, Digits
 from thetalab.data.scored import Model, scored_on
 from thetalab.engine import controls as c
 from thetalab.lessons.predictor import closer
-from thetalab.lessons.predictor.inputs import Input
+from thetalab.lessons.predictor.inputs import Input, doubt
 from thetalab.lessons.predictor.state import SIDES, Panel, PredictorState
 from thetalab.locale import _, ngettext
 from thetalab.views import charts, digit_figures, model_figures
@@ -17,14 +17,6 @@ from thetalab.views.markup import Child, bold, box, muted, span, tag
 from thetalab.views.text import fixed, percent, shape
 
 BARS = (model_figures.WIDTH, 88)
-
-
-def doubt(h: Array) -> str:
-    """Why a model with these scores is unsure, or nothing if it is not."""
-    best, second = np.argsort(-h, kind="stable")[:2]
-    if h[best] < 0.5:
-        return _("Unsure: no score reaches 0.5")
-    return _("Unsure: {digit} is almost as high", digit=second) if h[best] - h[second] < 0.25 else ""
 
 
 def panel_card(page: PredictorState, panel: Panel, source: Input, label: int | None) -> Markup:
@@ -56,15 +48,18 @@ def panel_card(page: PredictorState, panel: Panel, source: Input, label: int | N
         h, winner = forward.output[0], ranking[0]
         verdict = label is not None and [" ", span(_("✓ right")) if winner == label else span(_("✗ wrong"), css="neg")]
         remarks = [c.note(bold(doubt(h))), c.note(_remark(page, panel, seen, original, winner))]
+        bars, detailed = charts.score_bars(h, winner, BARS, scores), page.detailed(panel.side)
         if page.closer:
-            reasons = closer.reasons(page, panel, x, seen, ranking)
+            reasons: Child = [bars, closer.reasons(page, panel, x, seen, ranking)]
+        elif deep and detailed:
+            reasons = [bars, _units(page, panel, forward, winner)]
         elif deep:
-            reasons = _network(page, panel, forward, winner)
+            given = votes(panel.altered.net, forward.a[0][0])
+            reasons = model_figures.forward_pass(net, forward, given, winner, f"{panel.side}_unit", scores)
         else:
-            reasons = model_figures.classifiers(net, forward.a[0][0], ranking)
+            reasons = [bars, model_figures.classifiers(net, forward.a[0][0], ranking, detailed)]
         body = [
             box("answer", c.status(spoken, bold(winner), verdict), box("remarks", remarks)),
-            charts.score_bars(h, winner, BARS, scores),
             reasons,
         ]
     return page.card(
@@ -84,8 +79,9 @@ def _choice(label: str, side: str, models: tuple[tuple[str, Model], ...], chosen
 def _accuracy(model: Model, chosen: Model, digits: Digits, name: str) -> Markup:
     group, accuracy = list(model.accuracies(digits).items())[-1]
     was = model is not chosen and [tag("s", percent(chosen.accuracies(digits)[group])), " "]
-    return c.status(
-        _("{model} accuracy", model=name), was, scored_on(bold(percent(accuracy)), group, digits), css="score"
+    score = scored_on(bold(percent(accuracy)), group, digits)
+    return box(
+        "accuracy-is", muted(_("Accuracy")), c.status(_("{model} accuracy", model=name), was, score, css="score")
     )
 
 
@@ -104,12 +100,16 @@ def _remark(page: PredictorState, panel: Panel, x: Array, original: Array | None
     seen = panel.model.seen.get(page.digits)
     if page.input == "samples" and seen is not None and seen[page.chosen]:
         return _("It was trained on this sample")
-    if not page.closer and (units := panel.chosen.net.sizes[1]) > model_figures.MOST_SHOWN:
+    if (
+        not page.closer
+        and page.detailed(panel.side)
+        and (units := panel.chosen.net.sizes[1]) > model_figures.MOST_SHOWN
+    ):
         return _("{shown} of its {count} units are shown", shown=model_figures.MOST_SHOWN, count=units)
     return ""
 
 
-def _network(page: PredictorState, panel: Panel, forward: Forward, winner: int) -> Child:
+def _units(page: PredictorState, panel: Panel, forward: Forward, winner: int) -> Child:
     net, side = panel.whole.net, panel.side
     forward.a[1][0, [unit - 1 for unit in panel.off]] = 0
     given = votes(panel.altered.net, forward.a[0][0])
@@ -126,6 +126,6 @@ def _network(page: PredictorState, panel: Panel, forward: Forward, winner: int) 
     )
     bars = charts.signed_bars(given[unit - 1], (200, 76), _("What unit {unit} adds to each digit’s z", unit=unit))
     return [
-        model_figures.forward_pass(net, forward, given, winner, f"{side}_unit", unit, panel.off),
+        model_figures.hidden_units(net, forward.a[1][0], f"{side}_unit", unit, panel.off),
         box("detail", picture, facts, box("votes", span(_("adds to z"), css="muted small"), bars)),
     ]

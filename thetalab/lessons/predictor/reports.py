@@ -58,7 +58,7 @@ def reports(page: PredictorState) -> Child:
             c.card(
                 f"report-{SIDES[index]}",
                 title,
-                page.stats(model.accuracies(digits)),
+                c.row(c.note(_("Accuracy")), page.stats(model.accuracies(digits))),
                 both,
                 behind,
                 c.note(_(model.about, **model.places)),

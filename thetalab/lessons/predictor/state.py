@@ -87,6 +87,7 @@ class PredictorState(Drawing):
     right_unit = looking(fields.whole(0, 0, 10**4))
     left_off = fields.wholes((), 1, 10**4, range(201))
     right_off = fields.wholes((), 1, 10**4, range(201))
+    details = looking(fields.flag())  # The runner-up, the ten templates, and every hidden unit.
     frame = fields.flag(True)
     stages = looking(fields.flag())
     photo = fields.flag()  # The link was made with a picture, which it cannot carry.
@@ -166,6 +167,14 @@ class PredictorState(Drawing):
         self.set(side, text)
         self.set(f"{side}_off", "")
         self.set(f"{side}_unit", "0")
+
+    def detailed(self, side: str) -> bool:
+        return bool(self.details or getattr(self, f"{side}_unit") or getattr(self, f"{side}_off"))
+
+    @looking
+    def on_explain(self, text: str) -> None:
+        self.set("details", text)
+        self.left_unit = self.right_unit = 0
 
     def on_silence(self, side: str, unit: str, text: str) -> None:
         others = set(getattr(self, f"{side}_off")) - {int(unit)}

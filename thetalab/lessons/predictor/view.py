@@ -4,8 +4,6 @@ from functools import partial
 
 from markupsafe import Markup
 
-from nncore import Array
-from thetalab.data import scored
 from thetalab.data.scored import Model
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
@@ -14,11 +12,10 @@ from thetalab.lessons.predictor import closer, reports
 from thetalab.lessons.predictor.explanations import explanations
 from thetalab.lessons.predictor.inputs import Input
 from thetalab.lessons.predictor.mistakes import MISTAKES
-from thetalab.lessons.predictor.panel import doubt, panel_card
+from thetalab.lessons.predictor.panel import panel_card
 from thetalab.lessons.predictor.state import LABEL, SIDES, PredictorState
 from thetalab.locale import _, listed
-from thetalab.views.markup import Child, bold, box, span
-from thetalab.views.text import fixed
+from thetalab.views.markup import Child, bold, box, span, tag
 
 COURSE_WEIGHTS = "97.52%"  # What the exercise states for ex3weights.mat, which is not ours to ship.
 
@@ -45,7 +42,8 @@ class Predictor(PredictorState):
         )
         return [
             c.chips(_("Input"), "input", inputs, self.input, "presets"),
-            self.input == "samples" and stepping,
+            self.input == "samples" and [stepping, box("wide-only", self.disagreeing())],
+            not self.closer and box("wide-only", self.explaining()),
             self.menu(),
             c.button(
                 [c.icon("lens"), span(_("Look closer"))],
@@ -59,11 +57,27 @@ class Predictor(PredictorState):
             self.own_digits_badge(),
         ]
 
+    def disagreeing(self) -> Markup:
+        on = self.show == "disagree"
+        return c.button(
+            [tag("i"), _("They disagree")],
+            "filter:show",
+            "all" if on else "disagree",
+            css="switch",
+            role="switch",
+            aria_checked=on,
+        )
+
+    def explaining(self) -> Markup:
+        return c.switch(_("Details"), "explain", bool(self.details or self.left_unit or self.right_unit))
+
     def menu(self) -> Markup:
         exercise = not self.own and c.switch(_("As in the exercise"), "exercise", self.exercise)
         if self.input != "samples":
             framing = c.switch(_("Frame it as MNIST does"), "frame", self.frame)
-            return c.menu(_("Options"), framing, exercise, marked=self.exercise or not self.frame)
+            return c.menu(
+                _("Options"), box("phone", self.explaining()), framing, exercise, marked=self.exercise or not self.frame
+            )
         pools = {"held-out": _("Held out"), "all": _("All {count}", count=len(self.digits.y))}
         shows = {"all": _("Any"), "disagree": _("They disagree"), "wrong": _("Both wrong")}
         return c.menu(
@@ -73,8 +87,9 @@ class Predictor(PredictorState):
             and bool(self.digits.held_out.any())
             and c.chips(_("Samples"), "filter:pool", pools, self.pool),
             c.button(_("Random"), "random", key="r"),
+            box("phone", self.explaining()),
             exercise,
-            marked=self.exercise or self.show != "all" or self.pool == "all",
+            marked=self.exercise or self.show == "wrong" or self.pool == "all",
         )
 
     def hint_stays(self) -> bool:
@@ -135,7 +150,7 @@ class Predictor(PredictorState):
         panels = [panel_card(self, panel, source, label) for panel in self.sides]
         if self.closer == "meant" and x is not None and not self.covered(1):
             return [card, controls, panels, self.part("footnote", closer.neighbours(self, x))]
-        return [card, controls, panels, not self.closer and self.part("footnote", self.footnote(x))]
+        return [card, controls, panels, not self.closer and self.part("footnote", self.footnote())]
 
     def folds(self) -> dict[str, Fold]:
         return {
@@ -144,7 +159,7 @@ class Predictor(PredictorState):
             **explanations(),
         }
 
-    def footnote(self, x: Array | None) -> Markup:
+    def footnote(self) -> Markup:
         outputs = {panel.chosen.net.output for panel in self.sides}
         if outputs == {"sigmoid"}:
             words = _("Each score is a sigmoid of its own, a separate yes or no, so the ten need not sum to 1.")
@@ -153,20 +168,4 @@ class Predictor(PredictorState):
         line: Child = "wide" in (self.left, self.right) and c.note(
             _("The wide network also trained on distorted and generated digits.")
         )
-        if self.input != "samples" and x is not None and not self.covered(1):
-            forward = scored.shipped("wide").net.forward(x)
-            reading = {"digit": bold(int(forward.answer[0])), "score": fixed(forward.output.max())}
-            line = c.status(
-                _("Wide model"),
-                _(
-                    "The wide network, trained with distorted and generated digits too, reads {digit} ({score}, "
-                    "unsure)",
-                    **reading,
-                )
-                if doubt(forward.output[0])
-                else _(
-                    "The wide network, trained with distorted and generated digits too, reads {digit} ({score})",
-                    **reading,
-                ),
-            )
         return box("footnote muted small", c.note(words), line)

@@ -101,7 +101,7 @@ class NetworkSection(Section):
         return c.row(
             c.number_select(_("Hidden units"), "layer:0", (4, 9, 16, 25, 49, 100), first),
             c.select(_("Second layer"), "layer:1", seconds, second),
-            c.number_select("λ", "setup:network_lam", (0, 0.1, 0.3, 1, 3, 10, 30), page.network_lam),
+            c.number_select("λ", "setup:network_lam", (0, 0.1, 0.3, 1, 3, 10, 30), page.network_lam, _("Penalty")),
         )
 
     def stage(self) -> Child:
@@ -116,10 +116,10 @@ class NetworkSection(Section):
             charts.curves, along, {"cost": [step.cost for step in steps]}, label=_("Cost at each step"), now=self.step
         )
         return [
-            page.card("weights", c.aside(_("Hidden units"), size), sheet, tools=self.downloads(), save=False),
+            page.card("weights", c.aside(_("Hidden units"), size), sheet, more=self.downloads(), save=False),
             page.card(
                 "scores",
-                _("The run"),
+                _("Accuracy during the run"),
                 self.stats(now.accuracies),
                 charts.legend({group_name(group, page.digits): "" for group in series}),
                 bool(shown) and page.elastic("accuracy", (600, 170), accuracy),

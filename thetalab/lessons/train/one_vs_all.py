@@ -83,7 +83,14 @@ class OneVsAll(Section):
         settings = box(
             "settings",
             not page.spotlight.plain
-            and c.setting("λ", "exponent", round(self.exponent, 1), (NO_LAMBDA, 3, 0.1), significant(page.lam)),
+            and c.setting(
+                "λ",
+                "exponent",
+                round(self.exponent, 1),
+                (NO_LAMBDA, 3, 0.1),
+                significant(page.lam),
+                meaning=_("Penalty"),
+            ),
             c.setting(_("Training examples"), "size", place, (0, len(page.sizes), 1), f"{count:,}"),
         )
         body = [
@@ -92,7 +99,7 @@ class OneVsAll(Section):
             not page.spotlight.plain and c.status(_("Training"), self.state(), css="state"),
         ]
         return [
-            page.card("weights", _("Ten classifiers"), body, tools=self.downloads(), save=False),
+            page.card("weights", _("Ten classifiers"), body, more=self.downloads(), save=False),
             self.accuracy_card(),
         ]
 
