@@ -1,50 +1,77 @@
 """`check` tries a student's function against nncore. It runs their code, so it is for Python only: no page calls it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from nncore.checks import as_choice
-from thetalab.homework.exercises import EXERCISES
-from thetalab.homework.slips import recognise
-from thetalab.homework.trials import Trial
-from thetalab.homework.verdict import Verdict, evidence
+from thetalab.homework import helpers, language
+from thetalab.homework.evidence import evidence
+from thetalab.homework.exercises import EXERCISES, our_name
+from thetalab.homework.links import APP, link
+from thetalab.homework.search import Fault, search
+from thetalab.homework.signatures import roles_of
+from thetalab.homework.symptoms import stray_globals
+from thetalab.homework.trials import Run, Trial
+from thetalab.homework.verdict import Verdict
+from thetalab.locale import _, listed, speaking, translate
 
 
-def check(name: str, function: Callable[..., Any]) -> Verdict:
+def check(name: str, function: Callable[..., Any], *, lang: str | None = None, app: str = APP) -> Verdict:
     """Whether `function` is a right "sigmoid", "cost", "predict", …, and if not, on what input and why.
 
-    It is right if, in one of the usual styles, it gives nncore's answer on every case.
+    It is right if, in one of the usual styles, it gives nncore's answer on every case. `lang` is "en" or "zh", and by
+    default the computer's language. Links lead to the ThetaLab at the address `app`.
     """
-    exercise = EXERCISES[as_choice(name, EXERCISES, "name")]
-    if not callable(function):
-        raise TypeError(f"check needs the function itself, as in check({name!r}, {name}), without a call's brackets.")
-    cases, runs = exercise.cases(), list[list[Trial]]()
-    for style in exercise.styles:
-        if style.last_resort and not only_raises(runs[0]):
-            continue
-        runs.append([Trial(exercise, function, case, style) for case in cases])
-        if all(trial.passed for trial in runs[-1]):
-            return Verdict(True, f"✓ {name} is right on all {len(cases)} inputs.\n{style.note}".strip())
-    return diagnosis(name, runs)
+    ours = as_choice(our_name(str(name)) or name, EXERCISES, "name")
+    with speaking(language.chosen(lang)):
+        if not callable(function):
+            example = f"check({name!r}, {name})"
+            raise TypeError(_("check needs the function itself, without a call’s brackets: {example}", example=example))
+        helpers.remember(function, ours)
+        match search(EXERCISES[ours], function):
+            case Run() as run:
+                return praise(name, run)
+            case Fault() as fault:
+                if not (culprit := helpers.culprit(function)):
+                    return diagnosis(name, fault, app)
+                helper, its_fault = culprit
+                return blame(name, helper, diagnosis(helper, its_fault, app))
+        call = f"{name}({', '.join(EXERCISES[ours][0].forms[0])})"
+        headline = _("✗ {name} has other arguments than check expects.", name=name)
+        return Verdict(False, f"{headline}\n{_('Write it as {call}.', call=call)}")
 
 
-def only_raises(trials: list[Trial]) -> bool:
-    """Whether the function refuses the plain call, and not because of a known slip."""
-    return any(trial.error for trial in trials) and not recognise(trials)
+def praise(name: str, run: Run) -> Verdict:
+    """The tick, and under it what is unusual about the function, and a tip for each trap that it falls into."""
+    lines = [_("✓ {name} is right on all {n} inputs.", name=name, n=len(run.cases))]
+    documented = run.exercise.forms[0]
+    if (roles := roles_of(run.call)) != list(documented):
+        lines.append(_("It was called as {call}.", call=f"{name}({', '.join(roles)})"))
+    if run.own_lam is not None:
+        lines.append(_("It takes no λ, and is right for λ = {lam:g}.", lam=run.own_lam))
+    if run.style.ones and not run.exercise.styles[0].ones:
+        lines.append(_("It does not add the column of ones to X, so its caller must."))
+    if run.exercise.styles[0].ones and not run.style.ones and not run.takes("w"):
+        lines.append(_("It takes X without the column of ones."))
+    lines += map(translate, run.style.notes)
+    lines += [translate(trap.tip) for trap in run.exercise.traps if not Trial(run, trap.made_from(run.cases[0])).passed]
+    return Verdict(True, "\n".join(lines))
 
 
-def diagnosis(name: str, runs: list[list[Trial]]) -> Verdict:
-    """The fault in the style that the function was most likely written for: the one in which it gets furthest."""
-    runs = sorted(runs, key=progress, reverse=True)
-    for trials in runs:
-        if found := recognise(trials):
-            slip, trial = found
-            return Verdict(False, f"✗ {name}: {slip.name}.\n{slip.advice}", evidence(name, trial), slip.name)
-    trial = next(trial for trial in runs[0] if not trial.passed)
-    fault = "raises an error" if trial.error else "gives a wrong result"
-    return Verdict(False, f"✗ {name} {fault}.", evidence(name, trial))
+def diagnosis(name: str, fault: Fault, app: str) -> Verdict:
+    trial, slip = fault
+    shown = evidence(name, trial)
+    if slip is None and trial.error:
+        return Verdict(False, _("✗ {name} raises an error.", name=name), shown)
+    if slip is None:
+        return Verdict(False, _("✗ {name} gives a wrong result.", name=name), shown)
+    headline = _("✗ {name}: {slip}.", name=name, slip=translate(slip.name))
+    advice = _(slip.advice, part=trial.part, globals=listed(stray_globals(trial)))
+    page = (_("See it in ThetaLab:"), link(app, slip.page)) if slip.page else ()
+    return Verdict(False, f"{headline}\n{advice}", shown, slip.name, *page)
 
 
-def progress(trials: list[Trial]) -> tuple[int, int]:
-    """How many results are right, at least in their main part, and how many calls give a result at all."""
-    return sum(trial.part != trial.exercise.part for trial in trials), sum(not trial.error for trial in trials)
+def blame(name: str, helper: str, inner: Verdict) -> Verdict:
+    first = _("✗ {name} calls {helper}, which fails its own check. Fix that first.", name=name, helper=helper)
+    return replace(inner, summary=f"{first}\n{inner.summary}")

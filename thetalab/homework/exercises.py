@@ -1,134 +1,193 @@
-"""The functions that students write: how each is called, and what nncore says that it should give."""
+"""The functions that students write: their names, how each is called, and what nncore says that it should give."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 import nncore
-from nncore import Array
+from nncore.activations import sigmoid_slope
 from nncore.network import weighted_sum
-from thetalab.homework import cases
-from thetalab.homework.cases import Case
-
-type Arguments = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Style:
-    """One of the usual ways to pass the same numbers in and out."""
-
-    note: str = ""
-    labels: Callable[[Array, int], Array] = lambda y, K: y  # How classes from 0 to K − 1 are written.
-    order: Any = "C"  # How matrices are unrolled.
-    columns: tuple[str, ...] = ()  # The vectors that it wants as columns.
-    matrices: bool = False
-    last_resort: bool = False  # It would hide a slip of shapes, so it counts only if the plain call raises.
-
-    def unrolled(self, matrices: list[Array]) -> Array:
-        return np.concatenate([np.ravel(matrix, self.order) for matrix in matrices])
-
-    def shaped(self, name: str, value: Any) -> Any:
-        """An argument in this style, as a copy that the student's function is free to spoil."""
-        if not isinstance(value, np.ndarray):
-            return value
-        value = value[:, None] if name in self.columns and value.ndim == 1 else value
-        return np.atleast_2d(value).copy().view(np.matrix) if self.matrices else value.copy()
-
-    def written(self, part: str, value: Any, case: Case) -> Array:
-        """A part of the answer in this style."""
-        if part == "gradient":
-            return self.unrolled(value)
-        return self.labels(value, case.net.sizes[-1]) if part == "classes" else np.asarray(value)
-
-
-def both(first: list[Style], second: list[Style]) -> list[Style]:
-    """Every style of the first list with every style of the second. Each list begins with the plain one."""
-    plain = vars(Style())
-    changes = [{key: value for key, value in vars(style).items() if value != plain[key]} for style in second]
-    return [
-        replace(style, **change | {"note": f"{style.note} {change.get('note', '')}".strip()})
-        for change, style in product(changes, first)
-    ]
-
-
-PLAIN = Style()
-FROM_ONE = Style("It counts classes from 1.", lambda y, K: y + 1)
-TEN_IS_ZERO = Style("It counts classes from 1, and answers 0 for 10.", lambda y, K: (y + 1) % 10)
-ZERO_IS_LAST = Style("It reads the largest label as class 0.", lambda y, K: np.where(y == 0, K, y))
-ONE_HOT = Style("It needs y as one-hot rows.", nncore.one_hot)
-BY_COLUMNS = Style("It unrolls column by column.", order="F")
-SHAPES = [
+from thetalab.data.digits import CLASSES
+from thetalab.homework import cases, styles
+from thetalab.homework.cases import HIDDEN, Case, Sizes
+from thetalab.homework.roles import spelling
+from thetalab.homework.styles import (
+    ADDS_ONES,
+    FROM_ONE,
+    GIVEN_ONES,
+    ONE_HOT,
+    ORDERS,
     PLAIN,
-    Style("It needs y as a column, (m, 1): with y of shape (m,) it goes wrong.", columns=("y",)),
-    Style("It needs its vectors as columns.", columns=("y", "theta", "params"), last_resort=True),
-    Style("It needs its arguments as np.matrix.", columns=("y",), matrices=True, last_resort=True),
-]
+    SHAPES,
+    SIZES,
+    Style,
+    every,
+)
+from thetalab.locale import N_
 
 # The parts that an answer can have.
 RIGHT: dict[str, Callable[[Case], Any]] = {
     "g(z)": lambda c: nncore.sigmoid(c.X),
+    "g′(z)": lambda c: sigmoid_slope(nncore.sigmoid(c.X)),
     "scores": lambda c: nncore.softmax(c.X),
     "J": lambda c: nncore.cost(c.net, c.X, c.y, c.lam),
     "gradient": lambda c: nncore.gradient(c.net, c.X, c.y, c.lam),
-    "all_theta": lambda c: nncore.train_one_vs_all(c.X, c.y, c.lam).thetas[0],
+    "theta": lambda c: nncore.train_one_vs_all(c.X, c.y, c.lam).thetas[0][-c.net.sizes[-1] :],
     "classes": lambda c: c.net.predict(c.X),
     "a_out": lambda c: nncore.ACTIVATIONS[c.net.activation].g(weighted_sum(c.net.thetas[0], c.X[0])),
+    "h": lambda c: c.net.forward(c.X).output,
 }
+NEAR_MINIMUM = 0.03  # How far from the best weights an optimiser may stop.
 
 
-def neuron_arguments(c: Case, style: Style) -> Arguments:
-    return {"theta": c.net.thetas[0][0], "X": nncore.add_bias(c.X), "y": c.y, "lam": c.lam}
+class Trap(NamedTuple):
+    """An input that the course never asks about. A right function that goes wrong on it gets the tip."""
+
+    made_from: Callable[[Case], Case]
+    tip: str
 
 
-def one_vs_all_arguments(c: Case, style: Style) -> Arguments:
-    K = c.net.sizes[-1]
-    return {"X": c.X, "y": style.labels(c.y, K), "num_labels": K, "lam": c.lam}
-
-
-def network_arguments(c: Case, style: Style) -> Arguments:
-    n, hidden, K = c.net.sizes
-    sizes = {"inputs": n, "hidden": hidden, "num_labels": K}
-    return {"params": style.unrolled(c.net.thetas), **sizes, "X": c.X, "y": style.labels(c.y, K), "lam": c.lam}
-
-
-def dense_arguments(c: Case, style: Style) -> Arguments:
-    (theta,) = c.net.thetas
-    return {"a_in": c.X[0], "W": theta[:, 1:].T, "b": theta[:, 0], "g": nncore.ACTIVATIONS[c.net.activation].g}
+EXP_OVERFLOWS = Trap(
+    cases.far_out_both_ways,
+    N_("Tip: it goes wrong at z = ±1000, because e^z is too large for a computer once z > 709."),
+)
+SOFTMAX_OVERFLOWS = Trap(
+    cases.far_out,
+    N_("Tip: softmax goes wrong once a z is over 709, where e^z overflows. First subtract the largest z from each z."),
+)
+LOG_OF_ZERO = Trap(
+    cases.saturated,
+    N_("Tip: a computer rounds h to 1 once z > 37, and then log(1 − h) is log 0. Keep h away from 0 and 1."),
+)
+UINT8_WRAPS = Trap(
+    cases.as_uint8,
+    N_("Tip: loadmat gives y as uint8, in which −1 is 255, and then it goes wrong. First convert y to int."),
+)
 
 
 @dataclass(frozen=True)
 class Exercise:
     part: str  # What it must give. J may come with its gradient, and the gradient with J.
-    cases: Callable[[], list[Case]]
-    arguments: Callable[[Case, Style], Arguments]
+    cases: Callable[[Sizes], list[Case]]
+    forms: Sequence[Sequence[str]]  # The roles of its arguments. The first form is the documented one.
     styles: list[Style]
+    extras: Sequence[str] = ()  # Roles that it may ask for by name.
+    traps: Sequence[Trap] = ()
     tolerance: float = 1e-5
+    needs_penalty: bool = False  # Whether a function that takes no λ is unfinished.
 
 
-PREDICTING = both([PLAIN, FROM_ONE, TEN_IS_ZERO], [PLAIN, SHAPES[-1]])
+def forms(*calls: str) -> list[list[str]]:
+    """Each of these calls, and then each without its λ."""
+    whole = [call.split() for call in calls]
+    return whole + [[role for role in form if role != "lam"] for form in whole if "lam" in form]
+
+
+def sequential(depth: int) -> Exercise:
+    weights = " ".join(f"W{j} b{j}" for j in range(1, depth + 1))
+    kinds = every([PLAIN, styles.ROWS], styles.KINDS)
+    return Exercise("h", partial(cases.layer_after_layer, depth), forms(f"a_in {weights}"), kinds)
+
+
+COUNTS = ("m", "inputs", "num_labels")
+DESCENT = (*COUNTS, "start", "rate", "steps")
+PREDICTING = [PLAIN, styles.MATRICES]
+
+SIGMOID = Exercise("g(z)", cases.sigmoid, forms("z"), [PLAIN], traps=[EXP_OVERFLOWS])
+SOFTMAX = Exercise("scores", cases.softmax, forms("z"), [PLAIN, styles.ROWS], traps=[SOFTMAX_OVERFLOWS])
+COST = Exercise(
+    "J",
+    cases.one_neuron,
+    forms("theta X y lam", "X y w b lam"),
+    every(SIZES, SHAPES, GIVEN_ONES),
+    ("m", "inputs"),
+    [LOG_OF_ZERO, UINT8_WRAPS],
+)
+GRADIENT = replace(COST, part="gradient")
+LOGISTIC_REGRESSION = Exercise(
+    "theta",
+    partial(cases.training, (1, 1, 1)),
+    forms("X y lam"),
+    every(SIZES, SHAPES, GIVEN_ONES),
+    DESCENT,
+    tolerance=NEAR_MINIMUM,
+)
+ONE_VS_ALL = replace(
+    LOGISTIC_REGRESSION,
+    cases=partial(cases.training, (5, 6, CLASSES)),
+    forms=forms("X y num_labels lam", "X y lam"),
+    styles=every(
+        SIZES, [PLAIN, styles.Y_COLUMN, styles.MATRICES], ADDS_ONES, [PLAIN, FROM_ONE, styles.ZERO_IS_LAST, ONE_HOT]
+    ),
+)
+PREDICT_ONE_NEURON = Exercise(
+    "classes",
+    partial(cases.predictions, [(1,), (1,), (1,)]),
+    forms("theta X", "X w b"),
+    every(SIZES, [PLAIN, styles.COLUMNS, styles.ROWS, styles.MATRICES], GIVEN_ONES),
+    (*COUNTS, "y"),
+)
+PREDICT_ONE_VS_ALL = replace(
+    PREDICT_ONE_NEURON,
+    cases=partial(cases.predictions, [(5,), (6,), (CLASSES,)]),
+    forms=forms("all_theta X"),
+    styles=every(
+        SIZES, PREDICTING, ADDS_ONES, [PLAIN, FROM_ONE, styles.TEN_IS_ZERO, styles.ZERO_IS_LAST, styles.ZERO_IS_TEN]
+    ),
+)
+PREDICT = Exercise(
+    "classes",
+    partial(cases.predictions, [(5, 4), (6, 4), (HIDDEN, CLASSES)]),
+    forms("Theta1 Theta2 X", "params X"),
+    every(SIZES, PREDICTING, ADDS_ONES, [PLAIN, FROM_ONE, styles.TEN_IS_ZERO], ORDERS),
+    (*COUNTS, "hidden", "y"),
+)
+NETWORK_COST = Exercise(
+    "J",
+    cases.networks,
+    forms("params inputs hidden num_labels X y lam", "params X y lam", "Theta1 Theta2 X y lam"),
+    every(SIZES, SHAPES, ADDS_ONES, [PLAIN, FROM_ONE, ONE_HOT], ORDERS),
+    (*COUNTS, "hidden"),
+    COST.traps,
+)
+NETWORK_GRADIENT = replace(NETWORK_COST, part="gradient")
+DENSE = Exercise("a_out", cases.one_layer, forms("a_in W b g", "a_in W b"), [PLAIN, styles.ROWS])
+
+# One name can mean several functions. The function's own signature, or its results, choose between them.
 EXERCISES = {
-    "sigmoid": Exercise("g(z)", cases.sigmoid, lambda c, style: {"z": c.X}, [PLAIN]),
-    "softmax": Exercise("scores", cases.softmax, lambda c, style: {"z": c.X}, [PLAIN]),
-    "cost": Exercise("J", cases.one_neuron, neuron_arguments, SHAPES),
-    "gradient": Exercise("gradient", cases.one_neuron, neuron_arguments, SHAPES),
-    "one_vs_all": Exercise(
-        "all_theta", cases.one_vs_all, one_vs_all_arguments, both([PLAIN, FROM_ONE, ZERO_IS_LAST], SHAPES[:2]), 0.03
-    ),
-    "predict_one_vs_all": Exercise(
-        "classes", cases.predictions, lambda c, style: {"all_theta": c.net.thetas[0], "X": c.X}, PREDICTING
-    ),
-    "predict": Exercise(
-        "classes",
-        partial(cases.predictions, 3),
-        lambda c, style: {"Theta1": c.net.thetas[0], "Theta2": c.net.thetas[1], "X": c.X},
-        PREDICTING,
-    ),
-    "network_cost": Exercise(
-        "J", cases.networks, network_arguments, both(both([PLAIN, FROM_ONE, ONE_HOT], [PLAIN, BY_COLUMNS]), SHAPES)
-    ),
-    "dense": Exercise("a_out", cases.layers, dense_arguments, [PLAIN]),
+    "sigmoid": [SIGMOID],
+    "softmax": [SOFTMAX],
+    "cost": [COST],
+    "gradient": [GRADIENT],
+    "regularized_cost": [replace(exercise, needs_penalty=True) for exercise in (COST, NETWORK_COST)],
+    "regularized_gradient": [replace(exercise, needs_penalty=True) for exercise in (GRADIENT, NETWORK_GRADIENT)],
+    "logistic_regression": [LOGISTIC_REGRESSION],
+    "one_vs_all": [ONE_VS_ALL],
+    "predict_one_vs_all": [PREDICT_ONE_VS_ALL],
+    "predict": [PREDICT, PREDICT_ONE_NEURON, PREDICT_ONE_VS_ALL],
+    "sigmoid_gradient": [replace(SIGMOID, part="g′(z)")],
+    "network_cost": [NETWORK_COST],
+    "network_gradient": [NETWORK_GRADIENT],
+    "dense": [DENSE],
+    "sequential": [sequential(depth) for depth in (3, 2, 4)],
 }
+OTHER_NAMES = {
+    "cost": "costFunction compute_cost",
+    "gradient": "gradientFunction compute_gradient",
+    "regularized_cost": "regularised_cost lrCostFunction costFunctionReg costReg compute_cost_reg",
+    "regularized_gradient": "regularised_gradient lrGradient gradientFunctionReg gradientReg compute_gradient_reg",
+    "predict_one_vs_all": "predict_all",
+    "network_cost": "nnCostFunction nn_cost",
+    "network_gradient": "nn_gradient backprop backpropagation",
+    "dense": "dense_v",
+    "sequential": "sequential_v",
+}
+
+
+def our_name(name: str) -> str | None:
+    """The key in EXERCISES for a name from the course or the notes."""
+    for ours in EXERCISES:
+        if spelling(name) in map(spelling, [ours, *OTHER_NAMES.get(ours, "").split()]):
+            return ours
+    return None

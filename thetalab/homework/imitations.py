@@ -1,6 +1,7 @@
 """What a function with a known slip would give, worked out from nncore's right parts. `slips` names them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,8 @@ from scipy.optimize import minimize
 
 import nncore
 from nncore import Array, Network
-from nncore.learning import log_loss
+from nncore.learning import deltas, log_loss
+from nncore.network import weighted_sum
 from thetalab.data.digits import PIXELS, transposed
 from thetalab.homework.cases import Case
 from thetalab.homework.exercises import RIGHT
@@ -18,21 +20,27 @@ type Imitations = dict[str, Imitation]  # By the part of the answer.
 type Change = Callable[[Array], Array]
 
 
-def penalised(share: float = 1.0, first: int = 1, data: Callable[[Case], Case] = lambda c: c) -> Imitations:
-    """J and the gradient with `share` of the penalty, taken from column `first` on, and the loss of `data(case)`."""
+def targets(c: Case) -> Array:
+    return nncore.one_hot(c.y, c.net.sizes[-1])
+
+
+def penalised(
+    lam: Callable[[Case], float] = lambda c: c.lam, first: int = 1, data: Callable[[Case], Case] = lambda c: c
+) -> Imitations:
+    """J and the gradient with the penalty of `lam(case)`, from column `first` on, and the loss of `data(case)`."""
 
     def weights(c: Case) -> list[Array]:
         return [theta * (np.arange(theta.shape[1]) >= first) for theta in c.net.thetas]
 
     def cost(c: Case) -> float:
         squares = sum(np.square(theta).sum() for theta in weights(c))
-        return RIGHT["J"](data(c)._replace(lam=0)) + share * c.lam * squares / (2 * len(c.y))
+        return RIGHT["J"](replace(data(c), lam=0)) + lam(c) * squares / (2 * len(c.y))
 
     def gradient(c: Case) -> list[Array]:
-        slopes = RIGHT["gradient"](data(c)._replace(lam=0))
-        return [g + share * c.lam * theta / len(c.y) for g, theta in zip(slopes, weights(c), strict=True)]
+        slopes = RIGHT["gradient"](replace(data(c), lam=0))
+        return [g + lam(c) * theta / len(c.y) for g, theta in zip(slopes, weights(c), strict=True)]
 
-    return {"J": cost, "gradient": gradient, "all_theta": lambda c: minimum(c, cost, gradient)}
+    return {"J": cost, "gradient": gradient, "theta": lambda c: minimum(c, cost, gradient)}
 
 
 def minimum(c: Case, cost: Imitation, gradient: Imitation) -> Array:
@@ -40,7 +48,7 @@ def minimum(c: Case, cost: Imitation, gradient: Imitation) -> Array:
     shape = c.net.thetas[0].shape
 
     def at(flat: Array) -> tuple[float, Array]:
-        moved = c._replace(net=c.net.with_thetas([flat.reshape(shape)]))
+        moved = replace(c, net=c.net.with_thetas([flat.reshape(shape)]))
         return cost(moved), gradient(moved)[0].ravel()
 
     return minimize(at, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B").x.reshape(shape)
@@ -48,20 +56,49 @@ def minimum(c: Case, cost: Imitation, gradient: Imitation) -> Array:
 
 def as_if(changed: Callable[[Case], Case]) -> Imitations:
     """The results of the forward pass of `changed(case)`. The penalty is right."""
+
+    def answer(part: str) -> Imitation:
+        return lambda c: RIGHT[part](changed(c))
+
     costs = penalised(data=changed)
-    answers = {"classes": lambda c: RIGHT["classes"](changed(c)), "a_out": lambda c: RIGHT["a_out"](changed(c))}
-    return {"J": costs["J"], "gradient": costs["gradient"], **answers}
+    return {"J": costs["J"], "gradient": costs["gradient"], **{p: answer(p) for p in ("classes", "a_out", "h")}}
 
 
 def with_weights(change: Change, layers: slice = slice(None)) -> Imitations:
-    """As if the forward pass used `change(Θ)` in these layers."""
+    """The results if the forward pass used `change(Θ)` in these layers."""
 
     def changed(c: Case) -> Case:
         thetas = list(c.net.thetas)
         thetas[layers] = map(change, thetas[layers])
-        return c._replace(net=c.net.with_thetas(thetas))
+        return replace(c, net=c.net.with_thetas(thetas))
 
     return as_if(changed)
+
+
+def with_activation(name: str) -> Imitations:
+    return as_if(lambda c: replace(c, net=Network(c.net.thetas, name)))
+
+
+def with_sigmoid(g: Change) -> Imitations:
+    """The results if this g stood wherever the sigmoid should."""
+
+    def h(c: Case) -> Array:
+        a = c.X
+        for theta in c.net.thetas:
+            a = g(weighted_sum(theta, a))
+        return a
+
+    def gradient(c: Case) -> list[Array]:
+        *_, last = right = RIGHT["gradient"](c)
+        return [last + (h(c) - RIGHT["h"](c)).T @ nncore.add_bias(c.X) / len(c.X)] if len(right) == 1 else right
+
+    return {
+        "g(z)": lambda c: g(c.X),
+        "g′(z)": lambda c: g(c.X) * (1 - g(c.X)),
+        "gradient": gradient,
+        "classes": lambda c: h(c).argmax(axis=1) if c.net.sizes[-1] > 1 else h(c)[:, 0] >= 0.5,
+        "h": h,
+    }
 
 
 def without_bias(theta: Array) -> Array:
@@ -80,7 +117,7 @@ def with_loss(total: Callable[[Array, Array], float]) -> Imitations:
     """J where m times the mean loss is `total(z, Y)`, both (m, K). The penalty is right."""
 
     def cost(c: Case) -> float:
-        z, Y = c.net.forward(c.X).z[-1], nncore.one_hot(c.y, c.net.sizes[-1])
+        z, Y = c.net.forward(c.X).z[-1], targets(c)
         return RIGHT["J"](c) + (total(z, Y) - log_loss(z, Y).sum()) / len(Y)
 
     return {"J": cost}
@@ -91,20 +128,30 @@ def with_terms(yes: float, no: float) -> Imitations:
     return with_loss(lambda z, Y: (log_loss(z, Y) * np.where(Y, yes, no)).sum())
 
 
-def every_pair(z: Array, Y: Array) -> Array:
-    """The loss of each z against each y, (m, m), for the first output."""
-    return log_loss(z[:, 0], Y[:, :1])
+def every_pair(z: Array, Y: Array) -> float:
+    """The loss of each z against each y, summed, for the first output. It is linear in y, so no m×m array is needed."""
+    return len(Y) * log_loss(z[:, 0], Y[:, 0].mean()).sum()
 
 
-def summed(c: Case) -> list[Array]:
-    return [g * len(c.y) for g in RIGHT["gradient"](c)]
+def with_errors(factor: Callable[[Case], float]) -> Imitations:
+    """The gradient with every δ multiplied by `factor(case)`. The penalty is right."""
+
+    def gradient(c: Case) -> list[Array]:
+        pairs = zip(RIGHT["gradient"](c), RIGHT["gradient"](replace(c, lam=0)), strict=True)
+        return [whole + (factor(c) - 1) * of_loss for whole, of_loss in pairs]
+
+    return {"gradient": gradient}
 
 
-def without_slope(c: Case) -> list[Array]:
-    """The gradient if δ went back through the hidden layer as if it were linear."""
-    straight, Y = Network(c.net.thetas, "linear"), nncore.one_hot(c.y, c.net.sizes[-1])
-    return nncore.learning.backpropagate(straight, c.net.forward(c.X), Y, c.lam)
+def with_slope(slope: Change) -> Imitations:
+    """The gradient if δ went back through the hidden layer with `slope(a)` for g′(z)."""
 
+    def gradient(c: Case) -> list[Array]:
+        forward, (first, *rest) = c.net.forward(c.X), RIGHT["gradient"](c)
+        if not rest:
+            return [first]
+        hidden, last = deltas(c.net, forward, targets(c))
+        wrong = last @ c.net.thetas[1][:, 1:] * slope(forward.a[1])
+        return [first + (wrong - hidden).T @ nncore.add_bias(c.X) / len(c.X), *rest]
 
-def with_activation(name: str) -> Imitations:
-    return as_if(lambda c: c._replace(net=Network(c.net.thetas, name)))
+    return {"gradient": gradient}

@@ -1,189 +1,273 @@
-"""The slips that students make. One is recognised by a symptom of a call, or because every result is its imitation's.
+"""The slips that students make. One is recognised by a symptom of a trial, or because every result is its imitation's.
 
-The advice says what went wrong and where to look, and never gives the code.
+The advice says what went wrong and where to look, and never gives the code. The first slip that fits is the one named.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 import nncore
+from nncore.activations import sigmoid_slope
+from nncore.learning import log_loss
 from thetalab.homework import imitations as like
-from thetalab.homework.cases import LARGE_Z, UINT8
+from thetalab.homework import reading, symptoms
 from thetalab.homework.exercises import RIGHT
+from thetalab.homework.guard import TooSlow
 from thetalab.homework.imitations import Imitations
-from thetalab.homework.trials import Trial, numbers
+from thetalab.homework.trials import Run, Trial
+from thetalab.locale import N_
+
+MOST_CLASSES = 0.95  # A slip can make outputs tie, and then rounding picks the class.
 
 
 class Slip(NamedTuple):
     name: str
-    advice: str
+    advice: str  # It may have the places {part} and {globals}.
     imitations: Sequence[Imitations] = ()  # One for each form that the slip takes.
-    symptom: Callable[[Trial], bool] = lambda trial: False
+    symptom: Callable[[Trial], object] = lambda trial: False
+    page: str = ""  # Where the app shows it.
+    number: int | None = None  # It must be in the code, where another slip gives the same results.
 
 
-def not_finite(trial: Trial) -> bool:
-    got = numbers(trial.got.get(trial.part or ""))
-    overflowed = isinstance(trial.error, OverflowError) or "domain" in str(trial.error)
-    return trial.case.trap == LARGE_Z and (overflowed or (got is not None and not np.isfinite(got).all()))
+def predictor(mistake: str) -> str:
+    return f"/predictor?open=mistakes&mistakes={mistake}"
 
 
-def one_short(trial: Trial) -> bool:
-    """Whether numpy refused a product because one side has one column too few, or Θ comes back with one too few."""
-    if trial.part == "all_theta":
-        return getattr(numbers(trial.result), "shape", None) == trial.case.net.sizes[::-1]
-    sizes = re.search(r"size (\d+) is different from (\d+)|(\d+) \(dim \d\) != (\d+)", str(trial.error))
-    found = sorted(int(size) for size in sizes.groups() if size) if sizes else [0, 0]
-    return trial.exercise.part == "classes" and found[0] + 1 == found[1] and found[0] in trial.case.net.sizes[:-1]
-
-
-def spread_over_examples(trial: Trial) -> bool:
-    """Whether a result, or an array that numpy refused, has a column for each example."""
-    if trial.exercise.part not in ("J", "gradient"):
-        return False
-    m, got = len(trial.case.y), numbers(trial.got.get(trial.part or ""))
-    if trial.error:
-        return len(trial.case.net.thetas) == 1 and bool(re.search(rf"broadcast.*\(\d+, ?{m}\)", str(trial.error)))
-    return got is not None and got.shape in [(m, m), (trial.case.net.thetas[0].size, m)]
-
+NO_PENALTY = Slip(
+    N_("nothing is regularised"),
+    N_(
+        "{part} is right so far, but the penalty is still missing: λ has no effect. If you did write a penalty and θ "
+        "is an np.matrix with one row, theta[1:] is empty."
+    ),
+    [like.penalised(lambda c: 0)],
+)
+BROADCASTING = Slip(
+    N_("m×m broadcasting"),
+    N_("An array of shape (m, 1) meets one of shape (m,), so each h is paired with each y. Print their shapes."),
+    [like.with_loss(like.every_pair), like.with_loss(lambda z, Y: like.every_pair(z, Y) / len(Y))],
+    symptoms.spread_over_examples,
+)
 
 SLIPS = [
     Slip(
-        "a changed argument",
-        "It writes into an array that belongs to its caller, as setting θ₀ to 0 does. Work on a copy.",
-        symptom=lambda trial: bool(trial.changed),
+        N_("it does not finish"),
+        N_("One call took too long, and was stopped. Look for a loop whose condition never changes."),
+        symptom=lambda trial: isinstance(trial.error, TooSlow),
     ),
     Slip(
-        "nothing is returned",
-        "It gives None. Is a blank still empty, or the return missing?",
-        symptom=lambda trial: trial.error is None and (trial.result is None or trial.result is ...),
+        N_("it ends the program"),
+        N_("It calls exit. A function hands its result back with return."),
+        symptom=lambda trial: isinstance(trial.error, SystemExit),
     ),
     Slip(
-        "NaN at large z",
-        "It is right for moderate z. But h rounds to 1 once z > 37, so that log(1 − h) is log 0, and e^z overflows "
-        "from z = 710. Keep the arguments of log away from 0, and those of exp small.",
-        symptom=not_finite,
+        N_("a changed argument"),
+        N_("It writes into an array that belongs to its caller, as setting θ₀ to 0 does. Work on a copy."),
+        symptom=lambda trial: trial.changed,
     ),
     Slip(
-        "uint8 labels wrap around",
-        "It is right for other labels. But loadmat gives y as uint8, in which −1 is 255. Convert y first.",
-        symptom=lambda trial: trial.case.trap == UINT8,
+        N_("nothing is returned"),
+        N_("It gives no result. Is a blank still empty, or is the return missing?"),
+        symptom=symptoms.returns_nothing,
     ),
     Slip(
-        "the sigmoid's sign",
-        "Its sigmoid falls where it should rise, which turns AND into NAND. Look at the sign in the exponent.",
-        [{"g(z)": lambda c: nncore.sigmoid(-c.X), **like.with_weights(np.negative)}],
+        N_("an empty blank"),
+        N_("Three dots still stand where your code should be."),
+        symptom=lambda trial: symptoms.says(trial, "'ellipsis'|type ellipsis"),
     ),
     Slip(
-        "a forgotten bias unit",
-        "Every layer but the last has a unit a₀ = 1, and column 0 of Θ, or b, holds its weights.",
-        [like.with_weights(like.without_bias, layers) for layers in (slice(None), slice(1), slice(1, None))],
-        one_short,
+        N_("a name that NumPy has dropped"),
+        N_("Older notes use names that NumPy 2 does not have. For np.mat write np.asmatrix, and for np.int write int."),
+        symptom=lambda trial: symptoms.says(trial, symptoms.DROPPED),
     ),
     Slip(
-        "the bias unit comes last",
-        "The column of ones belongs in front of the other columns.",
-        [like.with_weights(lambda theta: np.roll(theta, 1, axis=1))],
+        N_("math on an array"),
+        N_("math.exp and math.log take one number. NumPy’s functions of the same names take a whole array."),
+        symptom=symptoms.gives_math_an_array,
     ),
     Slip(
-        "m×m broadcasting",
-        "An array of shape (m, 1) meets one of shape (m,), so each h is paired with each y. Print their shapes.",
+        N_("a column as the optimiser’s start"),
+        N_("minimize needs its first θ as a flat vector, of shape (n + 1,). Older versions of SciPy took a column."),
+        symptom=lambda trial: symptoms.says(trial, "'x0' must only have one dimension"),
+    ),
+    Slip(
+        N_("the sigmoid's sign"),
+        N_("Its sigmoid falls where it should rise, which turns AND into NAND. Look at the sign in the exponent."),
+        [like.with_weights(np.negative), like.with_sigmoid(lambda z: nncore.sigmoid(-z))],
+        page=predictor("sign"),
+    ),
+    Slip(
+        N_("the sigmoid's brackets"),
+        N_("Python divides before it adds, so it works out 1/1 first. The whole denominator needs brackets."),
+        [like.with_sigmoid(lambda z: 1 + np.exp(-z))],
+    ),
+    Slip(
+        N_("the bias unit comes last"),
+        N_("The column of ones belongs in front of the other columns."),
         [
-            like.with_loss(lambda z, Y: like.every_pair(z, Y).sum()),
-            like.with_loss(lambda z, Y: like.every_pair(z, Y).mean(axis=1).sum()),
+            like.with_weights(lambda theta: np.roll(theta, 1, axis=1), s)
+            for s in (slice(None), slice(1), slice(1, None))
         ],
-        spread_over_examples,
-    ),
-    Slip("the bias is regularised", "The penalty leaves out θ₀, and column 0 of each Θ.", [like.penalised(first=0)]),
-    Slip(
-        "nothing is regularised",
-        "λ has no effect. If θ is an np.matrix with one row, theta[1:] is empty: it drops the row, and not θ₀.",
-        [like.penalised(0)],
+        page="/forward?step=1",
     ),
     Slip(
-        "the penalty's factor",
-        "The penalty is twice or half what it should be. J has a 2 beside m, which its derivative cancels.",
-        [like.penalised(2), like.penalised(0.5)],
+        N_("the bias is regularised"),
+        N_("The penalty must leave out θ₀, and column 0 of each Θ."),
+        [like.penalised(first=0)],
+        page="/backward?view=check&bugs=bias",
     ),
     Slip(
-        "a wrong sign in the cost",
-        "Each of the cost's two terms must add to J, and the logarithm of a number below 1 is negative.",
+        N_("the penalty's factor"),
+        N_("The penalty has the wrong factor. It is λ/(2m) in J, and λ/m in the gradient. Look at the brackets too."),
+        [
+            like.penalised(lambda c: c.lam * 2),
+            like.penalised(lambda c: c.lam / 2),
+            like.penalised(lambda c: c.lam * len(c.y)),
+            like.penalised(lambda c: c.lam * len(c.y) ** 2),
+            like.penalised(lambda c: c.lam / len(c.y)),
+        ],
+    ),
+    Slip(
+        N_("a wrong sign in the cost"),
+        N_("Each of the cost’s two terms must add to J, and the logarithm of a number below 1 is negative."),
         [like.with_terms(1, -1), like.with_terms(-1, 1), like.with_terms(-1, -1)],
     ),
     Slip(
-        "the wrong logarithm",
-        "The lecture's log is the natural one.",
+        N_("the gradient's sign"),
+        N_("The gradient points the wrong way. The error is h − y, and not y − h."),
+        [like.with_errors(lambda c: -1)],
+        page="/backward",
+    ),
+    Slip(
+        N_("the wrong logarithm"),
+        N_("The lecture’s log is the natural one."),
         [like.with_terms(1 / np.log(base), 1 / np.log(base)) for base in (2, 10)],
     ),
     Slip(
-        "not divided by m",
-        "It adds up the examples where it should average them.",
+        N_("not divided by m"),
+        N_("It adds up the examples where it should average them."),
         [
-            {"J": lambda c: RIGHT["J"](c) * len(c.y), "gradient": like.summed},
-            like.with_loss(lambda z, Y: nncore.learning.log_loss(z, Y).sum() * len(Y)),
+            {
+                "J": lambda c: RIGHT["J"](c) * len(c.y),
+                "gradient": lambda c: [g * len(c.y) for g in RIGHT["gradient"](c)],
+            },
+            like.with_loss(lambda z, Y: log_loss(z, Y).sum() * len(Y)) | like.with_errors(lambda c: len(c.y)),
         ],
     ),
     Slip(
-        "averaged over the outputs",
-        "J averages over the examples, but adds up the K outputs.",
-        [like.with_loss(lambda z, Y: nncore.learning.log_loss(z, Y).mean(axis=1).sum())],
-    ),
-    Slip("a missing g′", "δ must pass back through the hidden units' g too.", [{"gradient": like.without_slope}]),
-    Slip(
-        "g is not applied",
-        "A layer passes on z itself, or uses another g than the one that it is given.",
-        [like.with_activation("linear"), like.with_activation("sigmoid")],
+        N_("averaged over the outputs"),
+        N_("J averages over the examples, but adds up the K outputs."),
+        [like.with_loss(lambda z, Y: log_loss(z, Y).mean(axis=1).sum())],
     ),
     Slip(
-        "the scores do not sum to 1",
-        "Each score is a share of the whole.",
+        N_("a missing g′"),
+        N_("δ must pass back through the hidden units’ g too."),
+        [like.with_slope(np.ones_like)],
+        page="/backward?view=check&bugs=slope",
+    ),
+    Slip(
+        N_("z and a are mixed up"),
+        N_("g′ takes the weighted sum z. It equals a (1 − a), where a = g(z)."),
+        [{"g′(z)": lambda c: sigmoid_slope(c.X)}, like.with_slope(lambda a: sigmoid_slope(nncore.sigmoid(a)))],
+        page="/backward?view=network",
+    ),
+    Slip(
+        N_("unrolled in two orders"),
+        N_("It reads the weights in one order, by rows or by columns, and writes their gradient in the other."),
+        [{"gradient": lambda c: [g.T for g in RIGHT["gradient"](c)]}],
+    ),
+    Slip(
+        N_("g is not applied"),
+        N_("A layer passes on z itself, or uses another g than the one that it is given."),
+        [like.with_activation("linear"), like.with_activation("sigmoid"), like.with_sigmoid(lambda z: z)],
+        page="/boundaries?data=xor&activation=linear",
+    ),
+    Slip(
+        N_("the scores do not sum to 1"),
+        N_("Each score is a share of the whole."),
         [{"scores": lambda c: np.exp(c.X)}, {"scores": lambda c: np.exp(c.X - c.X.max())}],
+        page="/forward?preset=vehicles&output=softmax",
     ),
     Slip(
-        "argmax along the wrong axis",
-        "It picks the best example for each class. It should pick the best class for each example.",
+        N_("argmax along the wrong axis"),
+        N_("It picks the best example for each class. It should pick the best class for each example."),
         [{"classes": lambda c: c.net.forward(c.X).z[-1].argmax(axis=0)}],
     ),
     Slip(
-        "a zero called 10",
-        "It counts classes from 0, but answers 10 for the first. In the course's files, 10 is the last class.",
+        N_("outputs in place of classes"),
+        N_("It gives the outputs h. It should give one class for each example."),
+        symptom=symptoms.gives_outputs,
+    ),
+    Slip(
+        N_("a zero called 10"),
+        N_("It counts classes from 0, but answers 10 for the first. In the course’s files, 10 is the last class."),
         [{"classes": lambda c: np.where(c.net.predict(c.X) == 0, 10, c.net.predict(c.X))}],
+        page=predictor("labels"),
     ),
     Slip(
-        "transposed images",
-        "It mirrors each image about its diagonal. X and Θ come with their pixels in the same order.",
+        N_("transposed images"),
+        N_("It mirrors each image about its diagonal. X and Θ come with their pixels in the same order."),
         [like.with_inputs(like.on_their_side)],
+        page=predictor("transposed"),
     ),
     Slip(
-        "pixels in 0–255",
-        "It multiplies or divides X by 255. X comes on the scale that the weights expect.",
+        N_("pixels in 0–255"),
+        N_("It multiplies or divides X by 255. X comes on the scale that the weights expect."),
         [
             like.with_inputs(lambda X: X / 255),
             like.with_inputs(lambda X: X * 255),
             {"classes": lambda c: c.net.forward(c.X * 255).output.argmax(axis=1)},  # Here many h round to 1.
         ],
+        page=predictor("scale"),
+        number=255,
+    ),
+    Slip(
+        N_("a global from the notebook"),
+        N_("It reads {globals} from outside itself, so other inputs go wrong. Use only its own arguments."),
+        symptom=symptoms.stray_globals,
+    ),
+    NO_PENALTY,
+    Slip(
+        N_("1 in place of λ"),
+        N_("The penalty is that of λ = 1, whatever λ is given. The letter l and the digit 1 look alike."),
+        [like.penalised(lambda c: 1)],
+    ),
+    Slip(
+        N_("a forgotten bias unit"),
+        N_("Every layer but the last has one unit a₀ = 1, and column 0 of Θ, or b, holds its weights."),
+        [like.with_weights(like.without_bias, layers) for layers in (slice(None), slice(1), slice(1, None))],
+        symptoms.one_short,
+        predictor("bias"),
+    ),
+    BROADCASTING,
+    Slip(
+        N_("a forgotten .T"),
+        N_(
+            "A matrix is the wrong way round: a .T is missing or extra, or two factors are swapped. X has a row for "
+            "each example, Θ has a row for each unit, and W has a column for each unit."
+        ),
+        symptom=symptoms.on_its_side,
+        page="/forward?batch=1",
+    ),
+    Slip(
+        N_("an array in place of one number"),
+        N_("An array stands where one number is needed. If it holds only one, .item() gives that number."),
+        symptom=lambda trial: symptoms.says(trial, symptoms.ONE_NUMBER),
     ),
 ]
 
 
-def imitated(slip: Slip, trials: list[Trial]) -> Trial | None:
-    """The smallest wrong result, if every ordinary result is the one that this slip gives."""
-    results = [trial for trial in trials if not trial.error and not trial.case.trap]
-    wrong = next((trial for trial in results if trial.part), None)
-    if wrong is None or (part := wrong.part) is None:
-        return None
-    forms = [form[part] for form in slip.imitations if part in form]
-    share = 0.95 if part == "classes" else 1.0  # A slip can make outputs tie, and then rounding picks the class.
-    matches = (all(trial.gave(part, form(trial.case), share) for trial in results) for form in forms)
-    return wrong if any(matches) else None
-
-
-def recognise(trials: list[Trial]) -> tuple[Slip, Trial] | None:
-    """The slip behind these trials, of which one or more failed, and the smallest that shows it."""
-    first = next(trial for trial in trials if not trial.passed)
-    for slip in SLIPS:
-        if shown := first if slip.symptom(first) else imitated(slip, trials):
-            return slip, shown
-    return None
+def imitated(slip: Slip, run: Run) -> bool:
+    """Whether every result of a failed run is the one that this slip gives."""
+    first = run.failure
+    if first is None or first.error or (part := first.part) is None:
+        return False
+    if slip.number and not reading.mentions(run.function, slip.number):
+        return False
+    share = MOST_CLASSES if part == "classes" else 1.0
+    forms = (form[part] for form in slip.imitations if part in form)
+    with np.errstate(all="ignore"):
+        return any(
+            first.gave(part, form, share) and all(trial.gave(part, form, share) for trial in run) for form in forms
+        )

@@ -1,66 +1,109 @@
-"""One call of a student's function, and how its result compares with the right one."""
+"""A trial is one call of a student's function. A run is its trials on every case, in one call and one style."""
 
-import warnings
-from collections.abc import Callable
-from contextlib import redirect_stdout
-from io import StringIO
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from nncore import Array
+from nncore import Array, Network
 from thetalab.homework.cases import Case
-from thetalab.homework.exercises import RIGHT, Exercise, Style
+from thetalab.homework.exercises import RIGHT, Exercise
+from thetalab.homework.guard import attempt
+from thetalab.homework.results import numbers, parts_of
+from thetalab.homework.roles import ROLES
+from thetalab.homework.signatures import Call, roles_of
+from thetalab.homework.styles import Style
 
-
-def numbers(value: Any) -> Array | None:
-    """Anything that holds real numbers, as an array. Otherwise None."""
-    try:
-        array = np.asarray(value)
-    except TypeError, ValueError, RuntimeError:
-        return None
-    return array.astype(float) if array.dtype.kind in "biuf" else None
-
-
-def parts_of(result: Any, part: str, style: Style) -> dict[str, Any]:
-    """The result by part. Where J and the gradient come together, the gradient may be one matrix for each Θ."""
-    if part in ("J", "gradient") and isinstance(result, tuple | list) and len(result) > 1:
-        J, *rest = result
-        pieces = [numbers(piece) for piece in (rest[0] if isinstance(rest[0], tuple | list) else rest)]
-        arrays = [piece for piece in pieces if piece is not None]
-        if len(arrays) == len(pieces) and sum(array.size for array in arrays) >= len(result):
-            return {"J": J, "gradient": style.unrolled(arrays)}
-    return {part: result}
+RELATIVE = 2e-4  # It leaves room for float32, and for the ε that students add inside a logarithm.
+USUAL_LAMS = (0.0, 0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0)
 
 
 class Trial:
     """`part` is the first part of the result that is wrong, if any is."""
 
-    def __init__(self, exercise: Exercise, function: Callable[..., Any], case: Case, style: Style) -> None:
-        self.exercise, self.case, self.style = exercise, case, style
-        self.arguments = {name: style.shaped(name, value) for name, value in exercise.arguments(case, style).items()}
-        passed = {name: style.shaped(name, value) for name, value in self.arguments.items()}
-        self.error: Exception | None = None
-        self.result = None
-        try:
-            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), redirect_stdout(StringIO()):
-                self.result = function(*passed.values())
-        except Exception as error:
-            self.error = error
-        self.got = parts_of(self.result, exercise.part, style)
-        self.changed = {name: now for name, now in passed.items() if not np.array_equal(now, self.arguments[name])}
-        self.part = next((part for part in self.got if not self.gave(part, RIGHT[part](case))), None)
+    def __init__(self, run: Run, case: Case) -> None:
+        self.run, self.case, style = run, case, run.style
+        self.arguments = {slot: style.shaped(slot.role, ROLES[slot.role].value(case, style)) for slot in run.call}
+        passed = {slot: style.shaped(slot.role, value) for slot, value in self.arguments.items()}
+        in_order = [value for slot, value in passed.items() if not slot.by_keyword]
+        by_keyword = {slot.name: value for slot, value in passed.items() if slot.by_keyword}
+        self.result, self.error = attempt(partial(run.function, *in_order, **by_keyword))
+        self.changed = {
+            slot: now
+            for slot, now in passed.items()
+            if slot.role != "start" and not np.array_equal(np.ravel(now), np.ravel(self.arguments[slot]))
+        }
+        self.got = parts_of(self.result, run.exercise.part, case, style, run.takes("w"))
+        self.part = next((part for part in self.got if not self.gave(part, RIGHT[part])), None)
 
     @property
     def passed(self) -> bool:
         return self.part is None and not self.changed
 
-    def expected(self, part: str) -> Array:
-        return self.style.written(part, RIGHT[part](self.case), self.case)
+    @property
+    def has_right_shape(self) -> bool:
+        return self.part is None or self.alike(self.part, RIGHT[self.part]) is not None
 
-    def gave(self, part: str, value: Any, share: float = 1.0) -> bool:
-        """Whether that part of the result is this value, in this share of its entries. Rows and columns are alike."""
-        got, wanted = numbers(self.got.get(part)), self.style.written(part, value, self.case).squeeze()
-        if got is None or got.squeeze().shape != wanted.shape:
-            return False
-        return np.isclose(got.squeeze(), wanted, rtol=1e-4, atol=self.exercise.tolerance).mean() >= share
+    def written(self, part: str, rule: Callable[[Case], Any]) -> Array:
+        """What the rule gives for that part of the answer, in the run's style."""
+        value, style = self.case.answer(rule), self.run.style
+        if part == "gradient":
+            return style.unrolled(value)
+        return style.labels(value, self.case.net.sizes[-1]) if part == "classes" else np.asarray(value)
+
+    def alike(self, part: str, rule: Callable[[Case], Any]) -> tuple[Array, Array] | None:
+        """That part of the result and the rule's value, if they have the same shape. Rows and columns are alike."""
+        got = numbers(self.got.get(part))
+        if got is None or got.squeeze().shape != (wanted := self.written(part, rule).squeeze()).shape:
+            return None
+        return got.squeeze(), wanted
+
+    def gave(self, part: str, rule: Callable[[Case], Any], share: float = 1.0) -> bool:
+        """Whether that part of the result is the rule's value, in this share of its entries."""
+        pair = self.alike(part, rule)
+        return pair is not None and np.isclose(*pair, RELATIVE, self.run.exercise.tolerance).mean() >= share
+
+
+@dataclass(eq=False)
+class Run:
+    """Its trials are made only when they are asked for, since most runs are ruled out by their first."""
+
+    exercise: Exercise
+    function: Callable[..., Any]
+    call: Call
+    style: Style
+    given: list[Case]
+    made: list[Trial] = field(default_factory=list)
+
+    def takes(self, role: str) -> bool:
+        return role in roles_of(self.call)
+
+    @cached_property
+    def own_lam(self) -> float | None:
+        """The λ of a function that takes none. It is 0, unless the function trains: then it has chosen its own."""
+        if self.takes("lam") or self.exercise.needs_penalty or "lam" not in self.exercise.forms[0]:
+            return None
+        if self.exercise.part != "theta" or (pair := Trial(self, self.given[0]).alike("theta", RIGHT["theta"])) is None:
+            return 0.0
+        return min(USUAL_LAMS, key=lambda lam: abs(pair[0] - RIGHT["theta"](replace(self.given[0], lam=lam))).max())
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """The given cases, with whatever the function has fixed inside it."""
+        cases = self.given if self.own_lam is None else [replace(case, lam=self.own_lam) for case in self.given]
+        takes_no_g = "g" in self.exercise.forms[0] and not self.takes("g")
+        if self.style.kind or takes_no_g:
+            return [replace(case, net=Network(case.net.thetas, *self.style.kind)) for case in cases]
+        return cases
+
+    def __iter__(self) -> Iterator[Trial]:
+        for i, case in enumerate(self.cases):
+            if i == len(self.made):
+                self.made.append(Trial(self, case))
+            yield self.made[i]
+
+    @cached_property
+    def failure(self) -> Trial | None:
+        return next((trial for trial in self if not trial.passed), None)

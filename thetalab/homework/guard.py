@@ -1,0 +1,63 @@
+"""A student's function is called quietly, and stopped if it does not finish. Whatever it does, `check` goes on."""
+
+import os
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from thetalab.homework.reading import is_theirs
+
+SECONDS = 10.0  # For one call.
+TOOL = 4  # Our number in sys.monitoring. Debuggers, coverage and profilers have others.
+
+
+class TooSlow(BaseException):
+    """It is no `Exception`, so that a student's `except Exception` lets it pass."""
+
+
+@contextmanager
+def time_limit() -> Iterator[None]:
+    """Once the time is up, every line of the student's raises TooSlow, so that even a bare `except` cannot go on."""
+    thread, monitoring = threading.get_ident(), sys.monitoring
+
+    def stop(code: CodeType, *place: int) -> None:
+        if threading.get_ident() == thread and is_theirs(code):
+            raise TooSlow
+
+    def watch() -> None:
+        monitoring.use_tool_id(TOOL, "thetalab")
+        monitoring.register_callback(TOOL, monitoring.events.LINE, stop)
+        monitoring.register_callback(TOOL, monitoring.events.JUMP, stop)
+        monitoring.set_events(TOOL, monitoring.events.LINE | monitoring.events.JUMP)
+
+    timer = threading.Timer(SECONDS, watch)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+        if monitoring.get_tool(TOOL) == "thetalab":
+            monitoring.free_tool_id(TOOL)
+
+
+def attempt(call: Callable[[], Any]) -> tuple[Any, BaseException | None]:
+    """The call's result, or else what it raised. Only the user's own interrupt gets through."""
+    with (
+        open(os.devnull, "w", encoding="utf-8") as nowhere,
+        redirect_stdout(nowhere),
+        redirect_stderr(nowhere),
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+    ):
+        try:
+            with time_limit():
+                return call(), None
+        except (Exception, SystemExit, TooSlow) as error:
+            return None, error

@@ -1,0 +1,89 @@
+"""What a student's function gave, read as numbers and taken apart into the parts of an answer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.optimize import OptimizeResult
+
+from nncore import Array
+from thetalab.homework.cases import Case
+from thetalab.homework.exercises import RIGHT
+from thetalab.homework.styles import Style
+
+MOST_NUMBERS = 1_000_000  # No answer is nearly so large, and a larger result is never copied.
+MOST_AXES = 4
+
+
+def count(value: Any, axes: int = MOST_AXES) -> int:
+    """About how many entries it has, from its first entry along each axis."""
+    if isinstance(value, np.ndarray):
+        return value.size
+    if isinstance(value, list | tuple | range) and value and axes:
+        return len(value[: MOST_NUMBERS + 1]) * count(value[0], axes - 1)
+    return 1
+
+
+def numbers(value: Any) -> Array | None:
+    """Anything that holds real numbers, as an array. Otherwise None."""
+    if count(value) > MOST_NUMBERS:
+        return None
+    try:
+        array = np.asarray(value)
+    except TypeError, ValueError, RuntimeError:
+        return None
+    return array.astype(float) if array.dtype.kind in "biuf" else None
+
+
+def is_number(value: Any) -> bool:
+    return count(value) == 1 and numbers(value) is not None
+
+
+def parts_of(result: Any, part: str, case: Case, style: Style, bias_apart: bool) -> dict[str, Any]:
+    """The result by part. More results may follow the first, but a gradient that comes with J must be right too."""
+    if isinstance(result, OptimizeResult):
+        return {part: result.x}
+    if not isinstance(result, tuple | list) or not result or is_one_array(result, part, case):
+        return {part: result}
+    if part not in ("J", "gradient"):
+        return {part: result[0]}
+    if part == "gradient" and bias_apart and len(result) == 2:
+        return {part: gradient_in(result, case, style, bias_apart)}
+    first, *rest = result
+    if not is_number(first):
+        J = {"J": next(filter(is_number, rest), first)} if part == "J" else {}
+        return {**J, "gradient": gradient_in(result, case, style, bias_apart)}
+    if part == "J" and (not rest or is_by_product(rest[0], case)):
+        return {"J": first}
+    return {part: None, "J": first, "gradient": gradient_in(rest or result, case, style, bias_apart)}
+
+
+def is_one_array(result: Sequence[Any], part: str, case: Case) -> bool:
+    """Whether a list or tuple is the answer itself, entry by entry or row by row, and not several results."""
+    if part == "J" or (whole := numbers(result)) is None:
+        return False
+    if part == "gradient":
+        return whole.size == len(result)
+    return whole.size <= np.size(case.answer(RIGHT[part])) or isinstance(result, list)
+
+
+def is_by_product(value: Any, case: Case) -> bool:
+    """Whether what follows J is plainly not meant as its gradient: it is h, or one of J's two terms, or a record."""
+    if isinstance(value, dict | str):
+        return True
+    got, loss = numbers(value), RIGHT["J"](replace(case, lam=0.0))
+    others = [np.ravel(other) for other in (case.answer(RIGHT["h"]), loss, case.answer(RIGHT["J"]) - loss)]
+    return got is not None and any(got.size == other.size and np.allclose(got.ravel(), other) for other in others)
+
+
+def gradient_in(results: Sequence[Any], case: Case, style: Style, bias_apart: bool) -> Any:
+    """The gradient with which these results begin. It may be one matrix for each Θ, or b's and w's in either order."""
+    first, thetas = results[0], case.net.thetas
+    if count(first) == sum(theta.size for theta in thetas) and numbers(first) is not None:
+        return first
+    given = first if isinstance(first, tuple | list) and not bias_apart else results
+    pieces = [piece for piece in map(numbers, given[: len(thetas) + bias_apart]) if piece is not None]
+    if len(pieces) < 2:
+        return first
+    return style.unrolled(sorted(pieces, key=np.size) if bias_apart else pieces)
