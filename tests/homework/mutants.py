@@ -38,7 +38,8 @@ def changes(node, variables):
         case ast.Name(name, ast.Load()) if name in variables:
             yield ast.Name(variables[variables.index(name) - 1])
         case ast.Call(args=[only]) | ast.Subscript(only, ctx=ast.Load()):
-            yield only
+            if not ast.unparse(only).endswith(("r_", "c_")):  # numpy would read a bare np.r_ as an endless list.
+                yield only
         case ast.AugAssign(target, value=value):
             yield from (ast.Assign([target], value, lineno=0), ast.Pass())
 

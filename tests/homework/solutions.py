@@ -1,4 +1,4 @@
-"""The notebooks in students/, each in one student's manner. Their functions are right, and marked with what they are."""
+"""The notebooks in students/, each in one student's manner. Their functions are right, and marked by kind."""
 
 import re
 from pathlib import Path

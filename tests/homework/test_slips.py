@@ -12,6 +12,7 @@ DATA = "X_train, y_train, m, lambda_global = np.ones((5000, 401)), np.ones(5000)
 MADE = {
     "it does not finish": [
         ("lecture.sigmoid", "    return", "    while True:\n        pass\n    return"),
+        ("octave.sigmoid", "exp(-z)", "__import__('random').choices(z, k=10**12)"),
         ("careful.descend", "for step in range(num_iters):", "while num_iters > 0:"),
         ("notes.cost", "    p =", "    while 1:\n        try: print(sigmoid(X))\n        except: pass\n    p ="),
     ],
@@ -45,7 +46,7 @@ MADE = {
         ("lecture.cost", "np.log(h)", "math.log(h)"),
         ("octave.sigmoid", "def sigmoid", "from math import exp\ndef sigmoid"),
     ],
-    "a column as the optimiser’s start": [
+    "a column as the optimiser's start": [
         ("lecture.one_vs_all", "np.zeros(X.shape[1])", "np.zeros((X.shape[1], 1))"),
         ("octave.oneVsAll", "zeros(n + 1)", "zeros((n + 1, 1))"),
         ("notes.logistic_regression", "np.zeros(X.shape[1])", "np.zeros((X.shape[1], 1))"),
@@ -193,6 +194,11 @@ MADE = {
         ("lecture.gradient", "- y)", "- y.reshape(-1, 1))"),
         ("notes.cost", "    p =", "    y = y.reshape(-1, 1)\n    p ="),
         ("octave.lrCostFunction", "m = y.size", "m, y = y.size, y.ravel()"),
+    ],
+    "* in place of @": [
+        ("lecture.predict_one_vs_all", "@", "*"),
+        ("fixed.predict", "a] @", "a] *"),
+        ("careful.descend", "X @ thetas", "X * thetas"),
     ],
     "a forgotten .T": [
         ("lecture.gradient", "X.T", "X"),

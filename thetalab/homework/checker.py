@@ -60,8 +60,8 @@ def praise(name: str, run: Run) -> Verdict:
 
 
 def diagnosis(name: str, fault: Fault, app: str) -> Verdict:
-    trial, slip = fault
-    shown = evidence(name, trial)
+    trial, slip, refusal = fault
+    shown = evidence(name, trial, refusal)
     if slip is None and trial.error:
         return Verdict(False, _("✗ {name} raises an error.", name=name), shown)
     if slip is None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from thetalab.homework.exercises import RIGHT
 from thetalab.homework.guard import TooSlow
-from thetalab.homework.reading import their_frames
+from thetalab.homework.reading import Place
 from thetalab.homework.results import numbers
 from thetalab.homework.trials import Trial
 from thetalab.locale import _
@@ -29,24 +29,32 @@ def line(name: str, value: Any) -> str:
     return f"{start}{text}  {shape}".rstrip()
 
 
-def raised(error: BaseException) -> list[str]:
+def raised(error: BaseException, places: list[Place]) -> list[str]:
     """The error, and the last line of the student's own that led to it."""
     what = f"{type(error).__name__}: {str(error)[:LONGEST_ERROR]}".rstrip(": ")
     lines = [_("It was stopped.") if isinstance(error, TooSlow) else _("It raised {error}", error=what)]
-    for frame, number in their_frames(error)[-1:]:
-        code = linecache.getline(frame.f_code.co_filename, number).strip()
-        place = _("in {function}, line {number}", function=frame.f_code.co_name, number=number)
-        lines.append(f"  {place}: {code}" if code else f"  {place}")
+    for place in places[-1:]:
+        source = linecache.getline(place.code.co_filename, place.line).strip()
+        where = _("in {function}, line {number}", function=place.code.co_name, number=place.line)
+        lines.append(f"  {where}: {source}" if source else f"  {where}")
     return lines
 
 
-def evidence(name: str, trial: Trial) -> str:
-    call = f"{name}({', '.join(slot.name for slot in trial.arguments)})"
+def evidence(name: str, trial: Trial, refusal: Trial | None) -> str:
+    call = f"{name}({', '.join(slot.name for slot in trial.run.call)})"
     lines = [_("The smallest input that shows it, for {call}:", call=call)]
-    lines += [line(slot.name, value) for slot, value in trial.arguments.items()]
+    lines += [line(slot.name, value) for slot, value in trial.arguments().items()]
     if trial.part:
         lines += [_("Expected:"), line(trial.part, trial.written(trial.part, RIGHT[trial.part]))]
-        lines += raised(trial.error) if trial.error else [_("Got:"), line(trial.part, trial.got[trial.part])]
+        lines += (
+            raised(trial.error, trial.places) if trial.error else [_("Got:"), line(trial.part, trial.got[trial.part])]
+        )
     if trial.changed:
         lines += [_("After the call:"), *(line(slot.name, value) for slot, value in trial.changed.items())]
+    if refusal and refusal.error:
+        lines += [
+            "",
+            _("With flat vectors, such as y of shape (m,), it gave no result."),
+            *raised(refusal.error, refusal.places),
+        ]
     return "\n".join(lines)

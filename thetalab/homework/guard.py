@@ -6,12 +6,13 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from types import CodeType
+from itertools import takewhile
+from traceback import walk_stack
 from typing import Any
 
 import numpy as np
 
-from thetalab.homework.reading import is_theirs
+from thetalab.homework.reading import Place, is_theirs, their_places
 
 SECONDS = 10.0  # For one call.
 TOOL = 4  # Our number in sys.monitoring. Debuggers, coverage and profilers have others.
@@ -23,11 +24,13 @@ class TooSlow(BaseException):
 
 @contextmanager
 def time_limit() -> Iterator[None]:
-    """Once the time is up, every line of the student's raises TooSlow, so that even a bare `except` cannot go on."""
+    """Once the time is up, every line under the student's raises TooSlow, so that even a bare `except` cannot go on."""
     thread, monitoring = threading.get_ident(), sys.monitoring
 
-    def stop(code: CodeType, *place: int) -> None:
-        if threading.get_ident() == thread and is_theirs(code):
+    def stop(*event: object) -> None:
+        codes = (frame.f_code for frame, line in walk_stack(sys._getframe()))
+        inside = takewhile(lambda code: code is not attempt.__code__, codes)
+        if threading.get_ident() == thread and any(map(is_theirs, inside)):
             raise TooSlow
 
     def watch() -> None:
@@ -47,8 +50,8 @@ def time_limit() -> Iterator[None]:
             monitoring.free_tool_id(TOOL)
 
 
-def attempt(call: Callable[[], Any]) -> tuple[Any, BaseException | None]:
-    """The call's result, or else what it raised. Only the user's own interrupt gets through."""
+def attempt(call: Callable[[], Any]) -> tuple[Any, BaseException | None, list[Place]]:
+    """The call's result, or else what it raised and where. Only the user's own interrupt gets through."""
     with (
         open(os.devnull, "w", encoding="utf-8") as nowhere,
         redirect_stdout(nowhere),
@@ -58,6 +61,7 @@ def attempt(call: Callable[[], Any]) -> tuple[Any, BaseException | None]:
     ):
         try:
             with time_limit():
-                return call(), None
+                return call(), None, []
         except (Exception, SystemExit, TooSlow) as error:
-            return None, error
+            places = their_places(error)
+            return None, error.with_traceback(None), places

@@ -8,12 +8,23 @@ from functools import partial
 from numbers import Integral
 from pathlib import Path
 from traceback import walk_tb
-from types import CodeType, FrameType, FunctionType
-from typing import Any
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple
+
+import numpy as np
 
 import nncore
 
 NOT_THEIRS = [Path(sysconfig.get_path("stdlib")), Path(nncore.__file__).parent, Path(__file__).parent]
+
+
+class Place(NamedTuple):
+    """What is worth keeping of a frame. The frame itself would keep every array of the call alive."""
+
+    code: CodeType
+    line: int
+    offset: int  # How far it had come in its code.
+    variables: dict[str, Any]
 
 
 def is_theirs(code: CodeType) -> bool:
@@ -71,21 +82,34 @@ def reads(function: Callable[..., Any], *wanted: int) -> bool:
     return any(isinstance(value, Integral) and value in wanted for value in values)
 
 
-def their_frames(error: BaseException) -> list[tuple[FrameType, int]]:
-    """The student's frames on the way to the error, each with its line, from the outermost inwards."""
-    return [(frame, line) for frame, line in walk_tb(error.__traceback__) if is_theirs(frame.f_code)]
+def writes_at(function: FunctionType) -> bool:
+    return any(step.argrepr in ("@", "@=") for step in instructions(function.__code__))
 
 
-def progress(error: BaseException) -> list[int]:
-    """How far each of the student's frames had come in its code when the error was raised."""
-    return [frame.f_lasti for frame, line in their_frames(error)]
+def prefers_plain_arrays(function: Callable[..., Any]) -> bool:
+    """Whether the student multiplies matrices with @: in this function, or in a notebook that has no np.matrix."""
+    family = with_helpers(function)
+    variables = [value for own in family[:1] for value in own.__globals__.values()]
+    others = [value for value in variables if isinstance(value, FunctionType) and is_theirs(value.__code__)]
+    names = {step.argval for other in others for step in instructions(other.__code__) if step.opcode in dis.hasname}
+    has_matrices = bool(names & {"matrix", "asmatrix", "mat"}) or np.matrix in map(type, variables)
+    return any(map(writes_at, family if has_matrices else family + others))
 
 
-def used_on_last_line(error: BaseException) -> list[Any]:
-    """The values of the globals that the student's failing line names."""
+def their_places(error: BaseException) -> list[Place]:
+    """The student's places on the way to the error, from the outermost inwards."""
     return [
-        frame.f_globals.get(step.argval)
-        for frame, line in their_frames(error)[-1:]
-        for step in dis.get_instructions(frame.f_code)
-        if step.opname == "LOAD_GLOBAL" and step.line_number == line
+        Place(frame.f_code, line, frame.f_lasti, frame.f_globals)
+        for frame, line in walk_tb(error.__traceback__)
+        if is_theirs(frame.f_code)
     ]
+
+
+def operator_at(place: Place) -> str:
+    return next((step.argrepr for step in dis.get_instructions(place.code) if step.offset == place.offset), "")
+
+
+def named_at(place: Place) -> list[Any]:
+    """The values of the globals that this line names."""
+    steps = (step for step in dis.get_instructions(place.code) if step.line_number == place.line)
+    return [place.variables.get(step.argval) for step in steps if step.opname == "LOAD_GLOBAL"]

@@ -14,14 +14,18 @@ from thetalab.homework.styles import Style
 
 MOST_NUMBERS = 1_000_000  # No answer is nearly so large, and a larger result is never copied.
 MOST_AXES = 4
+MOST_RESULTS = 8
 
 
 def count(value: Any, axes: int = MOST_AXES) -> int:
-    """About how many entries it has, from its first entry along each axis."""
-    if isinstance(value, np.ndarray):
-        return value.size
-    if isinstance(value, list | tuple | range) and value and axes:
-        return len(value[: MOST_NUMBERS + 1]) * count(value[0], axes - 1)
+    """About how many entries it has, from its first few along each axis."""
+    match value:
+        case np.ndarray():
+            return value.size
+        case range() | str():
+            return len(value[: MOST_NUMBERS + 1])  # A longer range may be too long for `len`.
+        case list() | tuple() if value and axes:
+            return len(value) * max(count(entry, axes - 1) for entry in value[:MOST_RESULTS])
     return 1
 
 
@@ -50,7 +54,7 @@ def parts_of(result: Any, part: str, case: Case, style: Style, bias_apart: bool)
         return {part: result[0]}
     if part == "gradient" and bias_apart and len(result) == 2:
         return {part: gradient_in(result, case, style, bias_apart)}
-    first, *rest = result
+    first, *rest = result[:MOST_RESULTS]
     if not is_number(first):
         J = {"J": next(filter(is_number, rest), first)} if part == "J" else {}
         return {**J, "gradient": gradient_in(result, case, style, bias_apart)}

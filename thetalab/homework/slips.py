@@ -49,6 +49,11 @@ BROADCASTING = Slip(
     [like.with_loss(like.every_pair), like.with_loss(lambda z, Y: like.every_pair(z, Y) / len(Y))],
     symptoms.spread_over_examples,
 )
+ENTRY_BY_ENTRY = Slip(
+    N_("* in place of @"),
+    N_("For arrays, * multiplies entry by entry. The matrix product is @."),
+    symptom=symptoms.multiplies_entries,
+)
 
 SLIPS = [
     Slip(
@@ -87,7 +92,7 @@ SLIPS = [
         symptom=symptoms.gives_math_an_array,
     ),
     Slip(
-        N_("a column as the optimiser’s start"),
+        N_("a column as the optimiser's start"),
         N_("minimize needs its first θ as a flat vector, of shape (n + 1,). Older versions of SciPy took a column."),
         symptom=lambda trial: symptoms.says(trial, "'x0' must only have one dimension"),
     ),
@@ -241,6 +246,7 @@ SLIPS = [
         predictor("bias"),
     ),
     BROADCASTING,
+    ENTRY_BY_ENTRY,
     Slip(
         N_("a forgotten .T"),
         N_(

@@ -45,7 +45,8 @@ class Style:
 
     def __add__(self, other: Style) -> Style:
         changes = {key: value for key, value in vars(other).items() if value != getattr(PLAIN, key)}
-        return replace(self, **changes | {"notes": self.notes + other.notes})
+        changes["notes"] = self.notes + other.notes
+        return replace(self, **changes)
 
 
 def noted(note: str, **changes: Any) -> Style:

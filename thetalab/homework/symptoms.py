@@ -18,7 +18,7 @@ ONE_NUMBER = re.compile(r"converted to Python scalars|setting an array element w
 
 
 def says(trial: Trial, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
-    return trial.error and re.search(pattern, str(trial.error))
+    return re.search(pattern, str(trial.error)) if trial.error else None
 
 
 def shape_got(trial: Trial) -> tuple[int, ...] | None:
@@ -32,7 +32,7 @@ def returns_nothing(trial: Trial) -> bool:
 def gives_math_an_array(trial: Trial) -> bool:
     if not (isinstance(trial.error, TypeError) and says(trial, ONE_NUMBER)):
         return False
-    used = reading.used_on_last_line(trial.error)
+    used = [value for place in trial.places[-1:] for value in reading.named_at(place)]
     return any(value is math or getattr(value, "__self__", None) is math for value in used)
 
 
@@ -71,6 +71,12 @@ def on_its_side(trial: Trial) -> bool:
         return bool(refused_sizes(trial) or says(trial, r"broadcast.*\((\d+), ?(\d+)\).*\(\2, ?\1\)"))
     shape = trial.written(trial.part, RIGHT[trial.part]).squeeze().shape if trial.part else ()
     return len(shape) == 2 and shape_got(trial) == shape[::-1]
+
+
+def multiplies_entries(trial: Trial) -> bool:
+    """Whether numpy refused a * between two matrices that fit a matrix product, and are not each other's mirror."""
+    fitting = says(trial, r"broadcast.*\((\d+),(\d+)\) \(\2,(?!\1\))\d+\)")
+    return bool(fitting) and any(reading.operator_at(place) == "*" for place in trial.places[-1:])
 
 
 def spread_over_examples(trial: Trial) -> bool:

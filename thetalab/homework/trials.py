@@ -13,7 +13,7 @@ from thetalab.homework.exercises import RIGHT, Exercise
 from thetalab.homework.guard import attempt
 from thetalab.homework.results import numbers, parts_of
 from thetalab.homework.roles import ROLES
-from thetalab.homework.signatures import Call, roles_of
+from thetalab.homework.signatures import Call, Slot, roles_of
 from thetalab.homework.styles import Style
 
 RELATIVE = 2e-4  # It leaves room for float32, and for the ε that students add inside a logarithm.
@@ -24,19 +24,23 @@ class Trial:
     """`part` is the first part of the result that is wrong, if any is."""
 
     def __init__(self, run: Run, case: Case) -> None:
-        self.run, self.case, style = run, case, run.style
-        self.arguments = {slot: style.shaped(slot.role, ROLES[slot.role].value(case, style)) for slot in run.call}
-        passed = {slot: style.shaped(slot.role, value) for slot, value in self.arguments.items()}
+        self.run, self.case = run, case
+        passed, given = self.arguments(), self.arguments()
         in_order = [value for slot, value in passed.items() if not slot.by_keyword]
         by_keyword = {slot.name: value for slot, value in passed.items() if slot.by_keyword}
-        self.result, self.error = attempt(partial(run.function, *in_order, **by_keyword))
+        self.result, self.error, self.places = attempt(partial(run.function, *in_order, **by_keyword))
         self.changed = {
             slot: now
             for slot, now in passed.items()
-            if slot.role != "start" and not np.array_equal(np.ravel(now), np.ravel(self.arguments[slot]))
+            if slot.role != "start" and not np.array_equal(np.ravel(now), np.ravel(given[slot]))
         }
-        self.got = parts_of(self.result, run.exercise.part, case, style, run.takes("w"))
+        self.got = parts_of(self.result, run.exercise.part, case, run.style, run.takes("w"))
         self.part = next((part for part in self.got if not self.gave(part, RIGHT[part])), None)
+
+    def arguments(self) -> dict[Slot, Any]:
+        """The arguments in the run's style, as fresh copies."""
+        style = self.run.style
+        return {slot: style.shaped(slot.role, ROLES[slot.role].value(self.case, style)) for slot in self.run.call}
 
     @property
     def passed(self) -> bool:

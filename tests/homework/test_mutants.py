@@ -1,0 +1,43 @@
+"""No small wrong change to a right function passes. THETALAB_ALL_MUTANTS=1 tries every change, and not a sample."""
+
+import os
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.homework.mutants import computes_the_same, mutants
+from tests.homework.solutions import SOLUTIONS, edited, function_of, source_of
+from thetalab import check
+from thetalab.homework.exercises import EXERCISES, our_name
+from thetalab.homework.search import search
+
+SAMPLE = 3
+
+
+def run_of(solution, function):
+    return search(EXERCISES[our_name(SOLUTIONS[solution])], function)
+
+
+def is_another_convention(run, other):
+    """Counting from 0 and not from 1, or leaving the ones to the caller, is a change that the course marks right."""
+    style = replace(other.style, labels=run.style.labels, ones=run.style.ones, notes=run.style.notes)
+    return other.style != run.style and style == run.style
+
+
+@pytest.mark.parametrize("solution", SOLUTIONS)
+def test_a_changed_function_passes_only_if_it_is_still_right(solution):
+    rng, changed = np.random.default_rng(list(solution.encode())), mutants(source_of(solution))
+    run = run_of(solution, function_of(solution))
+    for source in rng.permutation(changed)[: None if os.environ.get("THETALAB_ALL_MUTANTS") else SAMPLE]:
+        function = function_of(solution, source)
+        if check(SOLUTIONS[solution], function):
+            other = run_of(solution, function)
+            assert is_another_convention(run, other) or computes_the_same(run, function, rng), source
+
+
+def test_the_judge_of_changes_tells_a_wrong_one_from_a_harmless_one():
+    run, rng = run_of("lecture.cost", function_of("lecture.cost")), np.random.default_rng(0)
+    for new, same in [("(m + m)", True), ("(2.05 * m)", False)]:
+        function = function_of("lecture.cost", edited("lecture.cost", "(2 * m)", new))
+        assert computes_the_same(run, function, rng) == same

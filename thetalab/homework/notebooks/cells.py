@@ -1,0 +1,61 @@
+"""The kinds of cell, and the cells that both notebooks have."""
+
+from textwrap import dedent
+from typing import Any
+from urllib.parse import quote
+
+from thetalab.homework.links import link
+from thetalab.locale import LANGUAGE, _
+
+type Cell = dict[str, Any]
+
+
+def text(*paragraphs: str) -> Cell:
+    return {"cell_type": "markdown", "metadata": {}, "source": "\n\n".join(paragraphs).splitlines(keepends=True)}
+
+
+def code(source: str) -> Cell:
+    lines = dedent(source).strip().splitlines(keepends=True)
+    return {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": [], "source": lines}
+
+
+def see(words: str, app: str, page: str) -> str:
+    """A paragraph that is a link into the app. Nothing in the address can end the link early."""
+    return f"[{words}]({quote(link(app, page), safe=':/?&=,%[]')})"
+
+
+def how_to() -> str:
+    return _(
+        "Each `...` is a blank for you to fill. Then run the cell: its last line checks your function. If the "
+        "function is wrong, the check shows a small input, what was expected, and what you gave. It names the mistake "
+        "if it is a common one. The links need ThetaLab to be running."
+    )
+
+
+def setup(app: str) -> Cell:
+    return code(f'''
+        from functools import partial
+
+        import numpy as np
+        from scipy.optimize import minimize
+
+        import nncore
+        import thetalab
+        from thetalab import show
+
+        check = partial(thetalab.check, lang={LANGUAGE.get()!r}, app={app!r})
+
+        digits = thetalab.load_digits()
+        X, y = digits.X[~digits.held_out], digits.y[~digits.held_out]  # {_("4000 images to learn from")}
+        X_test, y_test = digits.X[digits.held_out], digits.y[digits.held_out]  # {_("1000 images to test on")}
+
+
+        def with_ones(a):
+            """{_("Puts the bias unit in front of each row.")}"""
+            return np.column_stack([np.ones(len(a)), a])
+    ''')
+
+
+def scores(answers: str) -> str:
+    """The line of code that prints how many of these answers to the test images are right."""
+    return f'print("{_("Images that it has not seen:")}", f"{{nncore.accuracy(y_test, {answers}):.1%}}")'
