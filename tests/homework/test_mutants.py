@@ -20,9 +20,9 @@ def run_of(solution, function):
 
 
 def is_another_convention(run, other):
-    """Counting from 0 and not from 1, or leaving the ones to the caller, is a change that the course marks right."""
+    """Counting from 0 or 1, who adds the ones, and a trainer's own λ are choices that the course leaves free."""
     style = replace(other.style, labels=run.style.labels, ones=run.style.ones, notes=run.style.notes)
-    return other.style != run.style and style == run.style
+    return (other.style, other.own_lam) != (run.style, run.own_lam) and style == run.style
 
 
 @pytest.mark.parametrize("solution", SOLUTIONS)

@@ -182,6 +182,19 @@ MADE = {
         ("lecture.one_vs_all", "k), lam)", "k), 1)"),
         ("current.compute_cost_reg", "+ lambda_ ", "+ 1 "),
     ],
+    "descent stops too soon": [
+        ("careful.descend", "-= alpha", "-= 0.05"),
+        (
+            "octave.oneVsAll",
+            "all_theta[c - 1] = found.x",
+            "for i in range(50): all_theta[c-1] -= 0.1 * lrCostFunction(all_theta[c-1], X, 1 * (y == c), Lambda)[1]",
+        ),
+        (
+            "notes.logistic_regression",
+            "return opt",
+            "for i in range(200): start -= 0.01 * regularized_gradient(start, X, y, l)\n    return start\n    opt",
+        ),
+    ],
     "a forgotten bias unit": [
         ("lecture.predict", "ones(a2)", "a2"),
         ("lecture.predict", "ones(a2) @ Theta2.T", "a2 @ Theta2[:, 1:].T"),

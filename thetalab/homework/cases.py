@@ -42,6 +42,10 @@ class Case:
             self.known[rule] = rule(self)
         return self.known[rule]
 
+    def with_lam(self, lam: float) -> Case:
+        """The same examples with another λ. It is one case for each λ, so that its answers are kept too."""
+        return self.known.setdefault(lam, replace(self, lam=lam))
+
 
 def drawn(sizes: Sequence[int], m: int, lam: float = 0.0) -> Case:
     """Random numbers with one decimal, to be followed by hand, and of a size that keeps every z moderate."""
@@ -143,11 +147,9 @@ def layer_after_layer(depth: int, sizes: Sizes) -> list[Case]:
 
 
 def saturated(case: Case) -> Case:
-    """Every example is of the last output's class, and the biases say so beyond doubt: h rounds to 1."""
+    """The output biases are so large that every h rounds to 1."""
     *hidden, last = case.net.thetas
-    biases = np.where(np.arange(len(last)) == len(last) - 1, 100, -100)
-    net = Network([*hidden, np.column_stack([biases, last[:, 1:]])])
-    return Case(net, case.X, net.predict(case.X))
+    return replace(case, net=Network([*hidden, np.insert(last[:, 1:], 0, 100, axis=1)]))
 
 
 def far_out(case: Case) -> Case:

@@ -12,7 +12,7 @@ from thetalab.homework.links import APP, link
 from thetalab.homework.search import Fault, search
 from thetalab.homework.signatures import roles_of
 from thetalab.homework.symptoms import stray_globals
-from thetalab.homework.trials import Run, Trial
+from thetalab.homework.trials import Run
 from thetalab.homework.verdict import Verdict
 from thetalab.locale import _, listed, speaking, translate
 
@@ -55,7 +55,7 @@ def praise(name: str, run: Run) -> Verdict:
     if run.exercise.styles[0].ones and not run.style.ones and not run.takes("w"):
         lines.append(_("It takes X without the column of ones."))
     lines += map(translate, run.style.notes)
-    lines += [translate(trap.tip) for trap in run.exercise.traps if not Trial(run, trap.made_from(run.cases[0])).passed]
+    lines += [translate(trap.tip) for trap in run.exercise.traps if run.falls_into(trap)]
     return Verdict(True, "\n".join(lines))
 
 

@@ -13,7 +13,7 @@ from thetalab.homework.results import numbers
 from thetalab.homework.trials import Trial
 from thetalab.locale import _
 
-LONGEST_ERROR = 400  # Characters.
+WIDTH, LONGEST_ERROR = 80, 400  # In characters.
 MOST_SHOWN = 60  # A larger array is cut short.
 EASY_TO_COUNT = 10  # A longer vector is given its shape.
 
@@ -24,7 +24,9 @@ def line(name: str, value: Any) -> str:
     if not isinstance(value, np.ndarray) and numbers(value) is None:
         return start + getattr(value, "__name__", reprlib.repr(value))
     array = np.asarray(value)
-    text = np.array2string(array, 100, 6, True, ", ", start, threshold=MOST_SHOWN)
+    text = np.array2string(
+        array, WIDTH, precision=6, suppress_small=True, separator=", ", prefix=start, threshold=MOST_SHOWN
+    )
     shape = _("(shape {shape})", shape=array.shape) if array.ndim > 1 or array.size > EASY_TO_COUNT else ""
     return f"{start}{text}  {shape}".rstrip()
 

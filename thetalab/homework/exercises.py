@@ -46,6 +46,7 @@ class Trap(NamedTuple):
 
     made_from: Callable[[Case], Case]
     tip: str
+    exact: bool = False  # Whether the result must be right. Otherwise it must only be finite, as a clipped one is.
 
 
 EXP_OVERFLOWS = Trap(
@@ -63,6 +64,7 @@ LOG_OF_ZERO = Trap(
 UINT8_WRAPS = Trap(
     cases.as_uint8,
     N_("Tip: loadmat gives y as uint8, in which −1 is 255, and then it goes wrong. First convert y to int."),
+    exact=True,
 )
 
 

@@ -19,6 +19,8 @@ type Imitation = Callable[[Case], Any]
 type Imitations = dict[str, Imitation]  # By the part of the answer.
 type Change = Callable[[Array], Array]
 
+SMALL_RATE = 0.25  # Any smaller rate follows nearly the same path.
+
 
 def targets(c: Case) -> Array:
     return nncore.one_hot(c.y, c.net.sizes[-1])
@@ -52,6 +54,18 @@ def minimum(c: Case, cost: Imitation, gradient: Imitation) -> Array:
         return cost(moved), gradient(moved)[0].ravel()
 
     return minimize(at, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B").x.reshape(shape)
+
+
+def descended(distance: float) -> Imitations:
+    """The Θ that gradient descent reaches from 0, when its rate times its number of steps is this distance."""
+
+    def theta(c: Case) -> Array:
+        reached = np.zeros_like(c.net.thetas[0])
+        for _ in range(round(distance / SMALL_RATE)):
+            reached -= SMALL_RATE * nncore.gradient(Network([reached]), c.X, c.y, c.lam)[0]
+        return reached
+
+    return {"theta": theta}
 
 
 def as_if(changed: Callable[[Case], Case]) -> Imitations:

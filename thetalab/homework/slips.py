@@ -239,6 +239,14 @@ SLIPS = [
         [like.penalised(lambda c: 1)],
     ),
     Slip(
+        N_("descent stops too soon"),
+        N_(
+            "The weights are on their way to the minimum, but not there yet. Use more steps, or a larger learning rate."
+        ),
+        [like.descended(distance) for distance in (1, 2, 3, 4, 5, 10, 15, 20, 30, 40, 50)],
+        page="/backward",
+    ),
+    Slip(
         N_("a forgotten bias unit"),
         N_("Every layer but the last has one unit a₀ = 1, and column 0 of Θ, or b, holds its weights."),
         [like.with_weights(like.without_bias, layers) for layers in (slice(None), slice(1), slice(1, None))],

@@ -9,7 +9,7 @@ import numpy as np
 
 from nncore import Array, Network
 from thetalab.homework.cases import Case
-from thetalab.homework.exercises import RIGHT, Exercise
+from thetalab.homework.exercises import RIGHT, Exercise, Trap
 from thetalab.homework.guard import attempt
 from thetalab.homework.results import numbers, parts_of
 from thetalab.homework.roles import ROLES
@@ -91,12 +91,12 @@ class Run:
             return None
         if self.exercise.part != "theta" or (pair := Trial(self, self.given[0]).alike("theta", RIGHT["theta"])) is None:
             return 0.0
-        return min(USUAL_LAMS, key=lambda lam: abs(pair[0] - RIGHT["theta"](replace(self.given[0], lam=lam))).max())
+        return min(USUAL_LAMS, key=lambda lam: abs(pair[0] - self.given[0].with_lam(lam).answer(RIGHT["theta"])).max())
 
     @cached_property
     def cases(self) -> list[Case]:
         """The given cases, with whatever the function has fixed inside it."""
-        cases = self.given if self.own_lam is None else [replace(case, lam=self.own_lam) for case in self.given]
+        cases = self.given if self.own_lam is None else [case.with_lam(self.own_lam) for case in self.given]
         takes_no_g = "g" in self.exercise.forms[0] and not self.takes("g")
         if self.style.kind or takes_no_g:
             return [replace(case, net=Network(case.net.thetas, *self.style.kind)) for case in cases]
@@ -111,3 +111,9 @@ class Run:
     @cached_property
     def failure(self) -> Trial | None:
         return next((trial for trial in self if not trial.passed), None)
+
+    def falls_into(self, trap: Trap) -> bool:
+        trial = Trial(self, trap.made_from(self.cases[0]))
+        if trap.exact:
+            return not trial.passed
+        return not all(got is not None and np.isfinite(got).all() for got in map(numbers, trial.got.values()))
