@@ -1,5 +1,6 @@
 """The kinds of cell, and the cells that both notebooks have."""
 
+import json
 from textwrap import dedent
 from typing import Any
 from urllib.parse import quote
@@ -43,7 +44,7 @@ def setup(app: str) -> Cell:
         import thetalab
         from thetalab import show
 
-        check = partial(thetalab.check, lang={LANGUAGE.get()!r}, app={app!r})
+        check = partial(thetalab.check, lang="{LANGUAGE.get()}", app={json.dumps(app, ensure_ascii=False)})
 
         digits = thetalab.load_digits()
         X, y = digits.X[~digits.held_out], digits.y[~digits.held_out]  # {_("4000 images to learn from")}
