@@ -20,8 +20,9 @@ def run_of(solution, function):
 
 
 def is_another_convention(run, other):
-    """Counting from 0 or 1, who adds the ones, and a trainer's own λ are choices that the course leaves free."""
-    style = replace(other.style, labels=run.style.labels, ones=run.style.ones, notes=run.style.notes)
+    """The course leaves free how classes are counted, who adds the ones, whether θ is a row, and a trainer's own λ."""
+    free = ("labels", "ones", "rows", "last_resort", "notes")
+    style = replace(other.style, **{name: getattr(run.style, name) for name in free})
     return (other.style, other.own_lam) != (run.style, run.own_lam) and style == run.style
 
 
