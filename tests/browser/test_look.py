@@ -12,8 +12,9 @@ DRAWING = "ink=~MjLIMshGeNw"
 
 # A link, its main control, and that control's result.
 VIEWS = [
-    ("/?open=code", ".card.weights", ".truth"),
-    ("/?gate=XNOR&open=why", ".card.weights", ".truth"),
+    ("/", ".card.weights", ".plane .figure"),
+    ("/?open=code", ".card.weights", ".plane .figure"),
+    ("/?gate=XNOR&open=why", ".card.weights", ".plane .figure"),
     ("/?target=1001", ".card.weights", ".truth"),
     ("/?target=1001&learn=network&step=200", ".card.weights", ".truth"),
     ("/?theta=-19.96,20.125,-100.5&zoom=plane", ".card.weights", ".plane .figure"),
@@ -22,6 +23,11 @@ VIEWS = [
     ("/forward?preset=vehicles&batch=1&step=5", "[data-send=move]", ".product"),
     ("/forward?preset=vehicles&batch=1&step=7&output=softmax", "[data-send=move]", ".steps"),
     ("/forward?wb=1&activation=relu&step=2", "[data-send=move]", ".product"),
+    ("/forward?exercise=1", "[data-send=move]", ".step .elastic"),
+    ("/forward?exercise=1&slip=bias", "[data-send=move]", ".step .elastic"),
+    ("/forward?exercise=1&step=8", "[data-send=move]", ".step .elastic"),
+    ("/predictor?open=&details=1", ".transport", ".answer"),
+    ("/backward?step=1", "[data-send=pace]", ".outcome"),
     ("/backward", "[data-send=pace]", ".outcome"),
     ("/backward?view=network&step=3", "[data-send=move]", ".product"),
     ("/backward?view=network&step=5&taken=2", "[data-send=take]", ".cost"),
@@ -41,7 +47,7 @@ VIEWS = [
     ("/train?digit=8", ".filter", ".rival"),
     ("/train?model=one-vs-all&examples=100&lam=0&open=optimisers", ".settings", ".scores .stats"),
     ("/train?model=network&step=4", ".transport", ".scores .stats"),
-    ("/files", ".weights .drop", ".weights h2"),
+    ("/files", ".bring .drop", ".weights h2"),
 ]
 
 

@@ -142,6 +142,7 @@ def test_a_phone_draws_and_navigates_by_touch(visit):
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(status(page, "Network answer")).to_have_text("1")
+    page.locator(".pager summary").tap()
     page.get_by_role("button", name="Gates").tap()
     page.get_by_role("button", name="NOR", exact=True).tap()
     expect(status(page, "Gate")).to_have_text("NOR")
@@ -184,19 +185,19 @@ def test_a_trained_model_reaches_the_predictor_of_its_visitor_only(visit):
 )
 def test_real_weights_through_the_page(visit, samples, files, result):
     page = visit("/files")
-    page.get_by_label("Choose or drop weights").set_input_files(sorted((samples / "weights").glob(files)))
+    page.get_by_label("Choose or drop").set_input_files(sorted((samples / "weights").glob(files)))
     expect(status(page, "How the weights were read")).to_contain_text(result)
-    page.get_by_label("Choose or drop weights").set_input_files(sorted((samples / "weights").glob("wrong-size/*")))
+    page.get_by_label("Choose or drop").set_input_files(sorted((samples / "weights").glob("wrong-size/*")))
     expect(page.get_by_role("alert")).to_contain_text("401")
     expect(status(page, "How the weights were read")).to_contain_text(result)
 
 
 def test_real_digits_through_the_page(visit, samples):
     page = visit("/files")
-    page.get_by_label("Choose or drop weights").set_input_files(samples / "weights" / "ex3weights.mat")
+    page.get_by_label("Choose or drop").set_input_files(samples / "weights" / "ex3weights.mat")
     expect(status(page, "Accuracy of your weights")).to_contain_text("97.52%")
     for files, result in (("kaggle-header.csv", "92.4%"), ("label-first.csv", "98%"), ("uint8-rows/*", "97.46%")):
-        page.get_by_label("Choose or drop digits").set_input_files(sorted((samples / "datasets").glob(files)))
+        page.get_by_label("Choose or drop").set_input_files(sorted((samples / "datasets").glob(files)))
         expect(status(page, "Accuracy of your weights")).to_have_text(f"{result} on your data", timeout=15_000)
 
 
@@ -206,7 +207,7 @@ def test_a_download_loads_again_and_a_figure_is_saved_as_it_looks(visit, tmp_pat
         page.get_by_role("button", name=".mat, for the exercise").click()
     path = tmp_path / download.value.suggested_filename
     download.value.save_as(path)
-    page.get_by_label("Choose or drop weights").set_input_files(path)
+    page.get_by_label("Choose or drop").set_input_files(path)
     expect(status(page, "How the weights were read")).to_contain_text("column by column")
 
     card = go(page, "Gates").locator(".card.plane")

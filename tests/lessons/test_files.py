@@ -87,3 +87,23 @@ def test_what_was_assumed_can_be_changed_and_a_guess_is_not_scored_as_the_model(
     np.savez(tmp_path / "noise.npz", *nncore.random_network((400, 9, 10), np.random.default_rng(0)).thetas)
     assert "not sure" in page.upload("weights", tmp_path / "noise.npz").text("weights")
     assert page.send("predict").status("Network accuracy").endswith("in this guess at the file")
+
+
+def test_one_place_takes_any_file_and_the_file_says_what_it_is(tab, tmp_path, digits):
+    first, second = thetalab.load_model("network").thetas
+    few = {"X": digits.X[::50], "y": digits.y[::50]}
+    for name, arrays in {"w": {"a": first, "b": second}, "d": few, "both": {"a": first, "b": second, **few}}.items():
+        np.savez(tmp_path / name, **arrays)
+        workspace = tab("/files").upload("any", tmp_path / f"{name}.npz").visitor.workspace
+        assert (bool(workspace.weights), bool(workspace.own_digits)) == (name != "d", name != "w")
+    (tmp_path / "lesson.txt").write_text('format = 1\ntitle = "Mine"\n[[step]]\nlink = "/"\nsay = "Look."', "utf-16")
+    assert tab("/files").upload("any", tmp_path / "lesson.txt").link == "/?guide=lesson&at=1"
+    np.savez(tmp_path / "neither", a=np.ones((3, 7)))
+    assert "As weights: " in tab("/files").upload("any", tmp_path / "neither.npz").text("notices")
+
+
+def test_the_notebooks_link_to_this_app(tab, monkeypatch):
+    monkeypatch.setattr("thetalab.engine.room.OWN_ADDRESS", "http://localhost:8777")
+    page = tab("/files")
+    for n in (3, 4):
+        assert b"http://localhost:8777/" in page.lesson.download(page.button(f"Exercise {n}").get("data-download"))

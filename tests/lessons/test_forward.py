@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import nncore
+import thetalab
 
 
 def matrices(page):
@@ -114,3 +115,41 @@ def test_an_input_that_is_gone_is_not_described(tab):
     page = tab("/forward?preset=vehicles&step=0")
     assert "heavy" in page.text()
     assert "heavy" not in page.send("size:0", -1).text()
+
+
+def run_lines(page, net, digits):
+    """Run each step's line of numpy. After it, every block that bears a variable's name must have that shape."""
+    names = {"np": np, "X": digits.X, "y": digits.y} | {f"Theta{j}": theta for j, theta in enumerate(net.thetas, 1)}
+    while True:
+        exec(page.words(page.find("numpy")[0]), names)
+        drawn = dict(re.findall(r"(\S+) (\(\d+,[ \d]*\))", page.find("figure", "step")[0].get("aria-label")))
+        assert drawn == {name: str(eval(name, names).shape) for name in drawn} != {}
+        yield names
+        if "aria-disabled" in page.button("Next step").attrib:
+            return
+        page.press("Next step")
+
+
+@pytest.mark.parametrize("own", [False, True])
+def test_the_exercises_pass_has_numpys_shapes_and_numbers(tab, digits, tmp_path, own):
+    page, net = tab("/files"), thetalab.load_model("network")
+    if own:
+        net = nncore.train_network(digits.X[::9], digits.y[::9], (12, 7), activation="relu", output="softmax")
+        thetalab.write_weights(net, tmp_path / "mine.npz")
+        page.upload("weights", tmp_path / "mine.npz")
+    *_, names = run_lines(page.go("forward").press("Real digits").press("Another digit"), net, digits)
+    row = page.lesson.sample
+    assert page.status("Answer") == f"The largest is {names['p'][row]}."
+    scores = re.findall(r"\d: ([\d.]+)", page.find("scores")[0].get("aria-label"))
+    np.testing.assert_allclose(np.array(scores, float), names[f"A{len(net.sizes)}"][row], atol=0.0051)
+    assert f"{100 * np.mean(names['p'] == digits.y):.2f}".rstrip("0") in page.press("Step back").text("step")
+    assert ("loaded=1" in page.link) == own
+
+
+@pytest.mark.parametrize("slip", ["bias", "transpose"])
+def test_a_slip_shows_the_very_error_that_numpy_gives(tab, digits, slip):
+    page = tab(f"/forward?exercise=1&step=0&slip={slip}")
+    with pytest.raises(ValueError) as error:
+        list(run_lines(page, thetalab.load_model("network"), digits))
+    assert page.status("numpy’s error") == f"ValueError: {error.value}"
+    assert "aria-disabled" in page.button("Next step").attrib

@@ -147,3 +147,39 @@ def test_a_challenge_hides_the_help_and_its_link_shows_whether_it_is_right(tab):
     assert "This is right" in tab(page.send("weight:0", -1).send("weight:1", 3).send("weight:2", 2).link).status(
         "Challenge"
     )
+
+
+def test_the_line_slides_from_or_to_and_and_turns_about_its_middle(tab):
+    page = tab("/?gate=OR").send("slide", "0.3,0.7,0.6125,0.3875")  # By half a unit along each axis.
+    assert (page.link, page.status("Gate")) == ("/?theta=-30,20,20", "AND")
+    page = tab("/?theta=-10,20,0").send("turn", "0.5,0.1,0.1,0.5")  # From twelve o'clock to nine.
+    assert (page.link, page.status("Gate")) == ("/?theta=-10,0,20", "x₂")
+    assert page.send("nudge:slide", 1).link == "/?theta=-11,0,20"
+    assert not tab("/?theta=30,1,1").find("line-handles")
+
+
+def test_an_input_flips_and_a_line_sets_its_own_weight(tab):
+    page = tab("/?gate=XNOR").send("input", "1,1")
+    assert page.lesson.row == 1
+    assert len(page.find("edge quiet")) == 4  # From x₁ to both hidden units, and from those, which are off.
+    assert page.send("wire:1,2,1", 7).link == "/?theta=-30,20,20,10,7,-20,-10,20,20&neuron=2&row=1"
+
+
+def test_a_first_target_comes_without_the_gradient(tab):
+    page = tab("/").send("flip", 1)
+    assert not page.find("downhill") and "cost" not in page.text("table")
+    assert page.press("Show the gradient").find("downhill")
+    assert tab("/?target=0101").find("downhill")
+
+
+def test_the_way_in_shows_once_and_only_at_the_bare_address(tab):
+    def band(page, remembered=""):
+        return bool(page.send("welcome:recall", remembered).find("welcome"))
+
+    page = tab("/")
+    assert band(page)
+    assert page.send("weight:0", 3).find("welcome")  # It does not go from under a drag.
+    assert page.press("Draw a digit").link == "/predictor?open=&input=draw"
+    stored = page.tree().find(".//*[@data-remember='thetalab-welcome']").get("data-value")
+    assert not band(tab("/"), stored)
+    assert not any(band(tab(link)) for link in ("/?gate=OR", "/?present=1", "/?guide=week4", "/digits"))

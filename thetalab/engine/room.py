@@ -7,6 +7,7 @@ import psutil
 
 TEACHER_KEY = secrets.token_urlsafe(16)  # Only a link that carries it can lead the class.
 ADDRESSES: list[str] = []  # Where the class finds the app, the likeliest first. Empty outside classroom mode.
+OWN_ADDRESS = "http://localhost:8501"  # Where this computer finds it. The host says which port.
 HELPERS: list[int] = []  # The ids of the processes that draw for a class. Their memory counts as the server's.
 PATIENCE = 30 * 60  # Seconds for which a tab's work waits for the tab to come back.
 SHORT_PATIENCE = 60  # When memory is short.

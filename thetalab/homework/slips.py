@@ -114,7 +114,7 @@ SLIPS = [
             like.with_weights(lambda theta: np.roll(theta, 1, axis=1), s)
             for s in (slice(None), slice(1), slice(1, None))
         ],
-        page="/forward?step=1",
+        page="/forward?exercise=1&slip=bias",
     ),
     Slip(
         N_("the bias is regularised"),
@@ -262,7 +262,7 @@ SLIPS = [
             "each example, Θ has a row for each unit, and W has a column for each unit."
         ),
         symptom=symptoms.on_its_side,
-        page="/forward?batch=1",
+        page="/forward?exercise=1&slip=transpose",
     ),
     Slip(
         N_("an array in place of one number"),

@@ -61,7 +61,7 @@ def warm_up() -> None:
 
 def _open_browser() -> None:
     """Streamlit leaves this out for an `st.App`. Its port is bound by now."""
-    address = f"http://localhost:{st.get_option('server.port')}"
+    address = room.OWN_ADDRESS = f"http://localhost:{st.get_option('server.port')}"
     print("\n" + _("ThetaLab is at {address}\nPress Ctrl+C to stop it.", address=address) + "\n", flush=True)
     path, query = ("/files", {"model": "loaded"}) if STARTING.weights else ("/", {})
     if room.ADDRESSES:

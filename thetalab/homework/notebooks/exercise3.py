@@ -157,7 +157,7 @@ def network(app: str) -> list[Cell]:
             _("This network has 400 inputs, 25 hidden units and 10 outputs. It is already trained."),
             r"$$a^{(1)} = x \qquad a^{(2)} = g(\Theta^{(1)} a^{(1)}) \qquad h = g(\Theta^{(2)} a^{(2)})$$",
             _("Each layer gets its bias unit a₀ = 1 before the product. Examples are rows, so Θa becomes aΘᵀ."),
-            see(_("See forward propagation step by step"), app, "/forward"),
+            see(_("See forward propagation step by step"), app, "/forward?exercise=1&step=0"),
         ),
         code(f"""
             Theta1, Theta2 = thetalab.load_model("network").thetas

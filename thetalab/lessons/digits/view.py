@@ -29,12 +29,16 @@ class DigitGrid(DigitState):
         return sheets.digit_sheet(self.stored(self.digits.X[self.grid]), kind, mnist=not self.own)
 
     def toolbar(self) -> Child:
+        others = (
+            c.button(_("Shuffle"), "shuffle", key="s"),
+            c.switch(_("As the course’s file stores it"), "course", self.course),
+        )
         return [
             c.chips(
                 _("Digit"), "digit", {"all": _("All")} | {str(k): str(k) for k in range(CLASSES)}, self.digit, "filter"
             ),
-            c.button(_("Shuffle"), "shuffle", key="s"),
-            c.switch(_("As the course’s file stores it"), "course", self.course),
+            box("wide-only", c.row(others)),
+            box("phone", c.menu("…", others, marked=self.course)),
             tag("div", [c.button("", "move", by, key=key) for key, by in ARROWS.items()], hidden=True),
             self.own_digits_badge(),
         ]

@@ -10,6 +10,7 @@ from thetalab.engine import controls as c
 from thetalab.engine import room
 from thetalab.engine.lesson import Fold
 from thetalab.engine.workers import apart
+from thetalab.homework.notebooks import NOTEBOOKS, notebook
 from thetalab.lessons.files.explanations import explanations
 from thetalab.lessons.files.state import FileState
 from thetalab.locale import N_, _
@@ -49,6 +50,8 @@ class Files(FileState):
             sheets = self.seed, self.variants, self.topics, "key" in name
             # Sixty of them take many seconds, which a class must not wait for.
             return apart(worksheet.worksheet_pdf, *sheets) if room.ADDRESSES else worksheet.worksheet_pdf(*sheets)
+        if name in NOTEBOOKS:
+            return notebook(name, room.ADDRESSES[0] if room.ADDRESSES else room.OWN_ADDRESS)
         mask = model.fairest(digits)[1]
         return {
             f"{self.model}.mat": lambda: files.weights_bytes(model.net, ".mat"),
@@ -172,6 +175,8 @@ class Files(FileState):
             c.labelled(_("Variants"), c.number_box(_("Variants"), "variants", str(self.variants))),
             c.download(_("Worksheet"), f"worksheet-{self.seed}.pdf", _("Worksheet as PDF")),
             c.download(_("Answer key"), f"worksheet-{self.seed}-key.pdf", _("Answer key as PDF")),
+            tag("h3", _("Notebooks")),
+            [c.download(_("Exercise {n}", n=n), f"exercise{n}.ipynb") for n in (3, 4)],
             css="out",
             save=False,
         )

@@ -2,11 +2,16 @@
 
 from collections.abc import Hashable
 
+from nncore import Network
+from thetalab.data import scored
+from thetalab.data.digits import built_in_digits
 from thetalab.engine import fields
 from thetalab.engine.events import looking
 from thetalab.lessons.small_networks import BATCH, MOST_HIDDEN, MOST_UNITS, SmallNetwork
-from thetalab.locale import N_
+from thetalab.locale import N_, _
 
+EXERCISE = "exercise"  # Among the presets.
+SAMPLE, STRIDE = 1900, 1543  # The first digit that is followed, and the way to one of another class.
 BIAS, SUM = 1, 2  # A step's number, modulo 3. The third applies g.
 
 
@@ -20,10 +25,31 @@ class ForwardState(SmallNetwork):
     wb = looking(fields.flag())  # As the course's current edition writes a layer: a W + b, with examples as rows.
     step = looking(fields.whole(2, 0, 3 * MOST_HIDDEN + 4))  # The input; bias, z and a for each Θ; the answer.
     unit = looking(fields.wholes((2, 1), 1, MOST_UNITS, [2]))
+    exercise = fields.flag()  # The exercise's network on its digits takes the small one's place.
+    sample = fields.whole(SAMPLE, 0, 4999)  # The row that is followed.
+    slip = fields.choice("", "bias", "transpose")
+    loaded = fields.flag()  # The link was made with weights, which it cannot carry.
 
     @property
     def last_step(self) -> int:
+        """The exercise's network has one more, for its labels. A slip stops it at the first product."""
+        if self.exercise:
+            return SUM if self.slip else 3 * len(self.exercise_net.sizes) - 1
         return 3 * len(self.sizes) - 2
+
+    @property
+    def own_net(self) -> Network | None:
+        """The visitor's weights, if the steps would compute just what their model does."""
+        model = None if self.borrowed else self.visitor.workspace.own_models.get("loaded")
+        exact = model and (not model.own or model.own.is_ordinary)
+        return model.net if model and exact and len(model.net.thetas) <= MOST_HIDDEN else None
+
+    @property
+    def exercise_net(self) -> Network:
+        return self.own_net or scored.shipped("network").net
+
+    def is_all_in_its_link(self) -> bool:
+        return not self.loaded and super().is_all_in_its_link()
 
     @property
     def layer(self) -> int:
@@ -40,13 +66,26 @@ class ForwardState(SmallNetwork):
 
     def settle(self) -> None:
         super().settle()
+        if self.loaded and not self.own_net:
+            self.visitor.notify(_("This link was made with someone’s own model, which a link cannot carry."))
+        self.loaded = self.exercise and self.own_net is not None
         layer = min(max(self.unit[0], 2), len(self.sizes))
         self.unit = (layer, min(self.unit[1], self.sizes[layer - 1]))
         self.step = min(self.step, self.last_step)
 
     def on_preset(self, text: str) -> None:
-        super().on_preset(text)
-        self.on_step(str(self.last_step if self.classes else 0))
+        """Going to the exercise's network leaves the small one as it is."""
+        self.exercise = text == EXERCISE
+        if not self.exercise:
+            super().on_preset(text)
+        self.on_step(str(self.last_step if self.classes and not self.exercise else 0))
+
+    def on_slip(self, text: str) -> None:
+        self.set("slip", text)
+        self.step = SUM if self.slip else self.step
+
+    def on_another(self, text: str) -> None:
+        self.sample = (self.sample + STRIDE) % len(built_in_digits().y)
 
     def on_weight(self, layer: str, unit: str, source: str, text: str) -> None:
         super().on_weight(layer, unit, source, text)
@@ -80,7 +119,7 @@ class ForwardState(SmallNetwork):
         return *self.settings().values(), self.step, self.batch, self.wb
 
     def answers(self) -> int:
-        return int(self.step == self.last_step or (self.step > 0 and self.step % 3 != BIAS))
+        return int(not self.exercise and (self.step == self.last_step or (self.step > 0 and self.step % 3 != BIAS)))
 
     def move_on(self, direction: int) -> bool:
         if can := 0 <= self.step + direction <= self.last_step:

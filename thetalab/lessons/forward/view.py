@@ -8,12 +8,14 @@ from markupsafe import Markup
 import nncore
 from nncore import Forward as Pass
 from nncore import Network
+from thetalab.data.examples import EXAMPLES
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
 from thetalab.lessons.activations import dead_units
+from thetalab.lessons.forward import exercise
 from thetalab.lessons.forward.explanations import explanations
 from thetalab.lessons.forward.nerve import nerve_cell
-from thetalab.lessons.forward.state import ForwardState
+from thetalab.lessons.forward.state import EXERCISE, ForwardState
 from thetalab.lessons.forward.steps import Steps, activations
 from thetalab.lessons.forward.values import VALUES, WEIGHT_COUNT
 from thetalab.lessons.small_networks import BATCH, MOST_UNITS
@@ -39,22 +41,36 @@ class Forward(ForwardState):
     values = VALUES
 
     def toolbar(self) -> Child:
+        presets = {name: _(example.title) for name, example in EXAMPLES.items()} | {EXERCISE: _("Real digits")}
+        networks = c.chips(
+            _("Network"), "preset", presets, EXERCISE if self.exercise else not self.layers and self.preset
+        )
+        if self.exercise:
+            return [box("wide-only", networks), box("phone", c.menu(_("Network"), networks)), exercise.tools(self)]
         named = not self.covering and self.classes  # A name would give the answer away.
         examples = dict(enumerate(named or [str(k + 1) for k in range(BATCH)]))
-        notation = c.switch(_("Write it with W and b"), "wb", self.wb)
-        return [
-            self.preset_chips(),
-            self.options(self.sizes[-1], self.depth_stepper(), notation, marked=self.wb),
-            c.labelled(_("Example"), c.chips(_("Example"), "example", examples, self.example), "push"),
+        notation, batch = (
+            c.switch(_("Write it with W and b"), "wb", self.wb),
             c.switch(_("All four at once"), "batch", self.batch),
+        )
+        on_a_phone = box("phone", networks), box("phone", batch)
+        return [
+            box("wide-only", networks),
+            self.options(self.sizes[-1], on_a_phone, self.depth_stepper(), notation, marked=self.wb),
+            c.labelled(_("Example"), c.chips(_("Example"), "example", examples, self.example), "push"),
+            box("wide-only", batch),
         ]
 
     def hint(self) -> str:
+        if self.exercise:
+            return exercise.hint(self)
         return _(
             "Press Next to follow one example through the network. Drag a line to change its weight, or type in a box."
         )
 
     def stage(self) -> Child:
+        if self.exercise:
+            return exercise.stage(self)
         net = self.net
         forward = net.forward(self.X)
         return [

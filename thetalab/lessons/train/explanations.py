@@ -1,6 +1,7 @@
 """What opens below the page: how it works, and the code."""
 
 import nncore
+from nncore import plain
 from thetalab.engine import folds
 from thetalab.engine.lesson import Fold
 from thetalab.locale import _
@@ -43,11 +44,11 @@ def explanations() -> dict[str, Fold]:
     return {
         "why": folds.why(sections),
         "code": folds.code(
+            plain.train,
+            plain.one_vs_all,
             nncore.learning.log_loss,
             nncore.learning.cost_of,
             nncore.learning.deltas,
             nncore.learning.backpropagate,
-            nncore.one_vs_all_steps,
-            nncore.network_steps,
         ),
     }
