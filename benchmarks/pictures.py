@@ -14,14 +14,18 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from nncore import Array
+from scripts.generators import others
 from scripts.generators.photos import MEDIA, TROUBLES, photograph
 from scripts.generators.sheets import EMPTY, PAPERS, SPACINGS, Style, any_sheet, empty_scene, sheet
 from scripts.generators.strokes import FORMS, write
 from thetalab import InputError, load_digits, load_model
-from thetalab.data.digits import PIXELS, SIDE
+from thetalab.data.digits import PIXELS, SIDE, load_originals
 from thetalab.data.handwriting import pad
 from thetalab.data.handwriting.framing import frame_images, prepare
-from thetalab.data.handwriting.pictures import open_picture, open_writing, read_lines, read_picture
+from thetalab.data.handwriting.judge import judge
+from thetalab.data.handwriting.marks import mark_of
+from thetalab.data.handwriting.pictures import open_writing, read_lines, read_picture
+from thetalab.data.handwriting.writing import digits_among
 from thetalab.data.models import MODELS
 
 WIDE = load_model("wide")
@@ -48,14 +52,14 @@ def enlarged(scene: Image.Image, size: tuple[int, int], rng: np.random.Generator
     return Image.fromarray((np.asarray(scene.resize(size)) + grain).clip(0, 255).astype(np.uint8))
 
 
-def time_photos(folder: Path, others: Sequence[Path]) -> None:
+def time_photos(folder: Path, more: Sequence[Path]) -> None:
     rng = np.random.default_rng(0)
     photo = enlarged(photograph(write(FORMS[3][0], rng), "ballpoint", ["lined", "shadow"], rng), (3000, 4000), rng)
     paths = [folder / f"12-megapixel.{suffix}" for suffix in ("jpg", "bmp", "png", "webp")]
     for path in paths:
         photo.save(path, quality=90)
     print(f"{'file':<28}{'MB':>6}{'read_picture':>22}{'naive Pillow':>22}   clock (processor)")
-    for path in [*paths, *others]:
+    for path in [*paths, *more]:
         ours, theirs = (timed(partial(reader, path), 5) for reader in (read_picture, naive))
         print(f"{path.name:<28}{path.stat().st_size / 1e6:>6.1f}{ours:>22}{theirs:>22}")
 
@@ -96,10 +100,12 @@ def score(title: str, X: Array, y: Array) -> None:
 
 
 def read(path: Path, framed: bool = True) -> Array:
+    """The picture's only digit, or zeros."""
     try:
-        return prepare(open_picture(path), framed).x
+        digits = [found for line in open_writing(path).lines for found in line]
     except InputError:
-        return np.zeros(PIXELS)
+        digits = []
+    return prepare(digits[0].ink, framed).x if len(digits) == 1 else np.zeros(PIXELS)
 
 
 def read_all(path: Path) -> list[str]:
@@ -136,6 +142,19 @@ def score_sheets(folder: Path) -> None:
         print(f"no digit, {kind}: {refused} of 20 refused")
 
 
+def score_judge() -> None:
+    """How many marks the judge would leave out if each stood alone. This seed was not used in training."""
+    rng = np.random.default_rng(1000)
+    for kind, inks in {
+        "held-out digits": list(load_originals()[0][load_digits().held_out] / 255),
+        "made-up letters": [others.handwritten(others.LETTERS, rng) for _ in range(1000)],
+        "made-up signs": [others.handwritten(others.SIGNS, rng) for _ in range(1000)],
+        "made-up shapes": [others.shape(rng) for _ in range(1000)],
+    }.items():
+        left_out = sum(not digits_among(judge([mark_of(ink)])) for ink in inks)
+        print(f"left out, {kind}: {left_out} of {len(inks)}")
+
+
 def score_samples(folder: Path) -> None:
     with open(folder / "labels.csv", encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
@@ -168,11 +187,12 @@ def main() -> None:
             score(title, digits.X[part], digits.y[part])
         if samples := os.environ.get("THETALAB_SAMPLES"):
             score_samples(Path(samples) / "pictures")
-            for path in sorted(Path(samples).glob("lines/*")):
+            for path in sorted([*Path(samples).glob("lines/*"), *Path(samples).glob("not-digits/*")]):
                 print(f"{path.name}: {' '.join(read_all(path))}")
         score_photos(Path(folder))
         print()
         score_sheets(Path(folder))
+        score_judge()
 
 
 if __name__ == "__main__":

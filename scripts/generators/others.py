@@ -109,7 +109,7 @@ def shape(rng: Rng) -> Array:
     """A solid disc, box, polygon or star, or a star's outline."""
     corners, pointed = rng.choice([3, 4, 4, 5, 6, 30]), rng.random() < 0.2
     turn = rng.choice([0, np.pi / corners, rng.uniform(0, np.pi)])
-    radii = np.tile([30, 13], min(corners + 1, 6)) if pointed else np.full(corners, 30)
+    radii = np.tile([30, 13], min(int(corners) + 1, 6)) if pointed else np.full(corners, 30)
     points = radii * np.exp(1j * (np.linspace(0, 2 * np.pi, len(radii), endpoint=False) + turn))
     outline = np.c_[points.imag * rng.uniform(0.55, 1), -points.real * rng.uniform(0.5, 1)] + 32
     image = Image.new("L", (64, 64))
@@ -121,7 +121,7 @@ def clutter(rng: Rng) -> Array:
     """A patch of shade, the creases of a texture, a scribble, or a heap of strokes such as a Chinese character."""
     kind = rng.integers(4)
     if kind < 2:
-        shape = tuple(rng.integers(30, 60, 2))
+        shape = tuple(rng.integers(30, 60, 2).tolist())
         field = blotches(shape, rng.uniform(8, 20), rng) + 0.3 * blotches(shape, 4, rng)
         depth = np.abs(field) if kind else field
         patches = (depth < np.quantile(depth, rng.uniform(0.25, 0.5))).astype(np.float32)
@@ -142,7 +142,7 @@ def side_by_side(inks: list[Array], rng: Rng) -> Array:
         width = int(np.clip(height * ink.shape[1] / len(ink), 4, 100))
         scaled = Image.fromarray(ink).resize((width, height), Image.Resampling.BILINEAR)
         place = page[rng.integers(10) :][:height, left : left + width]
-        np.maximum(place, scaled, out=place)
+        np.maximum(place, np.asarray(scaled), out=place)
         left += width + int(rng.uniform(-0.2, 0.2) * min(width, 30)) + 6 * (width < 14)
     return cropped(page)
 

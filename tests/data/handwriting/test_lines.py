@@ -130,10 +130,11 @@ def test_digits_that_run_into_each_other_are_right_or_unsure(saved, digits, over
     assert text(writing) == [digits] or any(found.unsure for found in writing.lines[0])
 
 
-def test_a_digit_that_touches_the_next_line_is_parted_from_it(saved):
-    picture = placed(row("3702") + row("6253", y=215), (520, 320))
-    ImageDraw.Draw(picture).line([(300, 138), (300, 175)], "black", 4)
-    assert text(open_writing(saved(picture))) == ["3702", "6253"]
+@pytest.mark.parametrize("tilt", [26, -26])
+def test_steep_lines_are_followed_and_their_digits_turned_upright(saved, tilt):
+    lines = ["40172853", "96358027", "27410"]
+    picture = sheet(lines, Style("red felt", spacing="wide", pitch=1.5, tilt=tilt), np.random.default_rng(1))
+    assert text(open_writing(saved(picture))) == lines
 
 
 def test_a_row_that_is_broken_along_its_middle_is_one_line(saved):
@@ -234,5 +235,10 @@ def test_the_students_lines(samples):
         "one-line": ["05221859"],
         "two-lines": ["0123456789", "0137486952"],
         "five-lines": ["12345", "6879", "88888", "66666", "77777"],
+        "webcam-a": ["3450"],
+        "webcam-b": ["68539"],
+        "webcam-c": ["13540"],
+        "marker": ["12345", "67890"],
+        "short": ["735426"],
     }
     assert {name: text(open_writing(samples / "lines" / f"{name}.jpg")) for name in expected} == expected

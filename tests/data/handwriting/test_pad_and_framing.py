@@ -1,12 +1,18 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from scripts.generators.strokes import FORMS, SIZE, write
 from thetalab import load_model
-from thetalab.data.digits import load_originals
+from thetalab.data.digits import load_originals, shrink
 from thetalab.data.handwriting import pad
 from thetalab.data.handwriting.framing import THICKEST, THINNEST, WORK, Ink, frame_images, prepare, stroke_width
+from thetalab.data.handwriting.marks import marks_of
 from thetalab.data.handwriting.morphology import dilate
 
 WIDE = load_model("wide")
@@ -109,3 +115,55 @@ def test_an_image_is_framed_alike_alone_and_in_company():
     assert not X[3].any()
     assert np.allclose(X, np.vstack([frame_images(image[None]) for image in images]), atol=1e-4)
     assert frame_images(images[:0]).shape == (0, 400)
+
+
+def test_connected_marks_agree_with_scipy():
+    rng = np.random.default_rng(0)
+    for _ in range(100):
+        ink = rng.random(rng.integers(1, 40, 2)) < rng.random()
+        labels, count = ndimage.label(ink, np.ones((3, 3)))
+        expected = {tuple(np.flatnonzero(labels == n + 1)) for n in range(count)}
+        assert {tuple(np.flatnonzero(mark.mask(ink.shape))) for mark in marks_of(ink, ink.size)} == expected
+
+
+def test_a_path_agrees_with_pillow():
+    rng = np.random.default_rng(0)
+    for _ in range(50):
+        strokes, image = (
+            [rng.integers(64, size=(n, 2)).tolist() for n in rng.integers(5, size=3)],
+            Image.new("L", (64, 64)),
+        )
+        for stroke in filter(None, strokes):
+            ImageDraw.Draw(image).line([*stroke, stroke[-1]], fill=1)
+        assert np.array_equal(pad.trace(strokes, 64, 0), image)
+
+
+def test_the_pad_needs_neither_pillow_nor_scipy():
+    code = """
+import sys
+sys.modules.update(PIL=None, scipy=None)
+from thetalab import load_digits, load_model
+from thetalab.data.handwriting import framing, pad
+uphill = [[(20 + 80 * i, 150 - 30 * i), (65 + 80 * i, 150 - 30 * i), (35 + 80 * i, 220 - 30 * i)] for i in range(3)]
+for writing in (pad.read(uphill), pad.read(uphill[:1]), pad.read([[(9, 9)]], load_digits().X[0])):
+    print(*load_model("wide").predict([framing.prepare(found.ink).x for found in writing.lines[0]]), sep="")
+"""
+    result = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3], capture_output=True, text=True)
+    assert result.stdout.split() == ["777", "7", "0"], result.stderr
+
+
+@pytest.mark.parametrize("framed", [True, False])
+def test_the_original_is_the_28_by_28_form_of_what_the_model_sees(framed):
+    prepared = prepare(pad.draw(drawing(4)), framed)
+    assert prepared.original.shape == (28, 28)
+    assert (prepared.original.min(), prepared.original.max()) == pytest.approx((0, 1), abs=0.01)
+    assert np.array_equal(shrink(prepared.original), prepared.x)
+
+
+def test_a_copied_sample_keeps_its_original(digits):
+    original, sample = load_originals()[0][502] / 255, digits.X[502]
+    assert np.array_equal(prepare(pad.draw([], sample, original)).original, original)
+    assert np.allclose(shrink(prepare(pad.draw([], sample)).original), sample)
+    altered = prepare(pad.draw([[(50, 50), (140, 50)]], sample, original))
+    assert altered.original[5, 7] > 0.9 > original[5, 7]
+    assert np.abs(shrink(altered.original) - altered.x).max() < 0.25

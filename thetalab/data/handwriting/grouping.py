@@ -11,7 +11,7 @@ from statistics import median
 import numpy as np
 
 from nncore import Array
-from thetalab.data.handwriting.judge import LEAST_DOUBT, PAIR, Reading, judge
+from thetalab.data.handwriting.judge import LEAST_DOUBT, Reading, judge
 from thetalab.data.handwriting.marks import Mark, gap, join, usual_height
 
 # Lengths are in heights of the line's digits.
@@ -46,16 +46,16 @@ def group(line: list[Mark], cutting: bool, alone: float) -> list[Reading]:
     candidates, costs = _candidates(parts, gaps, height), np.full((len(parts) + 1,) * 2, np.inf)
     for (i, j), reading in candidates.items():
         wide, low = reading.mark.width / height / width - USUAL[0], USUAL[1] - reading.mark.height / height
-        odd = TWO * reading.chances[PAIR] + WIDE * max(wide, 0) + LOW * max(low, 0)
+        odd = TWO * reading.pair + WIDE * max(wide, 0) + LOW * max(low, 0)
         costs[i, j] = DIGIT + DOUBT * np.log(reading.doubt) + odd
         if not (cut[i] or cut[j]) and reading.is_scrap(height):
             costs[i, j] = SCRAP * (REACH + reading.mark.size / height)
         elif not (cut[i] or cut[j]) and all(cut[i + 1 : j]):  # A whole mark may be a letter or a sign.
-            doubt = LEAST_DOUBT - np.log(reading.foreign)
+            doubt = LEAST_DOUBT - np.log(reading.letter + reading.other)
             costs[i, j] = min(costs[i, j], FOREIGN + DOUBT * np.log(doubt) + TWO * doubt)
     costs[0, -1] -= alone
     costs += np.where(cut, CUT + CROSSED * crossed + SPACED * spacing, parting)
-    return [replace(candidates[i, j], cut=cut[i] or cut[j]) for i, j in _cheapest_way(costs)]
+    return [replace(candidates[i, j], cut=bool(cut[i] or cut[j])) for i, j in _cheapest_way(costs)]
 
 
 def _without_crumbs(line: list[Mark], height: float) -> list[Mark]:

@@ -5,7 +5,6 @@ and the mark that is most like a written digit leads. The picture is then looked
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
@@ -13,15 +12,16 @@ from PIL import Image
 from nncore import Array
 from thetalab.data.handwriting.judge import judge
 from thetalab.data.handwriting.marks import Mark, gap, join, mark_of, marks_of
-from thetalab.data.handwriting.paper import CLEAN, HAZE, Sheet, View, level_of
+from thetalab.data.handwriting.paper import CLEAN, HAZE, Sheet, View
 
 SIDE, CLOSER = 320, 900  # The longer side at which a picture is searched, and searched again for small writing.
-PENS = 11, 25, 61  # Windows that are wider than a ballpoint, a felt pen and a marker.
+BALLPOINT, FELT, MARKER = 11, 25, 61  # Windows that are wider than these pens.
 SMALL, LARGE = 1 / 9, 1 / 4  # The heights of digits, in longer sides, for which rulings are sought.
 TRIED, GATHERED = 6, 30  # So many of a view's heaviest marks may lead, and so many may be parts of the one that does.
 LOWEST = 6  # In pixels, for a mark that leads.
 UNUSUAL, CUT_OFF = 0.7, 0.4  # What a score keeps in the less likely polarity, and for each edge that it touches.
-STANDS_OUT = 0.2, 0.7  # The shares of lighter ground around a hole, and around a stroke.
+MIDDLE = 6  # With this, an outline counts fully from an eighth of the way into the picture.
+LIGHTER = 0.2, 0.7  # The shares of lighter ground around a hole, and around a stroke.
 BLANK, CONVINCING = 0.6, 4  # A lead needs the first score, and with the second it may end the search.
 HEIGHT, AREA = 56, 2_000_000  # The last view makes digits this tall, unless it would have more pixels than this.
 LEAST_ZOOM, MOST_ZOOM = 1.15, 1.5  # Of the view that was searched, and of the picture itself.
@@ -36,25 +36,16 @@ class TooManyMarks(Exception):
     """More marks than a page of handwriting has."""
 
 
-@dataclass(frozen=True, eq=False)
-class Lead:
-    """A mark that tells the pen and the size of the writing."""
-
-    mark: Mark
-    sheet: Sheet
-    negative: bool
-
-
-def find_lead(picture: Image.Image) -> Lead | None:
+def find_lead(picture: Image.Image) -> tuple[Mark, Sheet] | None:
     """The mark of an RGB picture that is most like a written digit, in the sheet that suits it."""
     lead, best = None, BLANK
     for sheet, negative, weight in _sheets(picture):
         for mark, score in _scored(sheet, best / weight):
             if weight * score > best:
-                lead, best = Lead(mark, sheet, negative), weight * score
-        if lead and best > CONVINCING and lead.sheet.fit(lead.mark) > CLEAN:
+                lead, best = (mark, sheet, negative), weight * score
+        if lead and best > CONVINCING and lead[1].fit(lead[0]) > CLEAN:
             break
-    return lead and _seen_again(lead, picture)
+    return _seen_again(picture, *lead) if lead else None
 
 
 def _sheets(picture: Image.Image) -> Iterator[tuple[Sheet, bool, float]]:
@@ -64,41 +55,43 @@ def _sheets(picture: Image.Image) -> Iterator[tuple[Sheet, bool, float]]:
     flipped = bool(pixels.mean() > np.median(pixels[:, ::4, ::4], axis=(1, 2)).mean())  # Ink is usually the long tail.
     longer = max(pixels.shape)
     for negative, weight in [(flipped, 1), (not flipped, UNUSUAL)]:
-        fine, felt, bold = (View(255 - pixels if negative else pixels, window) for window in PENS)
-        yield felt.sheet(fine.noise), negative, weight
+        fine = View(255 - pixels if negative else pixels, BALLPOINT)
+        yield View(fine.pixels, FELT).sheet(fine.noise), negative, weight
         rulings = fine.rulings(LARGE * longer)
         yield fine.sheet(fine.noise, rulings), negative, weight
-        yield bold.sheet(fine.noise, rulings), negative, weight
+        yield View(fine.pixels, MARKER).sheet(fine.noise, rulings), negative, weight
         yield View(fine.pixels, longer // 2 | 1, cropped=True).sheet(fine.noise), negative, weight
         if rulings.any():
             yield fine.sheet(fine.noise, fine.rulings(SMALL * longer)), negative, weight
     if side > LEAST_ZOOM * SIDE:
-        view = View(_pixels(picture, min(CLOSER / side, 1), flipped), PENS[0])
+        view = View(_pixels(picture, min(CLOSER / side, 1), flipped), BALLPOINT)
         closer = max(view.pixels.shape)
         yield view.sheet(view.noise, view.rulings(SMALL * closer)), flipped, np.sqrt(longer / closer)
 
 
 def _scored(sheet: Sheet, rival: float) -> list[tuple[Mark, float]]:
-    """The marks that may lead, with their scores. A mark gains from having others like it."""
-    heavy = marks_of(sheet.ink, GATHERED, sheet.outline)
-    marks = [m for m in heavy[:TRIED] if m.height >= LOWEST and sheet.level(m) > HAZE / 2 * sheet.level(heavy[0])]
+    """The marks with most outline away from the rim, each with its score. A mark gains from having others like it."""
+    rows, columns = (np.minimum(MIDDLE * np.hanning(side + 2)[1:-1], 1, dtype=np.float32) for side in sheet.ink.shape)
+    down, across = (np.abs(np.diff(sheet.contrast, axis=axis, prepend=np.float32(0))) for axis in (0, 1))
+    heavy, level = marks_of(sheet.ink, GATHERED, (down + across) * rows[:, None] * columns), sheet.view.level
+    marks = [mark for mark in heavy[:TRIED] if mark.height >= LOWEST and level(mark) > HAZE / 2 * level(heavy[0])]
     looks = np.array([_look(sheet, mark) for mark in marks])
     if looks.sum() < rival / 2:
         return []
     best = marks[looks.argmax()]
-    core = best.part(sheet.contrast[best.y, best.x] > 2 * HAZE * sheet.level(best))  # Without a shadow that clings.
-    *readings, core_reading, whole = judge([*marks, core, _gathered(best, heavy, sheet)])
-    scores = looks * [reading.likeness for reading in readings]
+    core = best.part(sheet.view.contrast[best.y, best.x] > 2 * HAZE * level(best))  # Without a shadow that clings.
+    readings = judge([*marks, core, _gathered(best, heavy, sheet)])
+    scores = looks * [reading.likeness for reading in readings[:-2]]
     heights = np.array([mark.height for mark in marks])
     peers = (heights < PEER * heights[:, None]) & (heights[:, None] < PEER * heights)
     company = (peers * np.minimum(scores, scores[:, None])).sum(axis=1)
-    others = [(reading.mark, _look(sheet, reading.mark) * reading.digit) for reading in (core_reading, whole)]
+    others = [(reading.mark, _look(sheet, reading.mark) * reading.digit) for reading in readings[-2:]]
     return [*zip(marks, np.sqrt(scores * company), strict=True), *others]
 
 
 def _look(sheet: Sheet, mark: Mark) -> float:
-    """It explains the picture around it, is dark and large, stands out, is no box, and ends within the picture."""
-    strength = np.sqrt(sheet.level(mark) * mark.height) * np.interp(sheet.stands_out(mark), STANDS_OUT, [0.1, 1])
+    """It explains the picture around it, is dark and large, is no hole or box, and ends within the picture."""
+    strength = np.sqrt(sheet.view.level(mark) * mark.height) * np.interp(sheet.ground(mark)[1], LIGHTER, [0.1, 1])
     return sheet.fit(mark) ** 3 * strength * CUT_OFF ** (sheet.edges_touched(mark) + 2 * mark.boxed)
 
 
@@ -111,47 +104,43 @@ def _gathered(first: Mark, marks: list[Mark], sheet: Sheet) -> Mark:
     return whole
 
 
-def _seen_again(lead: Lead, picture: Image.Image) -> Lead | None:
+def _seen_again(picture: Image.Image, first: Mark, seen: Sheet, negative: bool) -> tuple[Mark, Sheet] | None:
     """Look again, closer if the lead is small, and with the window and the rulings that suit it."""
-    first, seen = lead.mark, lead.sheet
     scale = seen.ink.shape[1] / picture.width
     zoom = min(HEIGHT / first.height, MOST_ZOOM / scale, np.sqrt(AREA / seen.ink.size))
-    closer = zoom > LEAST_ZOOM
-    pixels, zoom = (_pixels(picture, scale * zoom, lead.negative), zoom) if closer else (seen.view.pixels, 1)
+    pixels, zoom = (_pixels(picture, scale * zoom, negative), zoom) if zoom > LEAST_ZOOM else (seen.view.pixels, 1)
     known = np.asarray(Image.fromarray(first.mask(seen.ink.shape)).resize(pixels.shape[:0:-1]))
     window = int(max(BROADER * (zoom * first.pen + 1), HEIGHT / 4)) | 1
     view = View(pixels, window, cropped=seen.view.cropped and seen.edges_touched(first) > 0)
-    sheet = view.sheet(view.noise, view.rulings(zoom * first.height), level_of(view.contrast[known]))
+    sheet = view.sheet(view.noise, view.rulings(zoom * first.height), view.level(mark_of(known)))
     own = [mark for mark in marks_of(sheet.ink, 2 * MOST_MARKS) if known[mark.y, mark.x].any()]
-    if closer:
-        return Lead(join(own), sheet, lead.negative) if own else None
-    # Rulings are hardly longer than a large digit, so the search may have told them from it better.
-    before, now = judge([first, join(own or [mark_of(known)])])
+    if zoom > 1:
+        return (join(own), sheet) if own else None
+    # Rulings are hardly longer than a large digit, so the search may have told them from it much better.
+    before, now = judge([first, join(own or [first])])
     side_of_box = now.mark.boxed and abs(first.centre[0] - now.mark.centre[0]) > now.mark.width / 3
-    if own and (side_of_box or 2 * _look(sheet, now.mark) * now.likeness > _look(seen, first) * before.likeness):
-        return Lead(now.mark, sheet, lead.negative)
-    for mark in own:
-        sheet.ink[mark.y, mark.x] = 0
-    sheet.ink[first.y, first.x] = first.ink
-    return Lead(first, sheet, lead.negative)
+    if not side_of_box and _look(seen, first) * before.likeness > 2 * _look(sheet, now.mark) * now.likeness:
+        sheet.ink[now.mark.y, now.mark.x], now = 0, before
+    sheet.ink[now.mark.y, now.mark.x] = now.mark.ink
+    return now.mark, sheet
 
 
-def marks_like(lead: Lead) -> list[Mark]:
+def marks_like(first: Mark, sheet: Sheet) -> list[Mark]:
     """The lead, and the marks that could have been written with it. Raises TooManyMarks."""
-    first, sheet = lead.mark, lead.sheet
     whole = judge([first])[0].digit > 1 / 2  # Otherwise it may be several digits, and is taken apart again.
     marks = marks_of(sheet.ink * ~(first.mask(sheet.ink.shape) & whole), MOST_MARKS + 1)
     if len(marks) > MOST_MARKS and len(marks[-1].x) > first.pen**2 + LOWEST:
         raise TooManyMarks
-    marks = [mark for mark in marks if _could_be_writing(mark, first, sheet)] + [first] * whole
+    paper, _ = sheet.ground(first)
+    marks = [mark for mark in marks if _could_be_writing(mark, first, sheet, paper)] + ([first] if whole else [])
     return [mark for mark in marks if not _is_frame(mark, marks)]
 
 
 def _same_pen(mark: Mark, first: Mark, sheet: Sheet) -> bool:
-    return sheet.level(mark) > sheet.level(first) / FAINTER and mark.pen < BROADER * (first.pen + 1)
+    return sheet.view.level(mark) > sheet.view.level(first) / FAINTER and mark.pen < BROADER * (first.pen + 1)
 
 
-def _could_be_writing(mark: Mark, first: Mark, sheet: Sheet) -> bool:
+def _could_be_writing(mark: Mark, first: Mark, sheet: Sheet, known: Array) -> bool:
     """Not if it is a long line, is huge, is cut off by the rim, is of another pen, or lies on another surface."""
     height, width = mark.height / first.height, mark.width / first.height
     if len(mark.x) < max(first.pen**2 / 3, 3):  # It is less than a dot of the pen.
@@ -161,9 +150,9 @@ def _could_be_writing(mark: Mark, first: Mark, sheet: Sheet) -> bool:
         return False
     if sheet.edges_touched(mark) and not 1 / PEER < height < PEER:
         return False
-    light = sheet.paper_around(first) - sheet.paper_around(mark)
-    same_paper = np.ptp(light) < TINT and light.mean() < SHADE and sheet.stands_out(mark) > np.mean(STANDS_OUT)
-    return same_paper and _same_pen(mark, first, sheet)
+    paper, lighter = sheet.ground(mark)
+    same_paper = np.ptp(known - paper) < TINT and np.mean(known - paper) < SHADE and lighter > np.mean(LIGHTER)
+    return bool(same_paper and _same_pen(mark, first, sheet))
 
 
 def _is_frame(mark: Mark, marks: list[Mark]) -> bool:

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from nncore import Array, Network
+from nncore import Network
 from thetalab.data.handwriting.framing import frame_images
 from thetalab.data.handwriting.marks import Mark
 from thetalab.data.models import read_asset
@@ -14,8 +14,7 @@ from thetalab.data.models import read_asset
 LETTER, OTHER, PAIR = 10, 11, 12  # The classes after the ten digits. A pair is digits that touch.
 SURE = 0.8  # With a smaller chance than this, a digit is marked unsure.
 LOW, LOWEST = 0.5, 0.33  # In heights of its line: a lower mark is a digit only if it is sure, and never.
-UNLIKE = 0.15  # The least likeness.
-LEAST_DOUBT = 1e-3
+LEAST_DOUBT, UNLIKE = 1e-3, 0.15  # The least doubt, and the least likeness: even a letter is better than nothing.
 KIND = "relu", "softmax"  # The activations of its hidden layers and of its last.
 
 
@@ -24,34 +23,15 @@ class Reading:
     """A mark, and what the judge takes it for."""
 
     mark: Mark
-    chances: Array  # Of each class.
+    answer: int  # The likeliest class.
+    digit: float  # The chances that it is one digit,
+    letter: float  # a letter,
+    other: float  # anything else,
+    pair: float  # and digits that touch.
+    doubt: float  # The lecture's cost, were the likeliest digit its label.
+    likeness: float  # How much its shape says that it is part of a number.
     cut: bool = False  # It was cut from a neighbour that it touches.
     tilt: float = 0  # The angle by which it is turned from upright.
-
-    @property
-    def answer(self) -> int:
-        """The likeliest class."""
-        return int(self.chances.argmax())
-
-    @property
-    def digit(self) -> float:
-        """The chance that it is one digit."""
-        return float(self.chances[:LETTER].sum())
-
-    @property
-    def foreign(self) -> float:
-        """The chance that it holds no digit."""
-        return float(self.chances[LETTER] + self.chances[OTHER])
-
-    @property
-    def doubt(self) -> float:
-        """The lecture's cost, were the likeliest digit its label."""
-        return LEAST_DOUBT - float(np.log(self.chances[:LETTER].max()))
-
-    @property
-    def likeness(self) -> float:
-        """How much its shape says that it is part of a number. Even a letter is better than a scrap."""
-        return max(self.digit + self.chances[PAIR] / 2, UNLIKE)
 
     def is_scrap(self, height: float) -> bool:
         """Whether it is a dash, a comma or the like, beside digits of this height. A small or flat digit is not."""
@@ -63,8 +43,10 @@ def judge(marks: Sequence[Mark]) -> list[Reading]:
     images = np.zeros((len(marks), max(m.height for m in marks), max(m.width for m in marks)), np.float32)
     for image, mark in zip(images, marks, strict=True):
         image[: mark.height, : mark.width] = mark.image
-    chances = _network().forward(frame_images(images)).output.clip(1e-9)
-    return list(map(Reading, marks, chances, strict=True))
+    h = _network().forward(frame_images(images)).output.clip(1e-9)
+    digits, doubts = h[:, :LETTER].sum(axis=1), LEAST_DOUBT - np.log(h[:, :LETTER].max(axis=1))
+    likeness = np.maximum(digits + h[:, PAIR] / 2, UNLIKE)
+    return list(map(Reading, marks, h.argmax(axis=1).tolist(), digits, *h[:, LETTER:].T, doubts, likeness, strict=True))
 
 
 @cache

@@ -33,8 +33,6 @@ def arrange(marks: list[Mark], height: float, cutting: bool, alone: float = 1.0)
 def _lines(marks: list[Mark], height: float) -> tuple[list[list[Mark]], float]:
     """The lines of digits of about this height, each followed from the left, and their slope."""
     bodies = sorted((mark for mark in marks if mark.height >= BODY * height), key=lambda mark: mark.centre)
-    if not bodies:
-        return [], 0
     slope = _slope(bodies, height)
 
     def miss(mark: Mark, others: list[Mark]) -> float:
@@ -75,5 +73,5 @@ def _upright(line: list[Reading], tilt: float) -> list[Reading]:
     if len(line) > 2 and abs(tilt) > TILTED:
         turned = judge([reading.mark.turned(tilt) for reading in line])
         if sum(reading.doubt for reading in turned) < sum(reading.doubt for reading in line):
-            return [replace(a, tilt=tilt, chances=b.chances) for a, b in zip(line, turned, strict=True)]
+            return [replace(b, mark=a.mark, cut=a.cut, tilt=tilt) for a, b in zip(line, turned, strict=True)]
     return line

@@ -1,7 +1,7 @@
 """The drawing pad: strokes in, digits out. It needs numpy alone."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from math import ceil
 
 import numpy as np
@@ -23,6 +23,7 @@ MOST_MARKS = 30  # More than this is a doodle, and no number.
 BEGUN = 0.7  # Beside a mark, one with less than this share of its height may be a stroke that has only begun.
 CROWDED = 1.3  # Strokes that together are this many times as wide as they are tall may be two digits,
 LOWEST = 0.2  # unless they have less than this share of the pad's height.
+ENLARGE = np.linalg.pinv(resize_matrix())  # It undoes the exercise's resize, as far as that can be done.
 
 type Stroke = Sequence[Sequence[int]]
 
@@ -47,10 +48,9 @@ def _number(strokes: Sequence[Stroke]) -> Writing | None:
     marks = marks_of(fine.astype(np.float32), MOST_MARKS + 1)
     if not 1 < len(marks) <= MOST_MARKS:
         return None
-    readings = arrange(marks, usual_height(marks), cutting=False, alone=ALONE)
+    readings = arrange(marks, height := usual_height(marks), cutting=False, alone=ALONE)
     lines = [digits for line in readings if (digits := digits_among(line))]
-    longest = max(readings, key=len)
-    tall = [reading for reading in longest if not reading.is_scrap(usual_height(marks))]
+    tall = [reading for reading in max(readings, key=len) if not reading.is_scrap(height)]
     if len(tall) < 2 or not lines:  # Strokes that are only above one another are parts of one digit.
         return None
     low, high = sorted((reading.mark for reading in tall[:2]), key=lambda mark: mark.height)
@@ -67,30 +67,23 @@ def draw(strokes: Sequence[Stroke], base: Array | None = None, original: Array |
         return Ink(255 * pen, pen, _legible(strokes, pen).astype(np.float32)) if pen.any() else None
     sample = base.reshape(SIDE, SIDE)
     if original is None:
-        enlarge = np.linalg.pinv(resize_matrix())
-        original = enlarge @ sample @ enlarge.T
+        original = ENLARGE @ sample @ ENLARGE.T
     ink = np.maximum(pen, resize(sample[None].astype(np.float32), SIZE)[0]).clip(0, 1)
-    return Ink((255 * ink).astype(np.uint8), ink, _over(original, pen), sample=_over(sample, pen).ravel())
-
-
-def _over(image: Array, pen: Array) -> Array:
-    """The image with more ink in each pixel, by as much of it as the pen went over."""
-    return image + resize(pen[None], len(image))[0] * (1 - image).clip(0)
+    # Each of the sample's pixels gains ink by as much of it as the pen went over.
+    sample, original = (image + resize(pen[None], len(image))[0] * (1 - image).clip(0) for image in (sample, original))
+    return Ink((255 * ink).astype(np.uint8), ink, original, sample=sample.ravel())
 
 
 def trace(strokes: Sequence[Stroke], size: int, radius: int) -> Array:
-    """Where a round pen passed, as 0 or 1: (size, size).
-
-    The path is drawn one pixel wide and then thickened, so a long scribble costs hardly more than a short one.
-    """
+    """Where a round pen passed, as 0 or 1: (size, size). Thickening a fine path keeps a long scribble cheap."""
     return dilate(_path(strokes, size), radius)
 
 
 def _path(strokes: Sequence[Stroke], size: int, reduction: int = 1) -> Array:
     """Straight lines, one pixel wide, from each point of a stroke to the next: (size, size)."""
     points = _points(list(chain.from_iterable(strokes))).T // reduction
-    moves = np.diff(points, append=0)
-    moves[:, np.cumsum([len(stroke) for stroke in strokes if len(stroke)], dtype=int) - 1] = 0  # The pen is lifted.
+    moves = points.take(np.arange(1, points.shape[1] + 1), axis=1, mode="clip") - points
+    moves[:, [end - 1 for end in accumulate(map(len, strokes)) if end]] = 0  # The pen is lifted.
     steps = np.abs(moves).max(axis=0, initial=1)
     step = np.arange(steps.sum()) - (steps.cumsum() - steps).repeat(steps)
     along = (moves / steps * (1 + 1e-9)).repeat(steps, axis=1) * step  # Half a pixel rounds onwards.

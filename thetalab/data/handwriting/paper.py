@@ -4,7 +4,6 @@ The paper is what is left when everything narrower than some window is wiped awa
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from thetalab.data.handwriting.morphology import close, dilate, sweep
 FAINTEST = 0.012  # The least contrast that counts as ink: three or four grey levels.
 GLOOM = np.float32(32)  # It is added to the paper's brightness, so that the noise of a black area is no contrast.
 SHEET = 0.6  # Where the background has less than this share of its greatest brightness, it may be a desk.
+SAMPLE = np.s_[..., ::4, ::4]  # The pixels that are enough for a quantile.
 RULING_LENGTHS = 1.4, 2.2  # In heights of a digit, the least length of a ruling in a narrow picture and in a wide one.
 CROSSING = 0.75  # Between those, a ruling crosses this share of the picture.
 RULING_NOISE = 2.5  # A ruling has this many times the contrast of bare paper.
@@ -29,41 +29,31 @@ CLEAN = 0.9  # The fit of ink on plain paper is above this.
 COMPARED = 32  # A mark is compared with the picture at about this size, where the grain of chalk no longer shows.
 
 
-@dataclass(frozen=True, eq=False)
 class View:
-    """A picture (3, h, w) with dark ink, seen through one window."""
+    """A picture (3, h, w) with dark ink, seen through one window.
 
-    pixels: Array
-    window: int
-    # Darkness along the rim is taken to go on outside, as a table does. In a cropped view it is taken to end there,
-    # as the strokes of a closely cropped digit do.
-    cropped: bool = False
+    Darkness along the rim is taken to go on outside, as a table does. In a `cropped` view it is taken to end there,
+    as the strokes of a closely cropped digit do.
+    """
 
-    @cached_property
-    def paper(self) -> Array:
-        """The picture with everything dark that is narrower than the window wiped away: a grey-level closing."""
-        reach, (_, height, width) = self.window - 1, self.pixels.shape
-        paper = np.pad(self.pixels, [(0, 0), (reach, reach), (reach, reach)], "symmetric" if self.cropped else "edge")
-        for extreme in (np.maximum, np.minimum):
-            paper = sweep(sweep(paper, (0, 1), self.window, extreme), (1, 0), self.window, extreme)
-        return paper[:, :height, :width]
+    def __init__(self, pixels: Array, window: int, cropped: bool = False) -> None:
+        self.pixels, self.cropped = pixels, cropped
+        paper = np.pad(pixels, [(0, 0), *[(window - 1,) * 2] * 2], "symmetric" if cropped else "edge")
+        for extreme in (np.maximum, np.minimum):  # A grey-level closing.
+            paper = sweep(sweep(paper, (0, 1), window, extreme), (1, 0), window, extreme)
+        paper = paper[:, : pixels.shape[1], : pixels.shape[2]]
+        light = paper[SAMPLE].sum(axis=0)
+        bright = light >= SHEET * _quantile(light.ravel(), 0.92)
+        darkness = (paper - pixels) / (paper + GLOOM)  # It is a share, as a shadow dims ink and paper alike.
+        darkness -= _quantile(darkness[SAMPLE][:, bright], 0.25)[:, None, None]
+        self.darkness = np.maximum(darkness, 0, out=darkness)  # In each colour,
+        self.contrast = np.sqrt(np.einsum("chw,chw->hw", darkness, darkness) / 3)  # and in the three together.
+        self.noise = float(_quantile(self.contrast[SAMPLE][bright], 0.6))  # The contrast of bare paper.
 
-    @cached_property
-    def darkness(self) -> Array:
-        """How much darker than the paper each colour is. It is a share, as a shadow dims ink and paper alike."""
-        darkness = (self.paper - self.pixels) / (self.paper + GLOOM)
-        darkness -= self._on_the_sheet(darkness, 0.25)[:, None, None]
-        return np.maximum(darkness, 0, out=darkness)
-
-    @cached_property
-    def contrast(self) -> Array:
-        """The darkness of the three colours together: (h, w)."""
-        return np.sqrt(np.einsum("chw,chw->hw", self.darkness, self.darkness) / 3)
-
-    @cached_property
-    def noise(self) -> float:
-        """The contrast of bare paper."""
-        return float(self._on_the_sheet(self.contrast, 0.6))
+    def level(self, mark: Mark) -> float:
+        """The mark's typical contrast: that of its middle, and not of its edges. It is never quite 0."""
+        contrasts = self.contrast[mark.y, mark.x] + 1e-6
+        return float((contrasts**3).sum() / (contrasts**2).sum())
 
     def rulings(self, height: float) -> Array:
         """How dark, in each colour, the straight lines are that are too long for digits of this height: (3, h, w).
@@ -92,12 +82,6 @@ class View:
         ink = ((shares - EDGE[0]) / (EDGE[1] - EDGE[0])).clip(0, 1)
         return Sheet(self, contrast, ink * (contrast > np.maximum(np.float32(floor), HAZE * levels)))
 
-    def _on_the_sheet(self, images: Array, share: float) -> Array:
-        """A quantile of each image where the paper is bright, from a sample of its pixels."""
-        light = self.paper[:, ::4, ::4].sum(axis=0)
-        sample = np.sort(images[..., ::4, ::4][..., light >= SHEET * np.sort(light, None)[int(0.92 * light.size)]])
-        return sample[..., int(share * sample.shape[-1])]
-
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
@@ -106,16 +90,6 @@ class Sheet:
     view: View
     contrast: Array  # The view's, without the rulings.
     ink: Array
-
-    @property
-    def outline(self) -> Array:
-        """How sharply the contrast changes at each pixel. It counts for less towards the rim, where tables are."""
-        rows, columns = (np.minimum(6 * np.hanning(side + 2)[1:-1], 1, dtype=np.float32) for side in self.ink.shape)
-        down, across = (np.abs(np.diff(self.contrast, axis=axis, prepend=np.float32(0))) for axis in (0, 1))
-        return (down + across) * rows[:, None] * columns
-
-    def level(self, mark: Mark) -> float:
-        return level_of(self.view.contrast[mark.y, mark.x])
 
     def edges_touched(self, mark: Mark) -> int:
         """How many of the picture's edges it touches. They count as one if the picture is cropped around it."""
@@ -126,30 +100,20 @@ class Sheet:
 
     def fit(self, mark: Mark) -> float:
         """How well ink on even paper explains the picture around the mark, from 0 to 1: their edges' correlation."""
-        around, cell = _around(mark), max(mark.size // COMPARED, 1)
-        seen = np.tensordot(self._hue(mark), self.view.pixels[:, *around], 1)
+        near, cell = around(mark), max(mark.size // COMPARED, 1)
+        seen = np.tensordot(self._hue(mark), self.view.pixels[:, *near], 1)
         if not mark.straight:  # Rulings are lifted off, except beside a bar, which may be one of them.
-            seen += (self.view.contrast[around] - self.contrast[around]) * (seen + GLOOM)
-        drawn = self.ink[around] * (self.contrast[around] > HAZE * self.level(mark))
+            seen += (self.view.contrast[near] - self.contrast[near]) * (seen + GLOOM)
+        drawn = self.ink[near] * (self.contrast[near] > HAZE * self.view.level(mark))
         a, b = _edges(drawn, cell), _edges(-seen, cell)
         return max(float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-9)), 0)
 
-    def paper_around(self, mark: Mark) -> Array:
-        """The logarithm of each colour of the ground around the mark."""
-        ground = np.sort(rim_of(self.view.pixels[:, *_around(mark)]))
-        return np.log(ground[:, 3 * ground.shape[1] // 5] + GLOOM / 2)
-
-    def stands_out(self, mark: Mark) -> float:
-        """The share of that ground that is lighter. In a negative, the hole of a 0 is a mark with none."""
-        hue, pixels = self._hue(mark), self.view.pixels
-        own = hue @ pixels[:, mark.y, mark.x] @ mark.ink / mark.ink.sum()
-        return float(np.mean(hue @ rim_of(pixels[:, *_around(mark)]) > own + FAINTEST * 3 * (own + GLOOM)))
-
-    def clutter(self, mark: Mark, written: Array) -> float:
-        """The mean contrast around the mark, as a share of its own, outside the mask of what is `written`."""
-        around = _around(mark)
-        bare = ~dilate(written[around], round(min(mark.pen, mark.size) / 3) + 2)
-        return float(self.contrast[around][bare].sum() / (bare.sum() + 1) / self.level(mark))
+    def ground(self, mark: Mark) -> tuple[Array, float]:
+        """The logarithm of each colour around the mark, and the share of that ground that is lighter than the mark."""
+        hue, ground = self._hue(mark), rim_of(self.view.pixels[:, *around(mark)])
+        own = hue @ self.view.pixels[:, mark.y, mark.x] @ mark.ink / mark.ink.sum()
+        lighter = np.mean(hue @ ground > own + 3 * FAINTEST * (own + GLOOM))
+        return np.log(_quantile(ground, 0.6) + GLOOM / 2), float(lighter)
 
     def _hue(self, mark: Mark) -> Array:
         """Each colour's share in the mark's darkness."""
@@ -157,12 +121,11 @@ class Sheet:
         return darkness / darkness.sum()
 
 
-def level_of(contrasts: Array) -> float:
-    """The typical contrast of a mark: that of its middle, and not of its edges. It is never quite 0."""
-    return float((contrasts**3).sum() / ((contrasts**2).sum() + 1e-12)) + 1e-6
+def _quantile(values: Array, share: float) -> Array:
+    return np.sort(values)[..., int(share * values.shape[-1])]
 
 
-def _around(mark: Mark) -> tuple[slice, slice]:
+def around(mark: Mark) -> tuple[slice, slice]:
     """The rows and columns of a mark's box and of a margin."""
     (left, top, right, bottom), room = mark.box, mark.size // 5 + 2
     return np.s_[max(top - room, 0) : bottom + room, max(left - room, 0) : right + room]

@@ -13,6 +13,7 @@ from thetalab.data.handwriting.ink import LONGEST, MOST_MARKS, TooManyMarks, fin
 from thetalab.data.handwriting.judge import LETTER
 from thetalab.data.handwriting.lines import arrange
 from thetalab.data.handwriting.marks import usual_height
+from thetalab.data.handwriting.paper import CLEAN
 from thetalab.data.handwriting.writing import Writing, writing_of, written
 from thetalab.data.upload import name_of
 from thetalab.locale import N_, _, ngettext
@@ -68,32 +69,28 @@ def open_writing(source: str | PathLike[str]) -> Writing:
 
 
 def find_writing(picture: Image.Image) -> Writing | None:
-    """The digits of an RGB picture, or None if it has none. Raises TooManyMarks."""
-    if (lead := find_lead(picture)) is None:
+    """The digits of an RGB picture, which is then reduced to be shown, or None. Raises TooManyMarks."""
+    if (found := find_lead(picture)) is None:
         return None
-    for marks in filter(None, [marks_like(lead), [lead.mark]]):  # Clutter may have been joined to a lone digit.
-        height = usual_height([mark for mark in marks if mark.height < LONGEST * lead.mark.height] or marks)
-        readings = arrange(marks, max(height, lead.mark.height), cutting=True)
-        lines = written(readings, lead.sheet, lead.mark)
-        if (
-            lines
-            or lead.mark.boxed
-            or sum(r.answer == LETTER and r.mark.height > height / 2 for line in readings for r in line)
-        ):
+    lead, sheet = found
+    for marks in filter(None, [marks_like(lead, sheet), [lead]]):  # Clutter may have been joined to a lone digit.
+        usual = usual_height([mark for mark in marks if mark.height < LONGEST * lead.height] or marks)
+        height = max(usual, lead.height) if lead in marks else usual  # The others may be broken in two.
+        readings = arrange(marks, height, cutting=True)
+        if lines := written(readings, sheet, lead):
+            picture.thumbnail((SHOWN if sum(map(len, readings)) == 1 else SHOWN_LINES,) * 2)
+            return writing_of(np.asarray(picture), sheet.ink.shape, lines, readings)
+        letters = any(r.answer == LETTER and not r.is_scrap(height) for line in readings for r in line)
+        if letters or lead.boxed or sheet.fit(lead) < CLEAN:
             break
-    if not lines:
-        return None
-    side = SHOWN if sum(map(len, readings)) == 1 else SHOWN_LINES
-    shown = ImageOps.contain(picture, (side, side)) if max(picture.size) > side else picture
-    return writing_of(np.asarray(shown), lead.sheet.ink.shape, lines, readings)
+    return None
 
 
 def _open(source: str | PathLike[str], name: str) -> BufferedReader:
     try:
         return open(source, "rb")
     except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise InputError(_(UNOPENED, name=name, cause=cause)) from error
+        raise InputError(_(UNOPENED, name=name, cause=getattr(error, "strerror", error))) from error
 
 
 def _formats(start: bytes, name: str) -> tuple[str, ...]:

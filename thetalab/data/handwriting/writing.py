@@ -1,7 +1,4 @@
-"""What was found in a picture or on the pad: lines of digits, and the marks that were left out as no digits.
-
-A mark is left out for its shape, for the letters around it, or for not looking like ink on paper.
-"""
+"""Which readings are digits, by their shape, their neighbours and their look, and the writing that they make."""
 
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
@@ -13,7 +10,8 @@ from nncore import Array
 from thetalab.data.handwriting.framing import Ink
 from thetalab.data.handwriting.judge import LETTER, LOW, OTHER, PAIR, SURE, Reading
 from thetalab.data.handwriting.marks import Mark, gap, join, usual_height
-from thetalab.data.handwriting.paper import CLEAN, Sheet
+from thetalab.data.handwriting.morphology import dilate
+from thetalab.data.handwriting.paper import CLEAN, Sheet, around
 
 type Lines = list[list[Reading]]
 type Box = tuple[float, float, float, float]  # Left, top, right, bottom, as shares of the picture.
@@ -30,8 +28,7 @@ UNREAD, CROWD = 3, 1.3  # For the logarithms of the ink that is not read, and of
 FAINT, PALEST = 14, 0.07  # For being fainter than this contrast.
 TINY, LOWEST = 8, 18  # For being lower than this many pixels, as the print of a window is.
 COMPANY = 3  # Beside firm digits, a mark may have this much more trouble than they have.
-ONE = 0.7, 1.4  # With no other digit in its line, a plain 1 is within these factors of the lead.
-TALL_BAR = 1.2
+ONE, TALL_BAR = (0.7, 1.4), 1.2  # A plain 1 in heights of the lead, and a suspect bar in heights of its line.
 SNIP = 315  # A view smaller than this is a snip of a digit, with no room for anything else.
 ROD, STRETCHES, STEADY = (9, 40), 12, 0.012  # A pen's length in breadths, and how little its stretches turn.
 COARSE = 128  # A digit's ink where it lies in the picture is kept at about this size.
@@ -66,8 +63,8 @@ def digits_among(line: list[Reading]) -> list[Reading]:
 
 def _digits_of(word: list[Reading], height: float) -> list[Reading]:
     """Among letters, an O, l or S is a letter too. There, only a long run or a plain number at one end counts."""
-    if sum(reading.chances[LETTER] for reading in word) < max(FOREIGN_LETTER, TEXT * len(word)):
-        return [r for r in word if r.foreign < (FOREIGN_LETTER if r.answer == LETTER else FOREIGN_SIGN)]
+    if sum(reading.letter for reading in word) < max(FOREIGN_LETTER, TEXT * len(word)):
+        return [r for r in word if r.letter + r.other < (FOREIGN_LETTER if r.answer == LETTER else FOREIGN_SIGN)]
     digits = []
     for run in (list(run) for is_digit, run in groupby(word, lambda reading: reading.answer < LETTER) if is_digit):
         certain = [r.answer for r in run if r.digit > CERTAIN and r.mark.height > SURE * height]
@@ -81,7 +78,7 @@ def written(lines: Lines, sheet: Sheet, lead: Mark) -> Lines:
     crowd = sum(reading.answer == OTHER for line in lines for reading in line)
     read = sum(len(reading.mark.x) for line in lines for reading in line if reading.answer != OTHER)
     busy = min(UNREAD * np.log(np.count_nonzero(sheet.ink) / (read + 1)), UNREAD) + CROWD * np.log1p(crowd)
-    kept = []
+    kept, level = [], sheet.view.level
     for line in lines:
         mask, digits = join([reading.mark for reading in line]).mask(sheet.ink.shape), digits_among(line)
         troubles = {digit: _trouble(digit.mark, sheet, mask) for digit in digits}
@@ -89,7 +86,7 @@ def written(lines: Lines, sheet: Sheet, lead: Mark) -> Lines:
         firm = [digit for digit, margin in zip(digits, margins, strict=True) if margin > 0]
         shaped = [digit for digit in firm if not digit.mark.straight]
         ones = [d for d in firm if ONE[0] < d.mark.height / lead.height < ONE[1] and not _is_pen(d.mark, sheet)]
-        anchors = shaped or [digit for digit in ones if sheet.level(digit.mark) > ONE[0] * sheet.level(lead)]
+        anchors = shaped or [digit for digit in ones if level(digit.mark) > ONE[0] * level(lead)]
         if anchors and (2 * len(firm) > len(digits) or any(gap(digit.mark, lead) < 1 for digit in anchors)):
             height = median(digit.mark.height for digit in anchors)
             limit = median(troubles[digit] for digit in anchors) + COMPANY
@@ -106,17 +103,19 @@ def _in_step(mark: Mark, height: float, sheet: Sheet) -> bool:
 
 def _trouble(mark: Mark, sheet: Sheet, line: Array) -> float:
     """What speaks against a mark in any company: it is among clutter, or runs off the picture as a ruling does."""
+    bare = ~dilate(line[around(mark)], round(min(mark.pen, mark.size) / 3) + 2)
+    clutter = sheet.contrast[around(mark)][bare].sum() / (bare.sum() + 1) / sheet.view.level(mark)
     bar = mark.straight and max(sheet.ink.shape) > SNIP
-    return CLUTTER * sheet.clutter(mark, line) + (BAR_EDGE if bar else EDGE) * sheet.edges_touched(mark)
+    return CLUTTER * clutter + (BAR_EDGE if bar else EDGE) * sheet.edges_touched(mark)
 
 
 def _margin(digit: Reading, sheet: Sheet, trouble: float) -> float:
     """By how much the odds of its shape outweigh its look. The less it is like ink, the surer the judge must be."""
     mark = digit.mark
-    trouble += MISFIT * (1 - sheet.fit(mark)) + FAINT * max(1 - sheet.level(mark) / PALEST, 0)
+    trouble += MISFIT * (1 - sheet.fit(mark)) + FAINT * max(1 - sheet.view.level(mark) / PALEST, 0)
     trouble += TINY * (mark.height < LOWEST and max(sheet.ink.shape) > SNIP)
     most = PAIR_ODDS if digit.answer == PAIR else BAR_ODDS if mark.straight else MOST_ODDS
-    odds = np.log((digit.digit + digit.chances[PAIR] / 10) / digit.foreign)
+    odds = np.log((digit.digit + digit.pair / 10) / (digit.letter + digit.other))
     return min(odds, most) + min(BENEFIT, BENEFIT + FREE - trouble)
 
 
