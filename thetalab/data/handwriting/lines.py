@@ -12,7 +12,7 @@ from thetalab.data.handwriting.marks import Mark, gap, usual_height
 SLOPES = np.linspace(-0.6, 0.6, 49)  # Up to 31° each way.
 NEIGHBOURS = 0.3, 8  # Marks tell the slope if they are between these distances apart,
 LEVEL = 0.3  # and about this near to level with each other.
-BODY = 0.45  # A mark this tall can start a line. A lower one joins a line or is dropped.
+BODY, SIGN = 0.45, 2  # A mark as tall as the first can start a line. A lower one may join a line within the second.
 MISS = 0.65  # A mark further above or below a line's end is no part of that line.
 TILTED = 0.1  # In radians. The digits of a line that slants more may be turned with it.
 
@@ -50,7 +50,7 @@ def _lines(marks: list[Mark], height: float) -> tuple[list[list[Mark]], float]:
     for mark in (mark for mark in marks if mark not in homes):
         gaps = {body: gap(mark, body, REACH * height) / height for body in bodies}
         body = min(gaps, key=gaps.__getitem__)
-        if gaps[body] < REACH or (gaps[body] < 2 and miss(mark, [body]) < LEVEL):  # It is a part, or a sign.
+        if gaps[body] < REACH or (gaps[body] < SIGN and miss(mark, [body]) < MISS):  # It is a part, or a sign.
             homes[body].append(mark)
     return lines, slope
 

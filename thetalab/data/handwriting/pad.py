@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, chain
-from math import ceil
 
 import numpy as np
 
@@ -100,7 +99,7 @@ def _legible(strokes: Sequence[Stroke], pen: Array) -> Array:
         return pen[top:bottom, left:right]
     corner, scale = np.array([left, top]), SMALL / max(size, PEN)
     larger = [np.rint((_points(stroke) - corner) * scale + PEN).tolist() for stroke in strokes]
-    return trace(larger, SMALL + 2 * PEN + ceil(PEN * scale), PEN // 2)
+    return trace(larger, SMALL + 2 * PEN + int(PEN * scale) + 1, PEN // 2)
 
 
 def _box(inked: Array) -> list[int]:
