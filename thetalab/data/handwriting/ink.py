@@ -97,9 +97,10 @@ def _look(sheet: Sheet, mark: Mark) -> float:
 
 def _gathered(first: Mark, marks: list[Mark], sheet: Sheet) -> Mark:
     """The mark with those near it that are of the same pen: the dots, dashes or loops of one digit."""
-    rest = [m for m in marks if m is not first and m.size > SPECK * first.size and not sheet.edges_touched(m)]
-    whole, rest = first, [mark for mark in rest if _same_pen(mark, first, sheet) and _same_pen(first, mark, sheet)]
-    while near := [mark for mark in rest if gap(mark, whole) < min(whole.size, 2 * mark.size) / 3]:
+    reach = np.inf if first.straight else first.size / 2  # A curve is a large part of its digit, and a dot is not.
+    rest = [m for m in marks if m is not first and m.size > SPECK * first.size and gap(m, first) < reach]
+    whole, rest = first, [m for m in rest if _same_pen(m, first, sheet) and _same_pen(first, m, sheet)]
+    while near := [m for m in rest if gap(m, whole) < min(whole.size, 2 * m.size) / 3 and not sheet.edges_touched(m)]:
         whole, rest = join([whole, *near]), [mark for mark in rest if mark not in near]
     return whole
 

@@ -23,8 +23,7 @@ def arrange(marks: list[Mark], height: float, cutting: bool, alone: float = 1.0)
     `cutting` lets a mark be several digits. `alone` is the log odds, beforehand, that there is only one digit.
     """
     lines, slope = _lines(marks, height)
-    taken = {mark for line in lines for mark in line}
-    if rest := [mark for mark in marks if mark not in taken and mark.height > max(CRUMB * height, 10)]:
+    if rest := [m for m in marks if m.height > max(CRUMB * height, 10) and not any(m in line for line in lines)]:
         lines += [line for line in _lines(rest, usual_height(rest))[0] if len(line) > 1]  # They are smaller writing.
     lines.sort(key=lambda line: np.median([_level(mark, slope) for mark in line]))
     return [_upright(group(line, cutting, alone if len(lines) == 1 else 0), np.arctan(slope)) for line in lines]

@@ -113,7 +113,7 @@ class Sheet:
         hue, ground = self._hue(mark), rim_of(self.view.pixels[:, *around(mark)])
         own = hue @ self.view.pixels[:, mark.y, mark.x] @ mark.ink / mark.ink.sum()
         lighter = np.mean(hue @ ground > own + 3 * FAINTEST * (own + GLOOM))
-        return np.log(_quantile(ground, 0.6) + GLOOM / 2), float(lighter)
+        return np.log(_quantile(ground, 0.7) + GLOOM / 2), float(lighter)
 
     def _hue(self, mark: Mark) -> Array:
         """Each colour's share in the mark's darkness."""

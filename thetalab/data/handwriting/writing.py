@@ -27,7 +27,7 @@ MISFIT, CLUTTER, EDGE, BAR_EDGE = 24, 30, 2, 8  # For each unit of these, and fo
 UNREAD, CROWD = 3, 1.3  # For the logarithms of the ink that is not read, and of the marks that are no writing.
 FAINT, PALEST = 14, 0.07  # For being fainter than this contrast.
 TINY, LOWEST = 8, 18  # For being lower than this many pixels, as the print of a window is.
-COMPANY = 3  # Beside firm digits, a mark may have this much more trouble than they have.
+COMPANY, SHADED = 3, 0.55  # Beside firm digits, a mark may have this much more trouble, and the fit of a hard shadow.
 ONE, TALL_BAR = (0.7, 1.4), 1.2  # A plain 1 in heights of the lead, and a suspect bar in heights of its line.
 SNIP = 315  # A view smaller than this is a snip of a digit, with no room for anything else.
 ROD, STRETCHES, STEADY = (9, 40), 12, 0.012  # A pen's length in breadths, and how little its stretches turn.
@@ -96,9 +96,9 @@ def written(lines: Lines, sheet: Sheet, lead: Mark) -> Lines:
 
 
 def _in_step(mark: Mark, height: float, sheet: Sheet) -> bool:
-    """Whether it is about as tall as the line's digits. A taller bar that joins two rulings is the side of a box."""
-    side_of_box = mark.straight and mark.height > TALL_BAR * height and sheet.fit(mark) < CLEAN
-    return LOW < mark.height / height < 1 / LOW and not side_of_box
+    """Whether it is about as tall as the line's digits. A taller bar may be the side of a box, and must be clean."""
+    least_fit = CLEAN if mark.straight and mark.height > TALL_BAR * height else SHADED
+    return LOW < mark.height / height < 1 / LOW and sheet.fit(mark) > least_fit
 
 
 def _trouble(mark: Mark, sheet: Sheet, line: Array) -> float:
@@ -112,7 +112,7 @@ def _trouble(mark: Mark, sheet: Sheet, line: Array) -> float:
 def _margin(digit: Reading, sheet: Sheet, trouble: float) -> float:
     """By how much the odds of its shape outweigh its look. The less it is like ink, the surer the judge must be."""
     mark = digit.mark
-    trouble += MISFIT * (1 - sheet.fit(mark)) + FAINT * max(1 - sheet.view.level(mark) / PALEST, 0)
+    trouble += min(MISFIT * (1 - sheet.fit(mark)), MOST_ODDS) + FAINT * max(1 - sheet.view.level(mark) / PALEST, 0)
     trouble += TINY * (mark.height < LOWEST and max(sheet.ink.shape) > SNIP)
     most = PAIR_ODDS if digit.answer == PAIR else BAR_ODDS if mark.straight else MOST_ODDS
     odds = np.log((digit.digit + digit.pair / 10) / (digit.letter + digit.other))
