@@ -18,11 +18,11 @@ SIDE, CLOSER = 320, 900  # The longer side at which a picture is searched, and s
 BALLPOINT, FELT, MARKER = 11, 25, 61  # Windows that are wider than these pens.
 SMALL, LARGE = 1 / 9, 1 / 4  # The heights of digits, in longer sides, for which rulings are sought.
 TRIED, GATHERED = 6, 30  # So many of a view's heaviest marks may lead, and so many may be parts of the one that does.
-LOWEST = 6  # In pixels, for a mark that leads.
+LOWEST, PALE, BESIDE = 6, 0.04, 8  # A lead's least height and contrast, and how many pixels aside its paper is.
 UNUSUAL, CUT_OFF = 0.7, 0.4  # What a score keeps in the less likely polarity, and for each edge that it touches.
 MIDDLE = 6  # With this, an outline counts fully from an eighth of the way into the picture.
 LIGHTER = 0.2, 0.7  # The shares of lighter ground around a hole, and around a stroke.
-BLANK, CONVINCING = 0.6, 4  # A lead needs the first score, and with the second it may end the search.
+BLANK, DECENT, CONVINCING, ENOUGH = 0.6, 2.2, 4, 5  # Scores that lead, end the search after enough views, and at once.
 HEIGHT, AREA = 56, 2_000_000  # The last view makes digits this tall, unless it would have more pixels than this.
 LEAST_ZOOM, MOST_ZOOM = 1.15, 1.5  # Of the view that was searched, and of the picture itself.
 FAINTER, BROADER = 2.7, 3  # One pen's marks differ by less than these factors,
@@ -39,11 +39,11 @@ class TooManyMarks(Exception):
 def find_lead(picture: Image.Image) -> tuple[Mark, Sheet] | None:
     """The mark of an RGB picture that is most like a written digit, in the sheet that suits it."""
     lead, best = None, BLANK
-    for sheet, negative, weight in _sheets(picture):
+    for tried, (sheet, negative, weight) in enumerate(_sheets(picture), 1):
         for mark, score in _scored(sheet, best / weight):
             if weight * score > best:
                 lead, best = (mark, sheet, negative), weight * score
-        if lead and best > CONVINCING and lead[1].fit(lead[0]) > CLEAN:
+        if lead and best > (DECENT if tried >= ENOUGH else CONVINCING if lead[1].fit(lead[0]) > CLEAN else np.inf):
             break
     return _seen_again(picture, *lead) if lead else None
 
@@ -52,8 +52,9 @@ def _sheets(picture: Image.Image) -> Iterator[tuple[Sheet, bool, float]]:
     """Each way of seeing the picture, the likeliest first, with whether it is a negative and what it counts for."""
     side = min(max(picture.size), np.sqrt(2 * picture.width * picture.height))  # A narrow strip counts as shorter.
     pixels = _pixels(picture, min(SIDE / side, 2), negative=False)
-    flipped = bool(pixels.mean() > np.median(pixels[:, ::4, ::4], axis=(1, 2)).mean())  # Ink is usually the long tail.
-    longer = max(pixels.shape)
+    grey, longer = pixels.mean(axis=0, dtype=np.float32), max(pixels.shape)
+    nearby = sum(np.roll(grey, shift, axis) for shift in (-BESIDE, BESIDE) for axis in (0, 1)) / 4
+    flipped = bool(((grey - nearby) ** 3).sum() > 0)  # Ink is usually what differs most from its surroundings.
     for negative, weight in [(flipped, 1), (not flipped, UNUSUAL)]:
         fine = View(255 - pixels if negative else pixels, BALLPOINT)
         yield View(fine.pixels, FELT).sheet(fine.noise), negative, weight
@@ -65,8 +66,8 @@ def _sheets(picture: Image.Image) -> Iterator[tuple[Sheet, bool, float]]:
             yield fine.sheet(fine.noise, fine.rulings(SMALL * longer)), negative, weight
     if side > LEAST_ZOOM * SIDE:
         view = View(_pixels(picture, min(CLOSER / side, 1), flipped), BALLPOINT)
-        closer = max(view.pixels.shape)
-        yield view.sheet(view.noise, view.rulings(SMALL * closer)), flipped, np.sqrt(longer / closer)
+        zoom = max(view.pixels.shape) / longer
+        yield view.sheet(view.noise, view.rulings(SMALL * zoom * longer)), flipped, 1 / np.sqrt(zoom)
 
 
 def _scored(sheet: Sheet, rival: float) -> list[tuple[Mark, float]]:
@@ -74,7 +75,7 @@ def _scored(sheet: Sheet, rival: float) -> list[tuple[Mark, float]]:
     rows, columns = (np.minimum(MIDDLE * np.hanning(side + 2)[1:-1], 1, dtype=np.float32) for side in sheet.ink.shape)
     down, across = (np.abs(np.diff(sheet.contrast, axis=axis, prepend=np.float32(0))) for axis in (0, 1))
     heavy, level = marks_of(sheet.ink, GATHERED, (down + across) * rows[:, None] * columns), sheet.view.level
-    marks = [mark for mark in heavy[:TRIED] if mark.height >= LOWEST and level(mark) > HAZE / 2 * level(heavy[0])]
+    marks = [mark for mark in heavy[:TRIED] if mark.height >= LOWEST and level(mark) > PALE]
     looks = np.array([_look(sheet, mark) for mark in marks])
     if looks.sum() < rival / 2:
         return []
@@ -82,8 +83,7 @@ def _scored(sheet: Sheet, rival: float) -> list[tuple[Mark, float]]:
     core = best.part(sheet.view.contrast[best.y, best.x] > 2 * HAZE * level(best))  # Without a shadow that clings.
     readings = judge([*marks, core, _gathered(best, heavy, sheet)])
     scores = looks * [reading.likeness for reading in readings[:-2]]
-    heights = np.array([mark.height for mark in marks])
-    peers = (heights < PEER * heights[:, None]) & (heights[:, None] < PEER * heights)
+    peers = np.array([[1 / PEER < mark.height / other.height < PEER for other in marks] for mark in marks])
     company = (peers * np.minimum(scores, scores[:, None])).sum(axis=1)
     others = [(reading.mark, _look(sheet, reading.mark) * reading.digit) for reading in readings[-2:]]
     return [*zip(marks, np.sqrt(scores * company), strict=True), *others]
