@@ -75,8 +75,8 @@ def _slices(mark: Mark, height: float) -> list[tuple[Mark, float]]:
     columns = np.rint(mark.x + LEANS[:, None] * (mark.y - mark.centre[1])).astype(int) - mark.box[0] + mark.height
     inks = np.array([np.bincount(row, mark.ink, columns.max() + 1) for row in columns]) / mark.pen
     before, least = inks.cumsum(axis=1), 2 * NARROWEST * height
-    count = max(round(mark.width / height / WIDTH), 2)  # Round digits such as 00 may share a whole stroke.
-    even = mark.height + np.arange(1, count) * mark.width // count
+    fewest = int(mark.width / height / WIDTH)  # Round digits such as 00 may share a whole stroke.
+    even = [mark.height + i * mark.width // count for count in (fewest, max(fewest + 1, 2)) for i in range(1, count)]
     inks[0, even] = np.minimum(inks[0, even], SHARED)
     costs = np.where((before > least) & (before < before[:, -1:] - least), inks + np.abs(LEANS[:, None]), np.inf)
     cuts, apart = [], int(NARROWEST * height) + 1
