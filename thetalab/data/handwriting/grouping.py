@@ -11,7 +11,7 @@ from statistics import median
 import numpy as np
 
 from nncore import Array
-from thetalab.data.handwriting.judge import LEAST_DOUBT, PAIR, Reading, judge
+from thetalab.data.handwriting.judge import LEAST_DOUBT, Reading, judge
 from thetalab.data.handwriting.marks import Mark, gap, join, usual_height
 
 # Lengths are in heights of the line's digits.
@@ -46,16 +46,16 @@ def group(line: list[Mark], cutting: bool, alone: float) -> list[Reading]:
     candidates, costs = _candidates(parts, gaps, height), np.full((len(parts) + 1,) * 2, np.inf)
     for (i, j), reading in candidates.items():
         wide, low = reading.mark.width / height / width - USUAL[0], USUAL[1] - reading.mark.height / height
-        odd = TWO * reading.chances[PAIR] + WIDE * max(wide, 0) + LOW * max(low, 0)
+        odd = TWO * reading.pair + WIDE * max(wide, 0) + LOW * max(low, 0)
         costs[i, j] = DIGIT + DOUBT * np.log(reading.doubt) + odd
         if not (cut[i] or cut[j]) and reading.is_scrap(height):
             costs[i, j] = SCRAP * (REACH + reading.mark.size / height)
         elif not (cut[i] or cut[j]) and all(cut[i + 1 : j]):  # A whole mark may be a letter or a sign.
-            doubt = LEAST_DOUBT - np.log(reading.foreign)
+            doubt = LEAST_DOUBT - np.log(reading.letter + reading.other)
             costs[i, j] = min(costs[i, j], FOREIGN + DOUBT * np.log(doubt) + TWO * doubt)
     costs[0, -1] -= alone
     costs += np.where(cut, CUT + CROSSED * crossed + SPACED * spacing, parting)
-    return [replace(candidates[i, j], cut=cut[i] or cut[j]) for i, j in _cheapest_way(costs)]
+    return [replace(candidates[i, j], cut=bool(cut[i] or cut[j])) for i, j in _cheapest_way(costs)]
 
 
 def _without_crumbs(line: list[Mark], height: float) -> list[Mark]:
@@ -75,8 +75,8 @@ def _slices(mark: Mark, height: float) -> list[tuple[Mark, float]]:
     columns = np.rint(mark.x + LEANS[:, None] * (mark.y - mark.centre[1])).astype(int) - mark.box[0] + mark.height
     inks = np.array([np.bincount(row, mark.ink, columns.max() + 1) for row in columns]) / mark.pen
     before, least = inks.cumsum(axis=1), 2 * NARROWEST * height
-    count = max(round(mark.width / height / WIDTH), 2)  # Round digits such as 00 may share a whole stroke.
-    even = mark.height + np.arange(1, count) * mark.width // count
+    fewest = int(mark.width / height / WIDTH)  # Round digits such as 00 may share a whole stroke.
+    even = [mark.height + i * mark.width // count for count in (fewest, max(fewest + 1, 2)) for i in range(1, count)]
     inks[0, even] = np.minimum(inks[0, even], SHARED)
     costs = np.where((before > least) & (before < before[:, -1:] - least), inks + np.abs(LEANS[:, None]), np.inf)
     cuts, apart = [], int(NARROWEST * height) + 1

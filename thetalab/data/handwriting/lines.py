@@ -12,7 +12,7 @@ from thetalab.data.handwriting.marks import Mark, gap, usual_height
 SLOPES = np.linspace(-0.6, 0.6, 49)  # Up to 31° each way.
 NEIGHBOURS = 0.3, 8  # Marks tell the slope if they are between these distances apart,
 LEVEL = 0.3  # and about this near to level with each other.
-BODY = 0.45  # A mark this tall can start a line. A lower one joins a line or is dropped.
+BODY, SIGN = 0.45, 2  # A mark as tall as the first can start a line. A lower one may join a line within the second.
 MISS = 0.65  # A mark further above or below a line's end is no part of that line.
 TILTED = 0.1  # In radians. The digits of a line that slants more may be turned with it.
 
@@ -23,8 +23,7 @@ def arrange(marks: list[Mark], height: float, cutting: bool, alone: float = 1.0)
     `cutting` lets a mark be several digits. `alone` is the log odds, beforehand, that there is only one digit.
     """
     lines, slope = _lines(marks, height)
-    taken = {mark for line in lines for mark in line}
-    if rest := [mark for mark in marks if mark not in taken and mark.height > max(CRUMB * height, 10)]:
+    if rest := [m for m in marks if m.height > max(CRUMB * height, 10) and not any(m in line for line in lines)]:
         lines += [line for line in _lines(rest, usual_height(rest))[0] if len(line) > 1]  # They are smaller writing.
     lines.sort(key=lambda line: np.median([_level(mark, slope) for mark in line]))
     return [_upright(group(line, cutting, alone if len(lines) == 1 else 0), np.arctan(slope)) for line in lines]
@@ -33,8 +32,6 @@ def arrange(marks: list[Mark], height: float, cutting: bool, alone: float = 1.0)
 def _lines(marks: list[Mark], height: float) -> tuple[list[list[Mark]], float]:
     """The lines of digits of about this height, each followed from the left, and their slope."""
     bodies = sorted((mark for mark in marks if mark.height >= BODY * height), key=lambda mark: mark.centre)
-    if not bodies:
-        return [], 0
     slope = _slope(bodies, height)
 
     def miss(mark: Mark, others: list[Mark]) -> float:
@@ -52,7 +49,7 @@ def _lines(marks: list[Mark], height: float) -> tuple[list[list[Mark]], float]:
     for mark in (mark for mark in marks if mark not in homes):
         gaps = {body: gap(mark, body, REACH * height) / height for body in bodies}
         body = min(gaps, key=gaps.__getitem__)
-        if gaps[body] < REACH or (gaps[body] < 2 and miss(mark, [body]) < LEVEL):  # It is a part, or a sign.
+        if gaps[body] < REACH or (gaps[body] < SIGN and miss(mark, [body]) < MISS):  # It is a part, or a sign.
             homes[body].append(mark)
     return lines, slope
 
@@ -75,5 +72,5 @@ def _upright(line: list[Reading], tilt: float) -> list[Reading]:
     if len(line) > 2 and abs(tilt) > TILTED:
         turned = judge([reading.mark.turned(tilt) for reading in line])
         if sum(reading.doubt for reading in turned) < sum(reading.doubt for reading in line):
-            return [replace(a, tilt=tilt, chances=b.chances) for a, b in zip(line, turned, strict=True)]
+            return [replace(b, mark=a.mark, cut=a.cut, tilt=tilt) for a, b in zip(line, turned, strict=True)]
     return line
