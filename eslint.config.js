@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 
 // A script joins this list when it is written or rewritten.
-const files = ["thetalab/engine/static/{address,connection,gesture,handles,live,remember}.js"];
+const files = ["thetalab/engine/static/{address,connection,embed,gesture,handles,live,remember}.js"];
 
 export default defineConfig([
   { ignores: [".venv/"] },

@@ -97,6 +97,8 @@ class Lecture(Hall):
             seeds = (random.Random(f"{number} {n}") for n in range(len(self.clients)))
             await asyncio.gather(*(self.answer(one, number, step, next(seeds)) for one in self.clients))
             await until(teacher, "lead-strip", f"{len(self.clients)} answers")
+            if "Preview the drawings" in teacher.parts["lead-strip"]:
+                await press(teacher, "lead-strip", "lead:view")
             await press(teacher, "lead-strip", "lead:reveal")
             await asyncio.gather(*(until(student, "class-strip", "Your answer was") for student in self.clients))
             await asyncio.sleep(2)

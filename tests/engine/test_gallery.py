@@ -10,6 +10,7 @@ import thetalab
 from tests.controls import Controls
 from thetalab.engine import gallery, layout, room
 from thetalab.engine.workers import Worker, apart
+from thetalab.lessons.boundaries.view import Boundaries
 from thetalab.lessons.gates.view import Gates
 from thetalab.locale import own_name, speaking, translate
 
@@ -43,7 +44,7 @@ def test_a_shared_picture_is_the_visitors_own(tab, idle, worker, start, language
             for slow_or_covering in ("compare", "invitation", "review"):
                 events.pop(slow_or_covering, None)
             page.send(*rng.choice(rng.choice(list(events.values()))))
-            if not page.frame["busy"]:
+            if not page.lesson.on_its_way():
                 assert gallery.body_of(page.lesson) == layout.body(page.lesson), page.link
 
 
@@ -57,6 +58,15 @@ def test_a_hall_draws_one_link_once_but_never_shares_a_visitors_own_model(tab, i
     assert pages[0].link == pages[1].link
     assert pages[0].status("Network accuracy") != pages[1].status("Network accuracy")
     assert "Loaded" not in tab("/predictor").html
+
+
+def test_those_who_wait_for_one_run_share_its_pictures_and_each_gets_the_last(tab, idle, monkeypatch):
+    drawn, stage = [], Boundaries.stage
+    monkeypatch.setattr(Boundaries, "stage", lambda page: drawn.append(1) or stage(page))
+    monkeypatch.setattr(gallery, "PICTURES_A_SECOND", 0)
+    pages = [tab("/boundaries?step=400") for _ in range(5)]
+    assert all(page.frame["busy"] for page in pages) and len(drawn) == 1
+    assert all("Step 400" in page.finish().text("toolbar") for page in pages) and len(drawn) == 2
 
 
 def test_the_gallery_keeps_only_the_latest(tab, idle, monkeypatch):

@@ -31,6 +31,7 @@ _ICONS = {
     "screen": "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
     "guide": "M12 6C9.5 4.5 6 4.5 3 5v13c3-.5 6.5-.5 9 1 2.5-1.5 6-1.5 9-1V5c-3-.5-6.5-.5-9 1zv13",
     "lens": "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13M15.5 15.5L20 20",
+    "embed": "M8 7l-5 5 5 5M16 7l5 5-5 5",
     "more": "M5 12h.5M11.75 12h.5M18.5 12h.5",
     "close": "M6 6l12 12M18 6L6 18",
 }
@@ -86,6 +87,15 @@ def card(
     extras = bool(join(saver, more)) and box("extras", opener, box("", saver, more))
     head = title is not None and box("head", tag("h2", title), extras, tools)
     return tag("section", head, *body, css=("card", name, *([css] if isinstance(css, str) else css)), data_name=name)
+
+
+def embed_button(panel: str) -> Markup:
+    """A button that copies the `<iframe>` which shows this panel alone."""
+    label = _("Copy the code for a slide")
+    return tag(
+        "button", icon("embed"), css="quiet embedder", data_embed=panel, data_done=_("Copied"), aria_label=label,
+        title=label,
+    )  # fmt: skip
 
 
 def button(

@@ -1,5 +1,6 @@
 """In a class, a page that its link describes whole is drawn once for everyone, and on any core that is free."""
 
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,7 +18,8 @@ from thetalab.engine.visitor import Visitor
 from thetalab.engine.workers import Worker, WorkerLost
 from thetalab.locale import LANGUAGE
 
-MOST_LETTERS = 20_000_000  # Of all the pictures that are kept. Each takes two bytes.
+MOST_LETTERS = 6_000_000  # Of all the pictures that are kept. Each takes two bytes.
+PICTURES_A_SECOND = 8  # For all who wait for the same training, which would otherwise wait for their pictures.
 
 
 class View(NamedTuple):
@@ -28,6 +30,8 @@ class View(NamedTuple):
     spotlight: Spotlight | None
     rooms: tuple[tuple[str, Size], ...]
     language: str
+    playing: bool
+    moment: int | None  # The time, while the page is on its way to what the link says.
 
 
 class Gallery:
@@ -83,7 +87,7 @@ def paint(view: View, addresses: list[str]) -> Body:
 
 def _draw(lesson: Lesson, view: View) -> Body:
     """A worker would have to repeat any training. One that has been lost is not asked again."""
-    if not lesson.training_steps():
+    if not (lesson.training_steps() or lesson.busy()):
         with suppress(Empty, WorkerLost):
             worker = _IDLE.get_nowait()
             try:
@@ -99,5 +103,6 @@ def body_of(lesson: Lesson) -> Body:
         return layout.body(lesson)
     visitor = lesson.visitor
     rooms = tuple(sorted(pair for pair in visitor.rooms.items() if pair[0].startswith(lesson.path)))
-    view = View(type(lesson), lesson.link(), visitor.spotlight, rooms, LANGUAGE.get())
+    moment = int(time.monotonic() * PICTURES_A_SECOND) if lesson.on_its_way() else None
+    view = View(type(lesson), lesson.link(), visitor.spotlight, rooms, LANGUAGE.get(), lesson.playing, moment)
     return GALLERY.get(view, lambda: _draw(lesson, view))

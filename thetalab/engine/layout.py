@@ -38,6 +38,9 @@ class Body(NamedTuple):
 
 def body(lesson: Lesson) -> Body:
     lesson.parts = {}
+    if lesson.embed:
+        tools = lesson.part("toolbar", box("toolbar", lesson.driving_tools()))
+        return Body(join(tools, _stage(lesson)), Markup(), lesson.parts)
     explains = not lesson.visitor.presenting and not lesson.visitor.spotlight  # Else a teacher or a guide does.
     toolbar = box(("toolbar", "toolbar" in lesson.spotlight.panels and "pointed"), lesson.toolbar())
     hint = (explains or lesson.hint_stays()) and lesson.part("hint", note(lesson.hint(), css="hint"))
@@ -48,17 +51,35 @@ def body(lesson: Lesson) -> Body:
 def page(lesson: Lesson, drawn: Body, pages: Mapping[str, Page], companions: Mapping[str, Companion]) -> Markup:
     """It leaves all the page's parts in `lesson.parts`."""
     presenting, lesson.parts = lesson.visitor.presenting, dict(drawn.parts)
+    heading = tag("h1", _(pages[lesson.path].title), css="unseen")
+    notices = tag("div", lesson.part("notices", _notices(lesson.visitor.notices)), role="alert")
+    if lesson.embed:
+        foot = lesson.part("foot", _foot(pages[lesson.path].address, lesson.link(without=("embed", "zoom"))))
+        return box(("page", f"on-{lesson.path}", "embedded"), heading, notices, box("screen", drawn.screen, foot))
     titles = tuple((name, entry.title, entry.address) for name, entry in pages.items())
     lesson.part("companions", [companion.tools() for companion in companions.values()])  # Its place is in the header.
     strips = [lesson.part(f"{name}-strip", companion.strip()) for name, companion in companions.items()]
-    return box(
-        ("page", f"on-{lesson.path}", presenting and "presenting", lesson.spotlight.dims and "spotlit"),
+    return tag(
+        "div",
         lesson.part("header", _header(lesson.path, tuple(lesson.keys.items()), titles, presenting)),
-        tag("h1", _(pages[lesson.path].title), css="unseen"),
-        tag("div", lesson.part("notices", _notices(lesson.visitor.notices)), role="alert"),
+        heading,
+        notices,
         box("screen", strips, drawn.screen),
         drawn.below,
+        css=("page", f"on-{lesson.path}", presenting and "presenting", lesson.spotlight.dims and "spotlit"),
+        data_companions=" ".join(name for companion in companions.values() for name in companion.parameters),
     )
+
+
+def _foot(address: str, query: str) -> Markup:
+    """The line below a panel that stands alone, with a link to its whole page."""
+    link = tag("a", LOGO, _("Open in ThetaLab"), href=f"{address}?{query}" if query else address, target="_blank")
+    return box("way-out", link, _lost())
+
+
+def _lost() -> Markup:
+    words = _("ThetaLab has stopped, or the network is down. When it is back, this page goes on by itself.")
+    return note(words, css="lost")
 
 
 def _stage(lesson: Lesson) -> Markup:
@@ -111,7 +132,6 @@ def _header(
         tag("button", _(title), data_page=name, data_address=address, aria_pressed=name == path)
         for name, title, address in titles
     )
-    lost = _("ThetaLab has stopped, or the network is down. When it is back, this page goes on by itself.")
     here = next(_(title) for name, title, address in titles if name == path)
     pager = menu(
         here, tag("div", pages, css="pages", role="group", aria_label=_("Pages")), box("row", sharing), once=True
@@ -120,7 +140,7 @@ def _header(
         box("brand", LOGO, span("ThetaLab"), box("phone pager", pager)),
         box("tools", tag("div", data_part="companions"), tools),
         tag("div", table(_("Keys"), [_("Key"), _("What it does")], rows), as_step, popover=True, id="keys"),
-        note(lost, css="lost"),
+        _lost(),
     )
 
 

@@ -1,6 +1,6 @@
 """What every page has in common: state in fields, events that change it, and a picture of it."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from functools import cache
 from typing import Any, ClassVar, NamedTuple
 from urllib.parse import urlencode
@@ -39,6 +39,8 @@ class Lesson(Receiver):
     path: ClassVar[str]
     keys: ClassVar[Mapping[str, str]] = {}  # Each key of this page, and what it does.
     panels: ClassVar[Mapping[str, str]] = {}  # Those that can be enlarged, each with the one that drives it, if any.
+    # What a link to one panel needs to say as well, if the page does not open with that panel.
+    panel_links: ClassVar[Mapping[str, Mapping[str, str]]] = {}
     values: ClassVar[Mapping[str, Callable[[Any], Value]]] = {}  # What a guide can ask about or wait for.
     # The fields of a bare address, where they are not the defaults that links have always had.
     opening: ClassVar[Mapping[str, str]] = {}
@@ -46,6 +48,7 @@ class Lesson(Receiver):
     open = looking(fields.choice("", "why", "code"))  # Which fold below the page is open.
     shown = looking(fields.whole(0, 0, 9))  # How many answers the presenter has revealed.
     zoom = looking(Field("", str))  # The enlarged panel.
+    embed = looking(Field("", lambda text: text[:30]))  # The same, but alone in the frame of a slide.
 
     def __init__(self, visitor: Visitor) -> None:
         self.visitor = visitor
@@ -57,6 +60,10 @@ class Lesson(Receiver):
     # What each page fills in.
 
     def toolbar(self) -> Child:
+        return None
+
+    def driving_tools(self) -> Child:
+        """The part of the toolbar that a panel needs when it stands alone."""
         return None
 
     def hint(self) -> Child:
@@ -94,7 +101,7 @@ class Lesson(Receiver):
 
     def is_all_in_its_link(self) -> bool:
         """Whether any visitor would get this very picture from its link, so that one picture can serve them all."""
-        return not (self.playing or self.glancing or self.busy())
+        return not self.glancing
 
     def training_steps(self) -> int:
         """How much training its link asks for, in steps of a small network."""
@@ -152,15 +159,17 @@ class Lesson(Receiver):
             key="Escape" if enlarged else None,
             css="quiet zoomer",
         )
+        embed = name in self.panels and controls.embed_button(name)
         classes = (
             css,
             enlarged and "enlarged",
             name == self.driver() and "driver",
             name in self.spotlight.panels and "pointed",
         )
-        return self.part(
-            name, controls.card(name, title, *body, css=classes, tools=tools, save=save, more=[more, zoom])
-        )
+        if self.embed:
+            return self.part(name, controls.card(name, title, *body, css=classes, tools=tools, save=False))
+        extras = [more, embed, zoom]
+        return self.part(name, controls.card(name, title, *body, css=classes, tools=tools, save=save, more=extras))
 
     def driver(self) -> str:
         """The panel that stays beside the enlarged one."""
@@ -179,8 +188,10 @@ class Lesson(Receiver):
         return tag("div", draw(size), css="elastic", data_room=key, style=f"--shape:{usual[0]}/{usual[1]}", **sizes)
 
     def check_zoom(self) -> None:
+        self.zoom = self.embed or self.zoom
         if self.zoom and self.zoom not in self.panels:
-            self.reject("zoom", _("It must be one of these: {options}.", options=", ".join(self.panels)))
+            reason = _("It must be one of these: {options}.", options=", ".join(self.panels))
+            self.reject("zoom", reason, written_as="embed" if self.embed else "zoom")
 
     # Links.
 
@@ -205,10 +216,11 @@ class Lesson(Receiver):
         """The work on the page, whichever way it is looked at or written in a link."""
         return {name: getattr(self, name) for name in self.link_fields() if name not in self.looks()}
 
-    def link(self) -> str:
-        """The query that brings back this state."""
+    def link(self, without: Collection[str] = ()) -> str:
+        """The query that brings back this state, or all of it but these fields."""
         query = self.query() | ({"open": self.staged_fold} if self.staged_fold else {})
         query |= {"present": "1"} if self.visitor.presenting else {}
+        query = {name: text for name, text in query.items() if name not in without}
         if query == self.opening:
             return ""
         defaults = {name: (field := self.link_fields()[name]).write(field.default) for name in self.opening}
@@ -216,7 +228,9 @@ class Lesson(Receiver):
 
     def follow(self, query: Mapping[str, str]) -> None:
         """Take the state from a link. What cannot be read keeps its default, with a notice."""
-        for name, text in (query or self.opening).items():
+        if not query.keys() - {"embed"}:
+            query = {**self.opening, **query}
+        for name, text in {**self.panel_links.get(query.get("embed", ""), {}), **query}.items():
             try:
                 if name == "present":
                     self.on_present(text)
@@ -230,9 +244,10 @@ class Lesson(Receiver):
                 self.reject(name, str(error))
         self.check_zoom()
 
-    def reject(self, name: str, reason: str) -> None:
+    def reject(self, name: str, reason: str, written_as: str = "") -> None:
         """Put a field back to its default, and say why."""
         vars(self).pop(name, None)
+        name = written_as or name
         self.visitor.notify(
             _("The link’s “{name}” cannot be used, so the default is shown. {reason}", name=name, reason=reason)
         )

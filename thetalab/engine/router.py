@@ -112,6 +112,8 @@ def _move_on(tab: Tab) -> None:
     """Go to the page that a handler has asked for, and hand it the events that came along."""
     if tab.visitor.leaving_for:
         (where, events), tab.visitor.leaving_for = tab.visitor.leaving_for, None
+        if tab.lesson.embed:
+            return
         if isinstance(where, int):
             names = list(tab.pages)
             where = names[min(max(names.index(tab.page) + where, 0), len(names) - 1)]

@@ -98,7 +98,7 @@ class Tab:
 
     def open(self, address: str) -> None:
         self.show(address)
-        query = read_link(address.partition("?")[2])
+        query = {} if self.lesson.embed else read_link(address.partition("?")[2])  # It has no room for a companion.
         for companion in self.companions.values():
             companion.follow(query)
 

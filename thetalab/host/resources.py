@@ -13,6 +13,7 @@ from thetalab.engine import passes, registry, room
 from thetalab.locale import _
 
 MOST_FILES = 10_240  # macOS refuses more.
+M_ARENA_MAX = -8  # As in malloc.h.
 FILES_PER_VISITOR, SPARE_FILES = 8, 64  # Two sockets, three for Streamlit's session, and downloads as they arrive.
 
 
@@ -48,13 +49,18 @@ def prepare() -> None:
     threadpool_limits(1)  # The matrices are small, and idle BLAS threads spin on cores that the browser needs.
     # A frame lets go of the interpreter dozens of times. Beside a busy thread it would wait 5 ms to get it back.
     sys.setswitchinterval(0.0005)
+    _ask_glibc("mallopt", M_ARENA_MAX, 1)  # Each thread's own arena would keep what that thread once needed.
     if room.ADDRESSES:  # A full collection stops a hall for a tenth of a second, and seldom finds anything.
         gc.set_threshold(*gc.get_threshold()[:2], 100)
 
 
+def _ask_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)
+
+
 def _give_memory_back() -> None:
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)  # glibc keeps what was freed, and it would count against the limit.
+    _ask_glibc("malloc_trim", 0)  # glibc keeps what was freed, and it would count against the limit.
 
 
 def tidy(thorough: bool = False) -> None:

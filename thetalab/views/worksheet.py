@@ -208,4 +208,5 @@ def worksheet_pdf(seed: int, variants: int = 1, topics: Collection[str] = TOPICS
         for variant in range(seed, seed + variants):
             for figure in draw(variant, topics, key):
                 pdf.savefig(figure)
+                figure.clear()  # Its parts refer to each other, and would stay until the next collection.
     return file.getvalue()

@@ -29,6 +29,7 @@ FOREIGN = N_("{name} is not a PNG, JPEG, WebP, BMP or HEIC picture, or it is dam
 NO_HEIF = N_("{name} is a HEIC picture, which needs a plug-in. Run “pip install pillow-heif”, or save it as JPEG.")
 DAMAGED = N_("{name} is damaged or cut short. Copy it again, or save it again as PNG or JPEG.")
 TOO_LARGE = N_("{name} is too large: the limit is 50 megapixels. Crop it or save a smaller copy.")
+TOO_LARGE_HERE = N_("{name} is too large: in a class the limit is {limit} megapixels. Crop it, or save it as JPEG.")
 NO_MEMORY = N_("{name} needs more memory than is free. Crop it or save a smaller copy.")
 TOO_FULL = N_("{name} has too many marks: the limit is {limit}. Crop it to the digits, or move closer.")
 NO_DIGIT = N_("{name} is blank or shows other things: no digit was found. Write upright with a dark pen. Move closer.")
@@ -53,12 +54,15 @@ def read_lines(path: str | PathLike[str]) -> list[Array]:
     return [np.array([prepare(found.ink).x for found in line]) for line in open_writing(path).lines]
 
 
-def open_writing(source: str | PathLike[str]) -> Writing:
-    """A picture file's digits. Raises InputError if it is missing, foreign, damaged, too large or full, or has none."""
+def open_writing(source: str | PathLike[str], most_unpacked: int = MAX_PIXELS) -> Writing:
+    """A picture file's digits. Raises InputError if it is missing, foreign, damaged, too large or full, or has none.
+
+    It is also too large if it would be unpacked to more than `most_unpacked` pixels.
+    """
     name = name_of(source)
     try:
         with _open(source, name) as file:
-            writing = find_writing(_decode(file, name))
+            writing = find_writing(_decode(file, name, most_unpacked))
     except MemoryError as error:
         raise InputError(_(NO_MEMORY, name=name)) from error
     except TooManyMarks as error:
@@ -105,12 +109,16 @@ def _formats(start: bytes, name: str) -> tuple[str, ...]:
     return ("HEIF",)
 
 
-def _decode(file: BufferedReader, name: str) -> Image.Image:
+def _decode(file: BufferedReader, name: str, most_unpacked: int) -> Image.Image:
     """The file as a reduced, upright, opaque RGB image."""
     try:
         image = Image.open(file, formats=_formats(file.peek(12), name))
         if image.width * image.height > MAX_PIXELS:
             raise Image.DecompressionBombError
+        factor = max(max(image.size) // DETAIL, 1)
+        image.draft(None, (max(image.width // factor, 1), max(image.height // factor, 1)))  # JPEG can decode small.
+        if image.width * image.height > most_unpacked:
+            raise InputError(_(TOO_LARGE_HERE, name=name, limit=most_unpacked // 10**6))
         return _opaque(ImageOps.exif_transpose(_reduced(image)))
     except InputError, MemoryError:
         raise
@@ -124,8 +132,6 @@ def _decode(file: BufferedReader, name: str) -> Image.Image:
 
 def _reduced(image: Image.Image) -> Image.Image:
     """The image in 8-bit grey, RGB or RGBA, averaged down so that even a hairline leaves a trace."""
-    factor = max(max(image.size) // DETAIL, 1)
-    image.draft(None, (max(image.width // factor, 1), max(image.height // factor, 1)))  # JPEG can decode small.
     if image.mode.startswith("I"):  # 16-bit grey, which Pillow's own conversion would clip at 255.
         image = image.convert("I")
         peak = max(int(np.asarray(image).max()), 255)

@@ -14,6 +14,7 @@ let writes = []; // When each recent one was made.
 export const BASE = new URL(".", location.href).pathname.slice(0, -1);
 export const ROOT = location.origin + BASE;
 export const PUBLIC_ROOT = document.querySelector("meta[name=public-url]")?.content ?? ROOT;
+export const EMBEDDED = Boolean(new URLSearchParams(location.search).get("embed")); // One panel, in a slide.
 export const inApp = (path) => path.slice(BASE.length) || "/";
 export const here = () => inApp(location.pathname) + location.search;
 const isThisPage = (address) => address.split("?")[0] === inApp(location.pathname);
@@ -38,8 +39,9 @@ export function pushAddress(address) {
   catchUp();
 }
 
-// The address of a frame.
+// The address of a frame. A figure in a slide keeps the one that its author gave it.
 export function showAddress(address, busy) {
+  if (EMBEDDED) return;
   if (!isThisPage(address) && isThisPage(wanted ?? here())) return pushAddress(address);
   wanted = address;
   clearTimeout(timer);

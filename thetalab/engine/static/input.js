@@ -1,15 +1,18 @@
 // Turns clicks, keys, drags and files into events. Python marks what does what with data- attributes.
 
+import { EMBEDDED } from "./address.js";
+import { behaveInFrame, frameCode } from "./embed.js";
 import { listenForHandles } from "./handles.js";
 import { remember } from "./remember.js";
 import { drawOn } from "./pad.js";
-import { copy, download, save, upload, whileBusy } from "./transfer.js";
+import { copy, copyText, download, save, upload, whileBusy } from "./transfer.js";
 
 const UNFINISHED = /^\s*[-−+]?[.,]?\s*$|\d(\/|e)[-−+]?0?[.,]?$/i;
 let drafts = 0;
 
 export function listen(root, link) {
   const { send } = link;
+  if (EMBEDDED) behaveInFrame();
   const on = (type, selector, handle) =>
     root.addEventListener(type, (event) => {
       const element = event.target.closest(selector);
@@ -45,6 +48,10 @@ export function listen(root, link) {
     location.replace(`${address}${address.includes("?") ? "&" : "?"}lang=${dataset.language}`);
   });
   on("click", "[data-do=copy]", (button) => copy(link.address(), button));
+  on("click", "[data-embed]", (button) => {
+    const companions = root.querySelector(".page").dataset.companions.split(" ");
+    copyText(frameCode(button.dataset.embed, link.address(), companions), button);
+  });
   on("click", "[data-do=fullscreen]", () =>
     document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.(),
   );

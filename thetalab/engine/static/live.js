@@ -1,7 +1,7 @@
 // The live page. It sends events to Python and puts the parts of each frame on the screen.
 // thetalab/engine/frames.py is the other end.
 
-import { BASE, ROOT, here, showAddress, pushAddress } from "./address.js";
+import { BASE, EMBEDDED, ROOT, here, showAddress, pushAddress } from "./address.js";
 import { Connection } from "./connection.js";
 import { ignoreDoubleClicks, isHolding, watchGestures } from "./gesture.js";
 import { keepLegible } from "./legible.js";
@@ -56,8 +56,9 @@ function ask(request) {
 function start() {
   token = [...crypto.getRandomValues(new Uint32Array(5))].map((n) => n.toString(36).padStart(7, "0")).join("");
   try {
-    earlierTokens = sessionStorage.tokens?.split(" ") ?? [];
-    sessionStorage.tokens = [token, ...earlierTokens].slice(0, 8).join(" ");
+    const storage = EMBEDDED ? {} : sessionStorage; // The figures of one page share it, and must not inherit.
+    earlierTokens = storage.tokens?.split(" ") ?? [];
+    storage.tokens = [token, ...earlierTokens].slice(0, 8).join(" ");
   } catch {
     earlierTokens = []; // The browser blocks site data.
   }

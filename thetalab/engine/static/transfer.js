@@ -48,10 +48,13 @@ export function upload(input, files, link) {
   }).then(() => (input.value = ""));
 }
 
-// navigator.clipboard is missing on the plain HTTP of a classroom, and some browsers refuse the copy command.
-export async function copy(address, button) {
+export function copy(address, button) {
   const link = PUBLIC_ROOT + (button.dataset.address ?? address.slice(ROOT.length)); // The teacher may be at localhost.
-  const text = button.dataset.text?.replace("{link}", () => link) ?? link;
+  return copyText(button.dataset.text?.replace("{link}", () => link) ?? link, button);
+}
+
+// navigator.clipboard is missing on the plain HTTP of a classroom, and some browsers refuse the copy command.
+export async function copyText(text, button) {
   let copied = false;
   const fill = (event) => {
     event.clipboardData.setData("text/plain", text);

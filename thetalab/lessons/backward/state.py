@@ -48,6 +48,13 @@ class BackwardState(SmallNetwork):
         "equal": "",
         "random": "",
     }
+    panel_links = {
+        "network": {"view": "network"},
+        "step": {"view": "network"},
+        "gradients": {"view": "check"},
+        "equal": {"view": "twins"},
+        "random": {"view": "twins"},
+    }
 
     view = fields.choice(*VIEWS)
     step = looking(fields.whole(0, 0, TWIN_STEPS))

@@ -21,9 +21,12 @@ class Backward(BackwardState):
     def section(self) -> ModuleType:
         return PARTS[self.view]
 
+    def driving_tools(self) -> Child:
+        return self.section.tools(self)
+
     def toolbar(self) -> Child:
         titles = dict(zip(VIEWS, (_("One neuron"), _("A network"), _("Check it"), _("Equal weights")), strict=True))
-        return [c.chips(_("Part"), "view", titles, self.view, "presets"), self.section.tools(self)]
+        return [c.chips(_("Part"), "view", titles, self.view, "presets"), self.driving_tools()]
 
     def hint(self) -> Child:
         if self.view in ("network", "check") and self.preset == "xnor" and not (self.theta or self.layers):

@@ -57,11 +57,16 @@ def point_marks(points: Points) -> Markup:
 class Boundaries(BoundaryState):
     values = VALUES
 
+    def driving_tools(self) -> Child:
+        return [
+            c.transport(self.busy(), self.busy() or (self.step < LAST_STEP and not self.run.diverged)),
+            c.note(_("Step {step}", step=bold(f"{self.run.step:,}")), css="counter"),
+        ]
+
     def toolbar(self) -> Child:
         run = self.run
         return [
-            c.transport(self.busy(), self.busy() or (self.step < LAST_STEP and not run.diverged)),
-            c.note(_("Step {step}", step=bold(f"{run.step:,}")), css="counter"),
+            self.driving_tools(),
             self.points_card(),
             not self.spotlight.plain and self.menu(),
             c.status(_("Training"), self.news(run)),

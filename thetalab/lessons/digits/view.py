@@ -28,15 +28,17 @@ class DigitGrid(DigitState):
         kind = {"digits.png": "png", "digits.pdf": "pdf"}[name]
         return sheets.digit_sheet(self.stored(self.digits.X[self.grid]), kind, mnist=not self.own)
 
+    def driving_tools(self) -> Child:
+        digits = {"all": _("All")} | {str(k): str(k) for k in range(CLASSES)}
+        return c.chips(_("Digit"), "digit", digits, self.digit, "filter")
+
     def toolbar(self) -> Child:
         others = (
             c.button(_("Shuffle"), "shuffle", key="s"),
             c.switch(_("As the course’s file stores it"), "course", self.course),
         )
         return [
-            c.chips(
-                _("Digit"), "digit", {"all": _("All")} | {str(k): str(k) for k in range(CLASSES)}, self.digit, "filter"
-            ),
+            self.driving_tools(),
             box("wide-only", c.row(others)),
             box("phone", c.menu("…", others, marked=self.course)),
             tag("div", [c.button("", "move", by, key=key) for key, by in ARROWS.items()], hidden=True),
@@ -51,7 +53,7 @@ class DigitGrid(DigitState):
     def stage(self) -> Child:
         x, sample = self.stored(self.digits.X[self.chosen]), self.chosen
         pixel, hidden = self.marked, self.withholds(NUMBERS)
-        predict = c.button([_("Ask the models"), c.icon("next")], "predict", css="primary last")
+        predict = c.button([_("Ask the models"), c.icon("next")], "predict", css="primary last leaves")
         # The digits are sorted, so a sample's number would tell its label.
         title = _("A sample") if self.covered(0) else _("Sample {sample}", sample=sample)
         large = digit_figures.large_digit(x, pixel, _("Sample {sample}, large", sample=sample), hidden)

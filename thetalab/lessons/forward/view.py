@@ -150,7 +150,7 @@ class Forward(ForwardState):
         step = steps.current()
         names = ["x", *(name for j in range(2, len(net.sizes) + 1) for name in ("+1", f"z{sup(j)}", f"a{sup(j)}")), "h"]
         onward = self.step == self.last_step and not self.visitor.presenting
-        backward = onward and c.row(c.button([_("See how it learns"), c.icon("next")], "backward", css="push"))
+        backward = onward and c.row(c.button([_("See how it learns"), c.icon("next")], "backward", css="push leaves"))
         return self.card(
             "step",
             c.status(_("Step"), step.title),

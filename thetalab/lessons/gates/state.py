@@ -54,6 +54,7 @@ class GateState(Lesson):
     path = "gates"
     keys = {"↑ ↓": N_("choose a row of the truth table"), "Space": N_("play or pause learning")}
     panels = dict.fromkeys(["network", "table", "target", "sigmoid", "plane"], "weights")
+    panel_links = {"target": {"target": "1001"}}
 
     gate = fields.choice(*GATES)
     theta = fields.numbers(LIMIT, (3, 9))  # Θ⁽¹⁾, then Θ⁽²⁾, row by row.

@@ -12,7 +12,7 @@ from thetalab.data.handwriting.writing import Writing
 from thetalab.engine import controls as c
 from thetalab.lessons.predictor import closer
 from thetalab.lessons.predictor.state import LABEL, PredictorState
-from thetalab.locale import _
+from thetalab.locale import _, ngettext
 from thetalab.views import digit_figures, raster, svg, tables
 from thetalab.views.markup import Child, bold, box, muted, span, tag
 
@@ -38,6 +38,11 @@ def _prepare(writing: Writing, frame: bool) -> Written:
 
 def _photo(writing: Writing) -> str:
     return raster.photograph(writing.picture)
+
+
+def _struck_out(left: float, top: float, right: float, bottom: float) -> Markup:
+    outline = f"M{left:.0f} {bottom:.0f}V{top:.0f}H{right:.0f}V{bottom:.0f}H{left:.0f}L{right:.0f} {top:.0f}"
+    return svg.path(outline, "left-out")
 
 
 class Input:
@@ -109,11 +114,15 @@ class Input:
         return box("framing", heading, shown and (box("stages", images) if images else c.note(self.page.nothing)))
 
     def boxes(self, width: float, height: float) -> Child:
-        """Around each of several digits, with what the wide model reads there."""
-        if not self.written or len(self.written.prepared) == 1:
+        """A box around each of several digits, with what the wide model reads there, and a stroke through the rest."""
+        if not self.written:
             return None
-        answers, boxes = scored.shipped("wide").net.predict(self.written.X).tolist(), []
-        for n, found in enumerate(found for line in self.written.writing.lines for found in line):
+        writing = self.written.writing
+        boxes = [_struck_out(*np.multiply(place, [width, height] * 2).tolist()) for place in writing.left_out]
+        if len(self.written.prepared) == 1:
+            return boxes
+        answers = scored.shipped("wide").net.predict(self.written.X).tolist()
+        for n, found in enumerate(found for line in writing.lines for found in line):
             left, top, right, bottom = np.multiply(found.box, [width, height] * 2).tolist()
             answer = "" if self.page.covered(1) else f"{answers[n]}?" if found.unsure else answers[n]
             frame = svg.rect(
@@ -151,7 +160,9 @@ class Input:
             ]
             spelt = [box("line", digits[end - len(line) : end]) for line, end in zip(lines, ends, strict=True)]
             rows.append([_(chosen.title), c.status(_("{model} reads", model=_(chosen.title)), spelt)])
-        dashed = any(unsure) and c.note(_("A dashed digit may be two that touch, or part of one."), css="muted small")
+        dashed = any(unsure) and c.note(
+            _("A dashed one may be two digits that touch, part of one, or no digit."), css="muted small"
+        )
         return tag(
             "div",
             tables.table(_("The lines"), [span(name, css="unseen") for name in (_("Model"), _("Reading"))], rows),
@@ -159,6 +170,11 @@ class Input:
             css="readings",
             tabindex=0,
         )
+
+    def left_out(self) -> Child:
+        count = len(self.written.writing.left_out) if self.written else 0
+        words = ngettext("{n} mark is no digit, and is left out.", "{n} marks are no digits, and are left out.", count)
+        return count > 0 and c.note(words, css="muted small")
 
     def best_reader(self) -> Child:
         """What the wide network makes of one digit. Of several, `readings` has it."""
@@ -194,9 +210,8 @@ class Input:
             ),
         ]
         original = tag("div", sheet, css="original stacked", style=f"--shape:{width}/{height}")
-        return page.card(
-            "input", _("Picture"), original, self.best_reader(), self.readings(), chooser, self.framing(), save=False
-        )
+        read = [self.best_reader(), self.readings(), self.left_out()]
+        return page.card("input", _("Picture"), original, read, chooser, self.framing(), save=False)
 
     def pad_card(self) -> Markup:
         page, size, sketch = self.page, pad.SIZE, self.page.spotlight.sketch
@@ -214,7 +229,7 @@ class Input:
         )
         canvas = tag("canvas", role="img", aria_label=_("Drawing pad"), width=512, height=512, data_pad=pad.PEN)
         tools = [c.button(_("Undo"), "undo", key="u"), c.button(_("Clear"), "clear", key="c")]
-        below = box("under-pad", self.best_reader(), self.readings(), self.framing())
+        below = box("under-pad", self.best_reader(), self.readings(), self.left_out(), self.framing())
         return page.card("input", _("Draw"), box("pad", drawing, canvas), below, tools=tools, save=False)
 
 

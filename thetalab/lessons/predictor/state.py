@@ -15,7 +15,7 @@ from thetalab.data.handwriting import pad, pictures
 from thetalab.data.handwriting.writing import Writing
 from thetalab.data.scored import Model
 from thetalab.data.workspace import MODEL_NAMES
-from thetalab.engine import fields
+from thetalab.engine import fields, room
 from thetalab.engine.events import looking
 from thetalab.engine.fields import Field
 from thetalab.lessons.predictor.drawing import Drawing, Strokes
@@ -63,7 +63,10 @@ def _first_sample(digits: Digits, left: Model, right: Model, show: str, whole_po
 
 def _read_pad(ink: Strokes, copy: int | None, digits: Digits) -> Writing | None:
     strokes = [list(zip(stroke[::2], stroke[1::2], strict=True)) for stroke in ink]
-    return pad.read(strokes, None if copy is None else digits.X[copy])
+    if copy is None:
+        return pad.read(strokes)
+    originals = digits.originals([copy])
+    return pad.read(strokes, digits.X[copy], None if originals is None else originals[0])
 
 
 class PredictorState(Drawing):
@@ -257,7 +260,8 @@ class PredictorState(Drawing):
 
     def on_upload(self, what: str, upload: str) -> None:
         with self.visitor.inbox.read(upload) as files:
-            self.workspace.picture = pictures.open_writing(files[0])
+            most = room.MAX_PIXELS if room.ADDRESSES else pictures.MAX_PIXELS
+            self.workspace.picture = pictures.open_writing(files[0], most)
         self.input, self.place, self.meant = "picture", 0, None
 
     # Presenting.

@@ -33,16 +33,18 @@ class Predictor(PredictorState):
         source = Input(self)
         return -1 if source.x is None else int(model.forward(*source.seen_by(model.net)).answer[0])
 
-    def toolbar(self) -> Child:
-        inputs = {"samples": _("Samples"), "draw": _("Draw"), "picture": _("Picture")}
-        stepping = box(
+    def driving_tools(self) -> Child:
+        return self.input == "samples" and box(
             "transport",
             c.button(c.icon("previous"), "move", -1, label=_("Previous"), key="ArrowLeft"),
             c.button(c.icon("next"), "move", 1, label=_("Next"), key="ArrowRight", css="primary"),
         )
+
+    def toolbar(self) -> Child:
+        inputs = {"samples": _("Samples"), "draw": _("Draw"), "picture": _("Picture")}
         return [
             c.chips(_("Input"), "input", inputs, self.input, "presets"),
-            self.input == "samples" and [stepping, box("wide-only", self.disagreeing())],
+            self.input == "samples" and [self.driving_tools(), box("wide-only", self.disagreeing())],
             not self.closer and box("wide-only", self.explaining()),
             self.menu(),
             c.button(

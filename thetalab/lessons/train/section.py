@@ -55,7 +55,9 @@ class Section:
         return box("stats", self.page.stats(shown), covers)
 
     def try_it(self, enabled: bool = True) -> Child:
-        return c.button([_("Try it in the predictor"), c.icon("next")], "predict", enabled=enabled, css="push try")
+        return c.button(
+            [_("Try it in the predictor"), c.icon("next")], "predict", enabled=enabled, css="push try leaves"
+        )
 
     def downloads(self) -> Child:
         return c.sheet_downloads("weights", _("Weight images as PNG"), _("Weight images as PDF"))

@@ -101,10 +101,13 @@ class Train(TrainState):
         kind = {"weights.png": "png", "weights.pdf": "pdf"}[name]
         return sheets.weight_sheet(self.section.result.net.thetas[0][:, 1:], kind, digits=self.model != "network")
 
+    def driving_tools(self) -> Child:
+        return not self.waiting and self.section.tools()
+
     def toolbar(self) -> Child:
         titles = dict(zip(MODELS, (_("One classifier"), _("One-vs-all"), _("Network")), strict=True))
         models = c.chips(_("Model"), "model", titles, self.model, "presets")
-        return [models, not self.waiting and self.section.tools(), self.own_digits_badge()]
+        return [models, self.driving_tools(), self.own_digits_badge()]
 
     def hint_stays(self) -> bool:
         return bool((self.digits.y == self.digits.y[0]).all())
