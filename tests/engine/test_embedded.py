@@ -17,6 +17,7 @@ def test_each_panel_opens_alone_and_leads_to_the_page_with_the_same_work(tab, ad
 
 
 def test_a_wrong_name_is_told_as_text_and_a_guide_stays_out(tab):
-    page = tab("/?embed=<b>x&guide=week4")
+    page = tab("/?embed=<b>x")
     assert "“embed”" in page.text("notices") and "plane" in page.text("notices") and "<b>x" not in page.html
+    page = tab("/?embed=plane&guide=week4")
     assert page.tab.page == "gates" and page.visitor.spotlight is None

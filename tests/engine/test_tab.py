@@ -31,7 +31,7 @@ def test_only_changed_parts_travel_until_a_new_connection(tab):
     conversation = Conversation(page.tab)
     everything = set(json.loads(conversation.turn([]))["parts"])
     assert json.loads(conversation.turn([]))["parts"] == {}
-    assert set(json.loads(conversation.turn([[9, "row", "0"]]))["parts"]) == {"table", "sigmoid", "plane"}
+    assert set(json.loads(conversation.turn([[9, "row", "0"]]))["parts"]) == {"network", "table", "sigmoid", "plane"}
     assert set(json.loads(Conversation(page.tab).turn([]))["parts"]) == everything
 
 

@@ -18,7 +18,7 @@ def test_loaded_weights_are_never_called_held_out_and_survive_a_bad_file(tab, tm
     page = tab("/files").upload("weights", tmp_path / "deep.npz").upload("weights", tmp_path / "empty.mat")
     assert "empty.mat" in page.text("notices")
     assert page.send("predict").status("Network accuracy").endswith("on the 5000 digits")
-    assert "Hidden unit" in page.text("right")
+    assert "of 30 hidden units" in page.text("right")
 
 
 def test_downloads_are_what_the_page_offers(tab):
@@ -97,7 +97,7 @@ def test_one_place_takes_any_file_and_the_file_says_what_it_is(tab, tmp_path, di
         workspace = tab("/files").upload("any", tmp_path / f"{name}.npz").visitor.workspace
         assert (bool(workspace.weights), bool(workspace.own_digits)) == (name != "d", name != "w")
     (tmp_path / "lesson.txt").write_text('format = 1\ntitle = "Mine"\n[[step]]\nlink = "/"\nsay = "Look."', "utf-16")
-    assert tab("/files").upload("any", tmp_path / "lesson.txt").link == "/?guide=lesson&at=1"
+    assert tab("/files").upload("any", tmp_path / "lesson.txt").text("guide-strip").count("Look.") == 1
     np.savez(tmp_path / "neither", a=np.ones((3, 7)))
     assert "As weights: " in tab("/files").upload("any", tmp_path / "neither.npz").text("notices")
 

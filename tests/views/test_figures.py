@@ -104,10 +104,11 @@ def test_only_the_layer_that_is_being_computed_is_lit(tab):
 @pytest.mark.parametrize("side", ["left", "right"])
 def test_the_score_bars_stand_on_one_floor_and_the_tallest_is_the_answer(tab, digits, side):
     page, name = tab("/predictor?sample=2937"), {"left": "One-vs-all", "right": "Network"}[side]
-    bars = np.array([numbers(bar, "y", "height") for bar in page.find("bar", page.find("scores", side)[0])])
+    floor, length = ("y", "height") if side == "left" else ("x", "width")  # The network's lie on their sides.
+    bars = np.array([numbers(bar, floor, length) for bar in page.find("bar", page.find("scores", side)[0])])
     h = thetalab.load_model(name.lower()).forward(digits.X[2937]).output[0]
     np.testing.assert_allclose(bars[:, 1] / bars[:, 1].max(), h / h.max(), atol=0.01)
-    assert np.ptp(bars.sum(axis=1)) < 0.15
+    assert np.ptp(bars.sum(axis=1) if side == "left" else bars[:, 0]) < 0.15
     assert page.status(f"{name} answer") == f"{bars[:, 1].argmax()} " + (
         "✓ right" if h.argmax() == digits.y[2937] else "✗ wrong"
     )
@@ -122,7 +123,7 @@ def test_a_vote_for_points_up_and_is_blue(tab, digits):
 
 
 def test_weights_and_digits_are_drawn_upright(tab, digits):
-    page = tab("/predictor?sample=1234")
+    page = tab("/predictor?sample=1234&details=1")
     shown = pixels(page.tree("input").find(".//img").get("src"))[..., 0]
     assert np.corrcoef(shown.ravel(), digits.X[1234])[0, 1] > 0.99
     for k, image in zip(range(10), page.tree("left").iter("image"), strict=False):
@@ -199,7 +200,7 @@ def test_the_boundary_pages_training_cost_is_on_the_training_points(tab):
     page = tab("/boundaries?step=600&noise=1").finish()
     points, net = page.lesson.run.now.points, page.lesson.run.now.nets[1]
     costs = [nncore.cost(net, points.X[part], points.y[part]) for part in (~points.held_out, points.held_out)]
-    shown = re.search(r"training J (\S+) held out (\S+)", page.text("costs-1")).groups()
+    shown = re.search(r"training (\S+) held out (\S+)", page.text("costs-1")).groups()
     assert list(map(float, shown)) == pytest.approx(costs, abs=0.006)
     assert abs(costs[0] - costs[1]) > 0.02
 

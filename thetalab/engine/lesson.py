@@ -48,7 +48,7 @@ class Lesson(Receiver):
     open = looking(fields.choice("", "why", "code"))  # Which fold below the page is open.
     shown = looking(fields.whole(0, 0, 9))  # How many answers the presenter has revealed.
     zoom = looking(Field("", str))  # The enlarged panel.
-    embed = looking(Field("", lambda text: text[:30]))  # The same, but alone in the frame of a slide.
+    embed = looking(Field("", str))  # The same, but alone in the frame of a slide.
 
     def __init__(self, visitor: Visitor) -> None:
         self.visitor = visitor
@@ -188,10 +188,10 @@ class Lesson(Receiver):
         return tag("div", draw(size), css="elastic", data_room=key, style=f"--shape:{usual[0]}/{usual[1]}", **sizes)
 
     def check_zoom(self) -> None:
+        for name in ("zoom", "embed"):
+            if getattr(self, name) not in ("", *self.panels):
+                self.reject(name, _("It must be one of these: {options}.", options=", ".join(self.panels)))
         self.zoom = self.embed or self.zoom
-        if self.zoom and self.zoom not in self.panels:
-            reason = _("It must be one of these: {options}.", options=", ".join(self.panels))
-            self.reject("zoom", reason, written_as="embed" if self.embed else "zoom")
 
     # Links.
 
@@ -244,10 +244,9 @@ class Lesson(Receiver):
                 self.reject(name, str(error))
         self.check_zoom()
 
-    def reject(self, name: str, reason: str, written_as: str = "") -> None:
+    def reject(self, name: str, reason: str) -> None:
         """Put a field back to its default, and say why."""
         vars(self).pop(name, None)
-        name = written_as or name
         self.visitor.notify(
             _("The link’s “{name}” cannot be used, so the default is shown. {reason}", name=name, reason=reason)
         )

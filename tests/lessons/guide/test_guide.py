@@ -140,7 +140,7 @@ def test_a_step_does_not_give_away_the_next(student, at, answer):
     page = student(f"/?guide=week4&at={at}").send("guide:solve").finish()
     shown = {2: "one-vs-all", 5: "table", 6: "toolbar", 14: "step"}[at]
     assert page.find("cover", shown)
-    assert answer not in page.text(shown).replace("AND OR NOR XNOR NAND", "")
+    assert answer not in page.text(shown).replace("AND OR NOR XNOR", "").replace("NAND XOR NOT", "")
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ def query(page):
 def only(page, *names):
     """Whether the link has no other parameters than these, and ways of looking."""
     looks = {"guide", "at", "answered", "zoom", "open", "unit", "brush", "shown", "stages", "left_unit", "right_unit"}
+    looks |= {"details", "sums"}
     return set(query(page)) <= {*names, *looks}
 
 
@@ -29,7 +30,7 @@ def numbers(text):
 
 
 def weights(page):
-    return numbers(query(page).get("theta", ""))
+    return numbers(query(page).get("theta", {"OR": "-10,20,20"}.get(query(page).get("gate"), "")))
 
 
 def reads(page, side):

@@ -43,9 +43,8 @@ def test_accuracies_say_what_they_were_measured_on(tab):
 def test_the_contributions_on_show_add_up_to_z(tab, digits, sample):
     net, x = thetalab.load_model("one-vs-all"), digits.X[sample]
     z = net.forward(x).z[0][0]
-    shown = re.findall(
-        r"(?:Winner|Second): (\d) .*? sum (\S+) bias (\S+) z (\S+)", tab(f"/predictor?sample={sample}").text("left")
-    )
+    panel = tab(f"/predictor?sample={sample}&details=1").text("left")
+    shown = re.findall(r"(?:Winner|Second): (\d) .*? sum (\S+) bias (\S+) z (\S+)", panel)
     assert [int(row[0]) for row in shown] == np.argsort(-z)[:2].tolist()
     for k, total, bias, z_shown in ([float(n.replace("−", "-")) for n in row] for row in shown):
         products = explain.contributions(net.thetas[0][int(k)], x)

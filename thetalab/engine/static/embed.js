@@ -46,10 +46,15 @@ function handOn(event) {
   parent.postMessage(JSON.stringify({ method: "triggerKey", args: [event.keyCode] }), "*");
 }
 
-export function behaveInFrame() {
-  document.documentElement.dataset.embedded = "";
-  keepSideBySide();
-  if (parent === window) return;
-  addEventListener("keydown", handOn, true);
-  addEventListener("pointerup", () => setTimeout(giveBackKeyboard), true);
+// Python has the last word: a link that names no panel opens the whole page, with a notice.
+export function behaveInFrame(root) {
+  document.documentElement.toggleAttribute("data-embedded", true);
+  const begin = () => {
+    if (!document.documentElement.toggleAttribute("data-embedded", Boolean(root.querySelector(".embedded")))) return;
+    keepSideBySide();
+    if (parent === window) return;
+    addEventListener("keydown", handOn, true);
+    addEventListener("pointerup", () => setTimeout(giveBackKeyboard), true);
+  };
+  root.addEventListener("frame", begin, { once: true });
 }

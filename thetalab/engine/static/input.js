@@ -12,7 +12,7 @@ let drafts = 0;
 
 export function listen(root, link) {
   const { send } = link;
-  if (EMBEDDED) behaveInFrame();
+  if (EMBEDDED) behaveInFrame(root);
   const on = (type, selector, handle) =>
     root.addEventListener(type, (event) => {
       const element = event.target.closest(selector);
