@@ -17,5 +17,5 @@ def polynomial_features(X: Array, degree: int) -> Array:
 
 
 def count_terms(n: int, degree: int) -> int:
-    """How many products of exactly `degree` of n inputs there are: n (n + 1) / 2 for degree 2."""
+    """Count the products of exactly `degree` of n inputs: there are n (n + 1) / 2 for degree 2."""
     return comb(n + degree - 1, degree)

@@ -25,12 +25,12 @@ GATES = {
 
 
 def truth_inputs(n: int = 2) -> Array:
-    """Every row of n bits, counting up (00, 01, 10, 11): (2ⁿ, n)."""
+    """Return every row of n bits, counting up (00, 01, 10, 11): (2ⁿ, n)."""
     return np.array(list(product([0.0, 1.0], repeat=n)))
 
 
 def single_neuron(table: Array) -> Array | None:
-    """The smallest round θ that computes the table with |z| ≥ 10 in every row, or None where no line separates it.
+    """Return the smallest round θ that computes the table with |z| ≥ 10, or None if no one neuron can.
 
     Up to three inputs, weights of 0, ±20 and ±40 reach every table that one neuron can compute, so all are tried.
     """

@@ -1,4 +1,4 @@
-"""How wrong a network is (the cost J), and which way each weight should move to make it less so (the gradient)."""
+"""The cost J says how wrong a network is, and the gradient says which way each weight should move to lower J."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,13 +29,13 @@ def softmax_loss(z: Array, Y: Array) -> Array:
 
 
 def losses(net: Network, forward: Forward, Y: Array) -> Array:
-    """How wrong the network is on each example: (m,). Each kind of output has the loss that makes its δ h − y."""
+    """Return how wrong the network is on each example: (m,). Each kind of output has the loss whose δ is h − y."""
     z = forward.z[-1]
     return softmax_loss(z, Y) if net.output == "softmax" else log_loss(z, Y).sum(axis=1)
 
 
 def penalty(theta: Array, lam: float) -> Array:
-    """(λ/2) Σ θ² for each unit, that is each row of Θ, without its bias."""
+    """Return (λ/2) Σ θ² for each unit, that is each row of Θ, without its bias."""
     return lam / 2 * np.square(theta[:, 1:]).sum(axis=1, dtype=np.float64)
 
 
@@ -66,7 +66,7 @@ def backpropagate(net: Network, forward: Forward, Y: Array, lam: float) -> list[
 
 
 def checked(net: Network, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-    """Examples X (m, n) and targets Y (m, K) that fit the network."""
+    """Return the examples X (m, n) and the one-hot targets Y (m, K). Raise a ValueError if they do not fit `net`."""
     if not isinstance(net, Network):
         raise ValueError(f"net must be a Network, as in Network([Theta1, Theta2]), not a {type(net).__name__}.")
     examples = as_examples(X, net.sizes[0])
@@ -74,13 +74,13 @@ def checked(net: Network, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
 
 
 def cost(net: Network, X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> float:
-    """The lecture's J for examples X (m, n) and class numbers y (m,)."""
+    """Return the lecture's J for examples X (m, n) and class numbers y (m,)."""
     X, Y = checked(net, X, y)
     return cost_of(net, propagate(net, X), Y, as_amount(lam, "lam"))
 
 
 def gradient(net: Network, X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> list[Array]:
-    """∂J/∂Θ: one matrix for each Θ, in its shape."""
+    """Return ∂J/∂Θ: one matrix for each Θ, in its shape."""
     X, Y = checked(net, X, y)
     return backpropagate(net, propagate(net, X), Y, as_amount(lam, "lam"))
 
@@ -89,7 +89,8 @@ def numerical_gradient(
     net: Network, X: ArrayLike, y: ArrayLike, lam: float = 0.0, epsilon: float = 1e-4
 ) -> list[Array]:
     """∂J/∂θ ≈ (J(θ + ε) − J(θ − ε)) / 2ε, one weight at a time: too slow to train with, and too plain to be wrong."""
-    (X, Y), lam, epsilon = checked(net, X, y), as_amount(lam, "lam"), as_amount(epsilon, "epsilon", 1e-300)
+    X, Y = checked(net, X, y)
+    lam, epsilon = as_amount(lam, "lam"), as_amount(epsilon, "epsilon", 1e-300)
 
     def cost_after(j: int, index: tuple[int, ...], nudge: float) -> float:
         nudged = net.with_thetas(net.thetas)

@@ -5,25 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncore.checks import TEN, Array, as_labels, as_whole
+from nncore.checks import Array, as_whole, paired
 from nncore.tables import table
 
 
-def paired(y: ArrayLike, answers: ArrayLike, classes: int | None = None) -> tuple[Array, Array]:
-    """Labels and answers, each (m,), unless one of them plainly counts its classes from 1 and the other from 0."""
-    labels = as_labels(y, classes=classes)
-    given = as_labels(answers, len(labels), classes, "answers")
-    for name, ones, other, zeros in [("y", labels, "answers", given), ("answers", given, "y", labels)]:
-        if ones.size and ones.min() > 0 == zeros.min() and ones.max() > zeros.max():
-            if ones.max() == 10:
-                raise ValueError(f"{name} has the class 10 where {other} has 0. {TEN.format(name=name)}")
-            if not classes and len(ones) >= 30 and ones.max() > 2 and np.mean(ones - 1 == zeros) > 0.5:
-                raise ValueError(f"{name} counts classes from 1, and {other} from 0: pass {name} - 1.")
-    return labels, given
-
-
 def accuracy(y: ArrayLike, answers: ArrayLike) -> float:
-    """The share of answers that equal their label."""
+    """Return the share of answers that equal their label."""
     return float(np.mean(np.equal(*paired(y, answers))))
 
 
@@ -35,7 +22,7 @@ def confusion_matrix(y: ArrayLike, answers: ArrayLike, classes: int) -> Array:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """Four figures for each class, each (K,). A share of nothing counts as 0."""
+    """A report has four figures for each class, each (K,). A share of nothing counts as 0."""
 
     precision: Array
     recall: Array

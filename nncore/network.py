@@ -5,18 +5,19 @@ Examples are rows here, as in the exercise's code, so the lecture's Θa is writt
 """
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nncore import tables
 from nncore.activations import ACTIVATIONS, OUTPUTS
-from nncore.checks import Array, as_choice, as_examples, as_sizes, as_thetas
-from nncore.tables import table
+from nncore.checks import Array, as_choice, as_examples, as_sizes, as_thetas, in_chunks
 
 ROUNDING = 1e-9  # A computer makes −0.8 + 0.1 + 0.7 a little less than 0. A z this near to 0 is 0.
-CHUNK = 1000  # Examples in one forward pass of `predict`.
+CHUNK = 1000  # `predict` takes this many examples in one forward pass.
 
 
 def add_bias(a: Array) -> Array:
@@ -30,7 +31,7 @@ def weighted_sum(theta: Array, a: Array) -> Array:
 
 
 def fires(z: ArrayLike) -> Array:
-    """Whether a single output answers 1: where h ≥ 0.5, which is z ≥ 0."""
+    """Tell whether a single output answers 1: where h ≥ 0.5, which is z ≥ 0."""
     return np.asarray(z) > -ROUNDING
 
 
@@ -67,7 +68,7 @@ def propagate(net: Network, X: Array) -> Forward:
 
 
 class Network:
-    """Θ⁽¹⁾, Θ⁽²⁾, …, where Θ⁽ʲ⁾ has shape s_{j+1} × (s_j + 1) and column 0 holds the biases.
+    """A network holds Θ⁽¹⁾, Θ⁽²⁾, …, where Θ⁽ʲ⁾ has shape s_{j+1} × (s_j + 1) and column 0 holds the biases.
 
     `activation` names the g of the hidden layers, and `output` that of the last. Together they are its kind.
     """
@@ -81,46 +82,36 @@ class Network:
 
     @property
     def sizes(self) -> tuple[int, ...]:
-        """The units in each layer, without bias units: (400, 25, 10) for the exercise's network."""
+        """Return the units in each layer, without bias units: (400, 25, 10) for the exercise's network."""
         return (self.thetas[0].shape[1] - 1, *(len(theta) for theta in self.thetas))
 
     def forward(self, X: ArrayLike) -> Forward:
-        """Every z and a for the examples X, (m, n)."""
+        """Return every z and a for the examples X, (m, n)."""
         return propagate(self, as_examples(X, self.sizes[0]))
 
     def predict(self, X: ArrayLike) -> Array:
-        """The class of each example: (m,). It takes a chunk at a time, so that a large set needs little memory."""
-        n = self.sizes[0]
-        rows = X if isinstance(X, np.ndarray) and X.size and X.shape[1:] == (n,) else as_examples(X, n)
-        return np.concatenate([self.forward(rows[i : i + CHUNK]).answer for i in range(0, len(rows), CHUNK)])
+        """Return the class of each example: (m,). It takes a chunk at a time, so a large set needs little memory."""
+        return np.concatenate([self.forward(chunk).answer for chunk in in_chunks(X, self.sizes[0], CHUNK)])
 
     def with_thetas(self, thetas: Iterable[ArrayLike]) -> Network:
-        """A network of the same kind, with a copy of these weights."""
+        """Return a network with the same activation and output, and a copy of these weights."""
         return Network(thetas, self.activation, self.output)
 
     def sharing(self, thetas: list[Array]) -> Network:
-        """The same for a training loop: these very arrays, neither copied nor checked, in their own precision."""
-        other = object.__new__(Network)
-        vars(other).update(vars(self), thetas=thetas)
+        """Return what `with_thetas` does, but with these very arrays, unchecked, which saves a training loop time."""
+        other = copy(self)
+        other.thetas = thetas
         return other
 
     def after(self, j: int) -> Network:
-        """What is left after the first j matrices. Its input is a⁽ʲ⁺¹⁾."""
+        """Return the network that is left without the first j matrices. Its input is a⁽ʲ⁺¹⁾."""
         return self.with_thetas(self.thetas[j:])
 
     def __repr__(self) -> str:
-        hidden = f", {self.activation}" if self.activation != "sigmoid" and len(self.thetas) > 1 else ""
-        output = f", {self.output}" if self.output != "sigmoid" else ""
-        return f"<Network {'-'.join(map(str, self.sizes))}{hidden}{output}>"
+        return tables.network_label(self)
 
     def __str__(self) -> str:
-        rows = []
-        for j, theta in enumerate(self.thetas, 1):
-            weights = theta.round(3).tolist() if theta.size <= 12 else f"from {theta.min():.3g} to {theta.max():.3g}"
-            g = self.activation if j < len(self.thetas) else self.output
-            rows.append([f"Θ{j}", "{} × {}".format(*theta.shape), g, weights])
-        title = f"Network {'-'.join(map(str, self.sizes))}, with {count_weights(self.sizes):,} weights"
-        return f"{title}\n\n{table(['matrix', 'shape', 'then g', 'weights'], rows)}"
+        return tables.network_table(self, count_weights(self.sizes))
 
     _repr_markdown_ = __str__
 
@@ -132,12 +123,15 @@ def random_network(
     activation: str = "sigmoid",
     output: str = "sigmoid",
 ) -> Network:
-    """Weights drawn evenly from ±gain·√(6 / (s + s′)). Equal weights would make all units learn the same."""
+    """Return a network with weights drawn evenly from ±gain·√(6 / (s + s′)), between layers of s and s′ units.
+
+    Equal weights would make all units learn the same.
+    """
     sizes, rng = as_sizes(sizes, "sizes"), np.random.default_rng(rng)
     thetas = [gain * np.sqrt(6 / (s + t)) * rng.uniform(-1, 1, (t, s + 1)) for s, t in pairwise(sizes)]
     return Network(thetas, activation, output)
 
 
 def count_weights(sizes: Sequence[int]) -> int:
-    """Σ s_{j+1} (s_j + 1): how many weights a network of these layer sizes has, biases included."""
+    """Count the weights of a network with these layer sizes, biases included: Σ s_{j+1} (s_j + 1)."""
     return sum(t * (s + 1) for s, t in pairwise(sizes))

@@ -1,4 +1,4 @@
-"""The two models of the lecture, trained in the plainest way: too slow for a slider, and too plain to be wrong.
+"""This trains the lecture's two models in the plainest way: too slow for a slider, and too plain to be wrong.
 
 `nncore.fast` reaches the same minimum of the same J, hundreds of times sooner.
 """
@@ -12,7 +12,7 @@ from nncore.network import Network
 
 
 def train(net: Network, X: ArrayLike, y: ArrayLike, lam: float, rate: float, steps: int) -> Network:
-    """Gradient descent: Θ ← Θ − α ∂J/∂Θ, for every Θ at once, again and again. X is (m, n), and y is (m,)."""
+    """Return the network after `steps` steps of gradient descent, Θ ← Θ − α ∂J/∂Θ. X is (m, n), and y is (m,)."""
     for _ in range(steps):
         slopes = gradient(net, X, y, lam)
         net = net.with_thetas(theta - rate * slope for theta, slope in zip(net.thetas, slopes, strict=True))
@@ -20,7 +20,7 @@ def train(net: Network, X: ArrayLike, y: ArrayLike, lam: float, rate: float, ste
 
 
 def one_vs_all(X: ArrayLike, y: ArrayLike, lam: float, rate: float, steps: int) -> Network:
-    """One neuron for each class k, which learns from θ = 0 to answer "is it a k?". Their rows make Θ, (K, n + 1)."""
+    """Train a neuron for each class k, from θ = 0, to answer "is it a k?". Their rows make Θ, (K, n + 1)."""
     X = as_examples(X)
     y = as_labels(y, len(X))
     start = Network([np.zeros((1, X.shape[1] + 1))])

@@ -1,4 +1,4 @@
-"""Beyond the lecture: why a network answers as it does, and how easily it is fooled."""
+"""This package goes beyond the lecture: it says why a network answers as it does, and how easily it is fooled."""
 
 from nncore.explain.distortions import distort
 from nncore.explain.inputs import evidence, fool, input_gradient, lead_gradient, nearest, nudge

@@ -1,4 +1,4 @@
-"""Changes that leave a digit the same to us. A model copes with those that it has seen in training, and no others."""
+"""A small shift or turn leaves a digit the same to us. A model copes only with those that it saw in training."""
 
 from math import isqrt
 
@@ -8,7 +8,7 @@ from nncore.checks import Array
 
 
 def distort(X: Array, shift: float = 0, degrees: float = 0) -> Array:
-    """Square images (m, n), turned clockwise and then moved `shift` pixels to the right.
+    """Return the square images (m, n), turned clockwise and then moved `shift` pixels to the right.
 
     Each new pixel is read from where it was before, as a blend of the four pixels around that place.
     """

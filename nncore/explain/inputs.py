@@ -8,18 +8,18 @@ from nncore.network import Forward, Network, propagate
 
 
 def to_pixels(net: Network, forward: Forward, Y: Array) -> Array:
-    """∂J/∂x = δ⁽²⁾ Θ⁽¹⁾, without the biases' column, for each example on its own: (m, n)."""
+    """Return ∂J/∂x = δ⁽²⁾ Θ⁽¹⁾, without the biases' column, for each example on its own: (m, n)."""
     return deltas(net, forward, Y)[0] @ net.thetas[0][:, 1:]
 
 
 def input_gradient(net: Network, x: Array, k: int) -> Array:
-    """∂J/∂x for one example, (n,), if its class were k. Moving x against it brings the answer towards k."""
+    """Return ∂J/∂x for one example, (n,), if its class were k. Moving x against it brings the answer towards k."""
     X, Y = checked(net, x, [k])
     return to_pixels(net, propagate(net, X), Y)[0]
 
 
 def lead_gradient(net: Network, X: Array, first: int | Array, second: int | Array) -> Array:
-    """∂(z_first − z_second)/∂x for each example: (m, n). Y is chosen so that δ at the output is 1 and −1."""
+    """Return ∂(z_first − z_second)/∂x for each example: (m, n). Y is chosen so that δ at the output is 1 and −1."""
     forward, classes = propagate(net, X), np.eye(net.sizes[-1])
     return to_pixels(net, forward, forward.output - classes[first] + classes[second])
 
@@ -35,7 +35,7 @@ def evidence(net: Network, x: Array, first: int, second: int, steps: int = 32) -
 
 
 def nudge(X: Array, change: Array) -> Array:
-    """X + change, but no pixel is pushed below 0 or above 1."""
+    """Return X + change, with no pixel pushed below 0 or above 1."""
     return np.clip(X + change, np.minimum(X, 0), np.maximum(X, 1))
 
 
@@ -54,5 +54,5 @@ def fool(net: Network, x: Array, k: int, size: float, steps: int = 10) -> Array:
 
 
 def nearest(X: Array, x: Array, count: int) -> Array:
-    """The rows of X with the least Σ (X − x)², the nearest first."""
+    """Return the numbers of the `count` rows of X with the least Σ (X − x)², the nearest first."""
     return np.argsort(np.einsum("ij,ij->i", X, X) - 2 * (X @ x.astype(X.dtype)), kind="stable")[:count]

@@ -12,7 +12,7 @@ def contributions(theta: Array, a: Array) -> Array:
 
 
 def hidden_units(net: Network) -> range:
-    """The units of the first hidden layer, counted from 1."""
+    """Return the units of the first hidden layer, counted from 1."""
     if len(net.thetas) < 2:
         raise ValueError(f"{net!r} has no hidden layer.")
     return range(1, net.sizes[1] + 1)
@@ -32,7 +32,7 @@ def votes(net: Network, x: Array) -> Array:
 
 
 def switch_off(net: Network, units: list[int]) -> Network:
-    """The network with these units of the first hidden layer, counted from 1, held at a = 0."""
+    """Return the network with these units of the first hidden layer, counted from 1, held at a = 0."""
     if not set(units) <= set(hidden_units(net)):
         raise ValueError(f"Hidden units count from 1 to {net.sizes[1]}, but got {units}.")
     silenced = net.with_thetas(net.thetas)

@@ -1,5 +1,5 @@
-"""The tuned solvers, which a student may skip. They reach the lecture's minimum with the lecture's cost and gradient.
+"""These tuned trainers reach the lecture's minimum with the lecture's cost and gradient. A student may skip them.
 
-Read them in this order: storage, precondition, tuning, curvature, lbfgs, training, newton, one_vs_all, stochastic,
-multilayer.
+Read what both trainers use first: storage, precondition, training, lbfgs. `one_vs_all` adds the first half of
+curvature. `multilayer` adds its second half, tuning, schedules and stochastic. Only wild data needs `far`.
 """

@@ -15,11 +15,11 @@ from nncore.network import Network, add_bias
 
 type Map = Callable[[Array], Array]
 
-SAMPLE = 512
+SAMPLE = 512  # This many examples, or one in 20, stand in for a larger set.
 
 
 def weighted_squares(scores: Array, w: Array) -> Array:
-    """Σᵢ wᵢ xᵢ xᵢᵀ, (k + 1, k + 1), where xᵢ is row i of the scores with its bias unit.
+    """Return σᵢ wᵢ xᵢ xᵢᵀ, (k + 1, k + 1), where xᵢ is row i of the scores with its bias unit.
 
     In a large set a sample stands in for the sum, each example drawn in proportion to its w.
     """
@@ -29,12 +29,16 @@ def weighted_squares(scores: Array, w: Array) -> Array:
         return x.T @ x
     running = w.cumsum()
     share = running[-1] / size
-    x = add_bias(scores.take(running.searchsorted(share * np.arange(0.5, size, dtype=w.dtype)), axis=0))
+    drawn = running.searchsorted(share * np.arange(0.5, size, dtype=w.dtype))
+    x = add_bias(scores.take(drawn, axis=0))
     return x.T @ x * share
 
 
 def in_two_parts(axes: Array, along: Map, across: Array) -> Map:
-    """On (s, n + 1): `along` maps the bias and the part along the axes, and the rest is multiplied by `across`."""
+    """Return a map of gradients, (s, n + 1), that treats their two parts differently.
+
+    `along` maps the bias and the part that lies along the axes. The rest is multiplied by `across`.
+    """
     n, k = axes.shape
     if k == n and np.array_equal(axes, np.eye(n)):
         return along
@@ -53,7 +57,7 @@ def in_two_parts(axes: Array, along: Map, across: Array) -> Map:
 
 
 def classifier_guess(data: Whitening, w: Array, lam: float) -> Map:
-    """g ↦ H⁻¹g, on (K, n + 1), for K classifiers whose h (1 − h) is w, (m, K).
+    """Return a guess at the map g ↦ H⁻¹g, on (K, n + 1), for K classifiers whose h (1 − h) is w, (m, K).
 
     Along the leading axes each classifier gets a small full matrix. Across them a diagonal will do.
     """
@@ -70,22 +74,25 @@ def classifier_guess(data: Whitening, w: Array, lam: float) -> Map:
 
 
 def network_guess(data: Whitening, net: Network, lam: float) -> Callable[[list[Array]], list[Array]]:
-    """g ↦ H⁻¹g, layer by layer, taking H as diagonal once each layer's inputs are centred and turned."""
+    """Return a guess at the map g ↦ H⁻¹g for a network, taking H as diagonal for centred and turned inputs."""
     tuning = tuning_of(net)
-    w = [*(tuning.w[min(j, 1)] for j in range(len(net.thetas) - 1)), tuning.w[2]]
+    w_first, w_later, w_output = tuning.w
+    w = [w_first if j == 0 else w_later for j in range(len(net.thetas) - 1)] + [w_output]
     variances, ridge = variances_of(data.scores), lam / len(data.scores)
     floor = tuning.floor * variances.mean()
     H = np.append(np.float32(tuning.bias * w[0]), w[0] * (variances + floor) + ridge)
-    first = in_two_parts(data.axes, lambda part: part / H, np.full((1, len(data.axes)), 1 / (w[0] * floor + ridge)))
+    across = np.full((1, len(data.axes)), 1 / (w[0] * floor + ridge))
+    first = in_two_parts(data.axes, lambda part: part / H, across)
     inverses = []
     for theta, w_j in zip(net.thetas[1:], w[1:], strict=True):
         units = theta.shape[1] - 1
         variance = tuning.spread * (units + 5) / 100  # Units move together, so their largest variance grows with them.
         change = from_middle(np.eye(units + 1, dtype=np.float32), tuning.middle)
-        inverses.append(change.T / np.array([w_j] + [w_j * variance + ridge] * units, np.float32) @ change)
+        diagonal = np.array([w_j] + [w_j * variance + ridge] * units, np.float32)
+        inverses.append(change.T / diagonal @ change)
     return lambda gs: [first(gs[0]), *(g @ inverse for g, inverse in zip(gs[1:], inverses, strict=True))]
 
 
 def from_middle(theta: Array, middle: float) -> Array:
-    """Θ for a, given Θ for a − middle, in which the hidden units are centred."""
+    """Return the Θ that acts on a as `theta` acts on a − middle, the centred activations of a hidden layer."""
     return shift(theta, np.full(theta.shape[1] - 1, -middle, theta.dtype))

@@ -10,21 +10,21 @@ import numpy as np
 
 from nncore.checks import Array
 
-MEMORY = 10
+MEMORY = 10  # This many of the latest steps are remembered.
 
 
 def dot(u: Array, v: Array) -> Array:
-    """u · v for each row: (K, p) → (K, 1)."""
+    """Return u · v for each row: (K, p) → (K, 1)."""
     return np.vecdot(u, v)[..., None]
 
 
 def ratio(top: Array | float, bottom: Array) -> Array:
-    """top / bottom, but 0 for a row whose bottom is not positive, as when it has stopped moving."""
+    """Return top / bottom, but 0 for a row whose bottom is not positive, as when it has stopped moving."""
     return top / np.where(bottom > 1e-30, bottom, np.inf)
 
 
 class Move(NamedTuple):
-    """A step s, the change y that it made in the gradient, and ρ = 1 / (s · y). Together they say H s = y."""
+    """A move is a step s, the change y that it made in the gradient, and ρ = 1 / (s · y). It says that H s = y."""
 
     s: Array
     y: Array
@@ -32,12 +32,12 @@ class Move(NamedTuple):
 
 
 def remember(moves: list[Move], s: Array, y: Array) -> list[Move]:
-    """The last MEMORY moves. Where J curves downward, ρ is 0 and the move has no effect."""
+    """Return the latest moves, with (s, y) added. Where J curves downward, ρ is 0 and the move has no effect."""
     return [*moves, Move(s, y, ratio(1.0, dot(s, y)))][-MEMORY:]
 
 
 def direction(g: Array, moves: list[Move], guess: Callable[[Array], Array]) -> Array:
-    """d = −H⁻¹g, where H⁻¹ is the map `guess`, resized to the last move and corrected to agree with each."""
+    """Return d = −H⁻¹g, where H⁻¹ is the map `guess`, resized to the last move and corrected to agree with each."""
     d, alphas = -g, []
     for s, y, rho in reversed(moves):
         alphas.append(rho * dot(s, d))

@@ -6,7 +6,8 @@ from scipy.optimize import minimize
 from sklearn import datasets
 
 import nncore
-from nncore.fast import newton, one_vs_all
+from nncore.fast import one_vs_all
+from nncore.fast.far import newton
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning:nncore")
 
