@@ -122,3 +122,10 @@ def as_sizes(sizes: Iterable[int], name: str) -> list[int]:
     if not np.iterable(sizes):
         raise ValueError(f"{name} must list each layer's units, as in (25,), not {sizes!r}. For λ, write lam=.")
     return [as_whole(units, f"Each layer in {name}") for units in sizes]
+
+
+def unchecked_copy[T](original: T, **changes: object) -> T:
+    """Return a copy of an object with some attributes changed, without running the checks in its `__init__`."""
+    other = object.__new__(type(original))  # `copy.copy` would slow a gate's training by a twentieth.
+    vars(other).update(vars(original), **changes)
+    return other

@@ -5,7 +5,6 @@ Examples are rows here, as in the exercise's code, so the lecture's Θa is writt
 """
 
 from collections.abc import Iterable, Sequence
-from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -14,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from nncore import tables
 from nncore.activations import ACTIVATIONS, OUTPUTS
-from nncore.checks import Array, as_choice, as_examples, as_sizes, as_thetas, in_chunks
+from nncore.checks import Array, as_choice, as_examples, as_sizes, as_thetas, in_chunks, unchecked_copy
 
 ROUNDING = 1e-9  # A computer makes −0.8 + 0.1 + 0.7 a little less than 0. A z this near to 0 is 0.
 CHUNK = 1000  # `predict` takes this many examples in one forward pass.
@@ -99,9 +98,7 @@ class Network:
 
     def sharing(self, thetas: list[Array]) -> Network:
         """Return what `with_thetas` does, but with these very arrays, unchecked, which saves a training loop time."""
-        other = copy(self)
-        other.thetas = thetas
-        return other
+        return unchecked_copy(self, thetas=thetas)
 
     def after(self, j: int) -> Network:
         """Return the network that is left without the first j matrices. Its input is a⁽ʲ⁺¹⁾."""
