@@ -1,1 +1,1 @@
-"""Checks of the functions that students write, and the worksheet's questions."""
+"""This package checks the functions that students write, and makes the worksheet's questions and the notebooks."""

@@ -18,7 +18,7 @@ from thetalab.locale import _, listed, speaking, translate
 
 
 def check(name: str, function: Callable[..., Any], *, lang: str | None = None, app: str = APP) -> Verdict:
-    """Whether `function` is a right "sigmoid", "cost", "predict", …, and if not, on what input and why.
+    """Return a verdict on whether `function` is a right "sigmoid", "cost", "predict", …, and if not, why not.
 
     It is right if, in one of the usual styles, it gives nncore's answer on every case. `lang` is "en" or "zh", and by
     default the computer's language. Links lead to the ThetaLab at the address `app`.
@@ -43,7 +43,7 @@ def check(name: str, function: Callable[..., Any], *, lang: str | None = None, a
 
 
 def praise(name: str, run: Run) -> Verdict:
-    """The tick, and under it what is unusual about the function, and a tip for each trap that it falls into."""
+    """Return the verdict on a right function: a tick, what is unusual about the function, and any tips."""
     lines = [_("✓ {name} is right on all {n} inputs.", name=name, n=len(run.cases))]
     documented = run.exercise.forms[0]
     if (roles := roles_of(run.call)) != list(documented):
@@ -60,6 +60,7 @@ def praise(name: str, run: Run) -> Verdict:
 
 
 def diagnosis(name: str, fault: Fault, app: str) -> Verdict:
+    """Return the verdict on a wrong function: the input that shows it, and advice if the slip is a known one."""
     trial, slip, refusal = fault
     shown = evidence(name, trial, refusal)
     if slip is None and trial.error:
@@ -73,5 +74,6 @@ def diagnosis(name: str, fault: Fault, app: str) -> Verdict:
 
 
 def blame(name: str, helper: str, inner: Verdict) -> Verdict:
+    """Return the verdict `inner` on a wrong helper, headed by a line that says that the function `name` calls it."""
     first = _("✗ {name} calls {helper}, which fails its own check. Fix that first.", name=name, helper=helper)
     return replace(inner, summary=f"{first}\n{inner.summary}")

@@ -1,4 +1,4 @@
-"""The functions that students write: their names, how each is called, and what nncore says that it should give."""
+"""These are the functions that students write: their names, how each is called, and what nncore says each gives."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -26,7 +26,7 @@ from thetalab.homework.styles import (
 )
 from thetalab.locale import N_
 
-# The parts that an answer can have.
+# Each part that a function's result can have, with the rule that gives its right value for a case.
 RIGHT: dict[str, Callable[[Case], Any]] = {
     "g(z)": lambda c: nncore.sigmoid(c.X),
     "g′(z)": lambda c: sigmoid_slope(nncore.sigmoid(c.X)),
@@ -42,7 +42,7 @@ NEAR_MINIMUM = 0.03  # How far from the best weights an optimiser may stop.
 
 
 class Trap(NamedTuple):
-    """An input that the course never asks about. A right function that goes wrong on it gets the tip."""
+    """A trap is an input that the course never asks about. A right function that fails on it earns a tip."""
 
     made_from: Callable[[Case], Case]
     tip: str
@@ -70,23 +70,26 @@ UINT8_WRAPS = Trap(
 
 @dataclass(frozen=True)
 class Exercise:
-    part: str  # What it must give. J may come with its gradient, and the gradient with J.
+    """An exercise is one function to write: what it must give, the cases that try it, and the ways to call it."""
+
+    part: str  # The key in RIGHT of what the function must give. J and the gradient may come together.
     cases: Callable[[Sizes], list[Case]]
-    forms: Sequence[Sequence[str]]  # The roles of its arguments. The first form is the documented one.
+    forms: Sequence[Sequence[str]]  # Each form lists the arguments' keys in ROLES. The first is the documented one.
     styles: list[Style]
-    extras: Sequence[str] = ()  # Roles that it may ask for by name.
+    extras: Sequence[str] = ()  # The function may also ask for these roles, by its parameters' names.
     traps: Sequence[Trap] = ()
     tolerance: float = 1e-5
     needs_penalty: bool = False  # Whether a function that takes no λ is unfinished.
 
 
 def forms(*calls: str) -> list[list[str]]:
-    """Each of these calls, and then each without its λ."""
+    """Return the roles of each call, such as "X y lam", as a list, and then each of those lists without λ."""
     whole = [call.split() for call in calls]
     return whole + [[role for role in form if role != "lam"] for form in whole if "lam" in form]
 
 
 def sequential(depth: int) -> Exercise:
+    """Return the exercise of passing one example through `depth` layers, each given as W and b."""
     weights = " ".join(f"W{j} b{j}" for j in range(1, depth + 1))
     kinds = every([PLAIN, styles.ROWS], styles.KINDS)
     return Exercise("h", partial(cases.layer_after_layer, depth), forms(f"a_in {weights}"), kinds)
@@ -188,7 +191,7 @@ OTHER_NAMES = {
 
 
 def our_name(name: str) -> str | None:
-    """The key in EXERCISES for a name from the course or the notes."""
+    """Return the key in EXERCISES for a function's name in the course or the notes, or None for another name."""
     for ours in EXERCISES:
         if spelling(name) in map(spelling, [ours, *OTHER_NAMES.get(ours, "").split()]):
             return ours

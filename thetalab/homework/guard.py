@@ -14,17 +14,20 @@ import numpy as np
 
 from thetalab.homework.reading import Place, is_theirs, their_places
 
-SECONDS = 10.0  # For one call.
+SECONDS = 10.0  # One call may take this long.
 TOOL = 4  # Our number in sys.monitoring. Debuggers, coverage and profilers have others.
 
 
 class TooSlow(BaseException):
-    """It is no `Exception`, so that a student's `except Exception` lets it pass."""
+    """A call ran out of time. This is no `Exception`, so that a student's `except Exception` lets it pass."""
 
 
 @contextmanager
 def time_limit() -> Iterator[None]:
-    """Once the time is up, every line under the student's raises TooSlow, so that even a bare `except` cannot go on."""
+    """Stop the student's code inside this block after SECONDS.
+
+    From then on each of its lines raises TooSlow, so that even a bare `except` cannot go on.
+    """
     thread, monitoring = threading.get_ident(), sys.monitoring
 
     def stop(*event: object) -> None:
@@ -51,7 +54,7 @@ def time_limit() -> Iterator[None]:
 
 
 def attempt(call: Callable[[], Any]) -> tuple[Any, BaseException | None, list[Place]]:
-    """The call's result, or else what it raised and where. Only the user's own interrupt gets through."""
+    """Return the call's result, the error that it raised if any, and where. Only Ctrl+C is not caught."""
     with (
         open(os.devnull, "w", encoding="utf-8") as nowhere,
         redirect_stdout(nowhere),

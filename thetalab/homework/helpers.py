@@ -14,13 +14,16 @@ CHECKED_AS: WeakKeyDictionary[FunctionType, str] = WeakKeyDictionary()
 
 
 def remember(function: Callable[..., Any], name: str) -> None:
-    """Only the name is kept. A verdict would go stale as soon as the student mended something that it calls."""
+    """Note that the student has checked `function` as the exercise `name`.
+
+    No verdict is kept: it would go stale as soon as the student mended something that the function calls.
+    """
     if isinstance(function, FunctionType):
         CHECKED_AS[function] = name
 
 
 def culprit(function: Callable[..., Any]) -> tuple[str, Fault] | None:
-    """The name and the fault of the innermost wrong function that this one calls."""
+    """Return the name and the fault of the innermost wrong function that `function` calls, or None."""
     family = with_helpers(function)
     for helper in reversed(family[1:]):
         fault = fault_of(helper)
@@ -30,7 +33,10 @@ def culprit(function: Callable[..., Any]) -> tuple[str, Fault] | None:
 
 
 def fault_of(helper: FunctionType) -> Fault | None:
-    """A helper is checked again, if the student has checked it. A name alone could mislead, except for `sigmoid`."""
+    """Return the fault of a function that the student's function calls, or None if none is found.
+
+    Only a helper that the student has checked before is tried. Its name alone could mislead, unless that is `sigmoid`.
+    """
     if helper in CHECKED_AS:
         found = search(EXERCISES[CHECKED_AS[helper]], helper)
         return found if isinstance(found, Fault) else None
@@ -39,6 +45,6 @@ def fault_of(helper: FunctionType) -> Fault | None:
 
 
 def adds_penalty(caller: FunctionType, helper: FunctionType) -> bool:
-    """Whether the caller is a cost or a gradient that is built on the helper, as `regularized_cost` is on `cost`."""
+    """Tell whether `caller` is a cost or a gradient that is built on `helper`, as `regularized_cost` is on `cost`."""
     name = CHECKED_AS.get(caller) or our_name(caller.__name__)
     return name is not None and EXERCISES[name][0].part in ("J", "gradient") and helper in with_helpers(caller)[1:]

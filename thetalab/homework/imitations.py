@@ -1,4 +1,4 @@
-"""What a function with a known slip would give, worked out from nncore's right parts. `slips` names them."""
+"""An imitation works out, from nncore's right parts, what a function with a known slip gives. `slips` names them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,20 +16,24 @@ from thetalab.homework.cases import Case
 from thetalab.homework.exercises import RIGHT
 
 type Imitation = Callable[[Case], Any]
-type Imitations = dict[str, Imitation]  # By the part of the answer.
+type Imitations = dict[str, Imitation]  # Each key is a part of the answer, as in RIGHT.
 type Change = Callable[[Array], Array]
 
 SMALL_RATE = 0.25  # Any smaller rate follows nearly the same path.
 
 
 def targets(c: Case) -> Array:
+    """Return the case's one-hot targets Y, (m, K)."""
     return nncore.one_hot(c.y, c.net.sizes[-1])
 
 
 def penalised(
     lam: Callable[[Case], float] = lambda c: c.lam, first: int = 1, data: Callable[[Case], Case] = lambda c: c
 ) -> Imitations:
-    """J and the gradient with the penalty of `lam(case)`, from column `first` on, and the loss of `data(case)`."""
+    """Imitate J, the gradient and the trained Θ of a function with another penalty.
+
+    The penalty uses λ = `lam(case)` and the columns of Θ from `first` on. The loss is that of `data(case)`.
+    """
 
     def weights(c: Case) -> list[Array]:
         return [theta * (np.arange(theta.shape[1]) >= first) for theta in c.net.thetas]
@@ -46,7 +50,7 @@ def penalised(
 
 
 def minimum(c: Case, cost: Imitation, gradient: Imitation) -> Array:
-    """The Θ of one-vs-all that an optimiser finds with this cost and gradient."""
+    """Return the Θ of one-vs-all that an optimiser finds with this cost and gradient."""
     shape = c.net.thetas[0].shape
 
     def at(flat: Array) -> tuple[float, Array]:
@@ -57,7 +61,7 @@ def minimum(c: Case, cost: Imitation, gradient: Imitation) -> Array:
 
 
 def descended(distance: float) -> Imitations:
-    """The Θ that gradient descent reaches from 0, when its rate times its number of steps is this distance."""
+    """Imitate the Θ that gradient descent reaches from 0, when its rate times its number of steps is `distance`."""
 
     def theta(c: Case) -> Array:
         reached = np.zeros_like(c.net.thetas[0])
@@ -69,7 +73,7 @@ def descended(distance: float) -> Imitations:
 
 
 def as_if(changed: Callable[[Case], Case]) -> Imitations:
-    """The results of the forward pass of `changed(case)`. The penalty is right."""
+    """Imitate a function whose forward pass works on `changed(case)`, and whose penalty is right."""
 
     def answer(part: str) -> Imitation:
         return lambda c: RIGHT[part](changed(c))
@@ -79,7 +83,7 @@ def as_if(changed: Callable[[Case], Case]) -> Imitations:
 
 
 def with_weights(change: Change, layers: slice = slice(None)) -> Imitations:
-    """The results if the forward pass used `change(Θ)` in these layers."""
+    """Imitate a forward pass that uses `change(Θ)` in these layers."""
 
     def changed(c: Case) -> Case:
         thetas = list(c.net.thetas)
@@ -90,11 +94,12 @@ def with_weights(change: Change, layers: slice = slice(None)) -> Imitations:
 
 
 def with_activation(name: str) -> Imitations:
+    """Imitate a forward pass whose hidden layers use the activation of this name."""
     return as_if(lambda c: replace(c, net=Network(c.net.thetas, name)))
 
 
 def with_sigmoid(g: Change) -> Imitations:
-    """The results if this g stood wherever the sigmoid should."""
+    """Imitate a function that uses this g wherever it should use the sigmoid."""
 
     def h(c: Case) -> Array:
         a = c.X
@@ -103,8 +108,11 @@ def with_sigmoid(g: Change) -> Imitations:
         return a
 
     def gradient(c: Case) -> list[Array]:
-        *_, last = right = RIGHT["gradient"](c)
-        return [last + (h(c) - RIGHT["h"](c)).T @ nncore.add_bias(c.X) / len(c.X)] if len(right) == 1 else right
+        right = RIGHT["gradient"](c)
+        if len(right) > 1:
+            return right
+        extra_error = h(c) - RIGHT["h"](c)
+        return [right[0] + extra_error.T @ nncore.add_bias(c.X) / len(c.X)]
 
     return {
         "g(z)": lambda c: g(c.X),
@@ -116,19 +124,22 @@ def with_sigmoid(g: Change) -> Imitations:
 
 
 def without_bias(theta: Array) -> Array:
+    """Return Θ with its biases set to 0."""
     return np.insert(theta[:, 1:], 0, 0, axis=1)
 
 
 def with_inputs(change: Change) -> Imitations:
+    """Imitate a function that predicts the classes of `change(X)`."""
     return {"classes": lambda c: c.net.predict(change(c.X))}
 
 
 def on_their_side(X: Array) -> Array:
+    """Return each 20×20 image mirrored about its diagonal. Examples of another size are left as they are."""
     return transposed(X) if X.shape[1] == PIXELS else X
 
 
 def with_loss(total: Callable[[Array, Array], float]) -> Imitations:
-    """J where m times the mean loss is `total(z, Y)`, both (m, K). The penalty is right."""
+    """Imitate a J whose summed loss is `total(z, Y)`, for z and Y of shape (m, K), and whose penalty is right."""
 
     def cost(c: Case) -> float:
         z, Y = c.net.forward(c.X).z[-1], targets(c)
@@ -138,17 +149,20 @@ def with_loss(total: Callable[[Array, Array], float]) -> Imitations:
 
 
 def with_terms(yes: float, no: float) -> Imitations:
-    """J with the terms for y = 1 and for y = 0 multiplied by these."""
+    """Imitate a J whose terms for y = 1 are multiplied by `yes`, and whose terms for y = 0 by `no`."""
     return with_loss(lambda z, Y: (log_loss(z, Y) * np.where(Y, yes, no)).sum())
 
 
 def every_pair(z: Array, Y: Array) -> float:
-    """The loss of each z against each y, summed, for the first output. It is linear in y, so no m×m array is needed."""
+    """Return the first output's loss summed over every z paired with every y, as wrong broadcasting gives it.
+
+    The loss is linear in y, so no m×m array is needed.
+    """
     return len(Y) * log_loss(z[:, 0], Y[:, 0].mean()).sum()
 
 
 def with_errors(factor: Callable[[Case], float]) -> Imitations:
-    """The gradient with every δ multiplied by `factor(case)`. The penalty is right."""
+    """Imitate a gradient whose every δ is multiplied by `factor(case)`, and whose penalty is right."""
 
     def gradient(c: Case) -> list[Array]:
         pairs = zip(RIGHT["gradient"](c), RIGHT["gradient"](replace(c, lam=0)), strict=True)
@@ -158,10 +172,11 @@ def with_errors(factor: Callable[[Case], float]) -> Imitations:
 
 
 def with_slope(slope: Change) -> Imitations:
-    """The gradient if δ went back through the hidden layer with `slope(a)` for g′(z)."""
+    """Imitate a gradient whose δ goes back through the hidden layer with `slope(a)` in place of g′(z)."""
 
     def gradient(c: Case) -> list[Array]:
-        forward, (first, *rest) = c.net.forward(c.X), RIGHT["gradient"](c)
+        forward = c.net.forward(c.X)
+        first, *rest = RIGHT["gradient"](c)
         if not rest:
             return [first]
         hidden, last = deltas(c.net, forward, targets(c))

@@ -1,4 +1,4 @@
-"""The language in which `check` answers."""
+"""This chooses the language in which `check` answers."""
 
 import locale
 import os
@@ -11,13 +11,14 @@ VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")  # In the order in whi
 
 
 def short(tag: str) -> str:
-    """This is "zh" for "zh-Hans" and "zh_CN.UTF-8", and for Windows's "Chinese (Simplified)_China"."""
+    """Return a language's short code: "zh" for "zh-Hans", "zh_CN.UTF-8" or Windows's "Chinese (Simplified)_China"."""
     return re.split(r"[^a-z]", tag.lower())[0].replace("chinese", "zh")
 
 
 def chosen(lang: str | None) -> str:
-    """The one that is asked for, else the one that the caller is speaking, else the computer's, else English."""
+    """Return the language to answer in: `lang`, else the one now in use, else the computer's, else English."""
     if lang is not None:
         return as_choice(short(str(lang)), LANGUAGES, "lang")
-    computer = next(filter(None, map(os.environ.get, VARIABLES)), locale.setlocale(locale.LC_CTYPE))
-    return LANGUAGE.get(short(computer) if short(computer) in LANGUAGES else LANGUAGES[0])
+    settings = (os.environ[name] for name in VARIABLES if os.environ.get(name))
+    computer = short(next(settings, locale.setlocale(locale.LC_CTYPE)))
+    return LANGUAGE.get(computer if computer in LANGUAGES else LANGUAGES[0])

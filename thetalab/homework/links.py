@@ -1,4 +1,4 @@
-"""Links from a verdict or a notebook into the app."""
+"""Verdicts and notebooks link into the app."""
 
 from thetalab.locale import LANGUAGE, LANGUAGES
 
@@ -6,6 +6,9 @@ APP = "http://localhost:8501"
 
 
 def link(app: str, page: str) -> str:
-    """The address of a page such as "/backward?view=check", in the reader's language."""
-    language = "" if LANGUAGE.get() == LANGUAGES[0] else f"{'&' if '?' in page else '?'}lang={LANGUAGE.get()}"
-    return app.rstrip("/") + page + language
+    """Return the address of a page such as "/backward?view=check", in the reader's language."""
+    address = app.rstrip("/") + page
+    if LANGUAGE.get() == LANGUAGES[0]:
+        return address
+    separator = "&" if "?" in page else "?"
+    return f"{address}{separator}lang={LANGUAGE.get()}"

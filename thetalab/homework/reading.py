@@ -1,4 +1,4 @@
-"""What a student's function refers to, read from its compiled code, since a notebook may have no source to show."""
+"""This reads what a student's function refers to from its compiled code, since a notebook may have no source."""
 
 import dis
 import inspect
@@ -19,16 +19,16 @@ NOT_THEIRS = [Path(sysconfig.get_path("stdlib")), Path(nncore.__file__).parent, 
 
 
 class Place(NamedTuple):
-    """What is worth keeping of a frame. The frame itself would keep every array of the call alive."""
+    """A place is where a stack frame stood at an error. The frame itself would keep every array of the call alive."""
 
     code: CodeType
     line: int
-    offset: int  # How far it had come in its code.
-    variables: dict[str, Any]
+    offset: int  # The position in the bytecode that the frame had reached.
+    variables: dict[str, Any]  # The frame's globals.
 
 
 def is_theirs(code: CodeType) -> bool:
-    """Whether the student wrote it, and not Python, a library or ThetaLab."""
+    """Tell whether the student wrote this code, and not Python, a library or ThetaLab."""
     path = Path(code.co_filename)
     return not (
         "-packages" in code.co_filename
@@ -38,7 +38,7 @@ def is_theirs(code: CodeType) -> bool:
 
 
 def instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    """Those of the code, and of the functions and lambdas inside it."""
+    """Yield the bytecode instructions of the code, and of the functions and lambdas inside it."""
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -46,14 +46,14 @@ def instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 
 def outside(function: FunctionType) -> dict[str, Any]:
-    """The variables that it reads from outside itself, by name."""
+    """Return the global and enclosing variables that the function reads, by name."""
     names = [step.argval for step in instructions(function.__code__) if step.opname == "LOAD_GLOBAL"]
     found = {name: function.__globals__[name] for name in names if name in function.__globals__}
     return found | dict(inspect.getclosurevars(function).nonlocals)
 
 
 def with_helpers(function: Callable[..., Any]) -> list[FunctionType]:
-    """The function, and then each function of the student's that it leads to, the nearest first."""
+    """Return the function, and then each function of the student's that it leads to, the nearest first."""
     found: list[FunctionType] = []
     waiting = [function]
     for value in waiting:
@@ -65,7 +65,10 @@ def with_helpers(function: Callable[..., Any]) -> list[FunctionType]:
 
 
 def mentions(function: Callable[..., Any], *wanted: float) -> bool:
-    """Whether one of these numbers is written in it or its helpers. Python has already worked out `1 / number`."""
+    """Tell whether one of these numbers is written in the function or in its helpers.
+
+    ±1 / number counts too, because Python works that out as it compiles.
+    """
     steps = (step for helper in with_helpers(function) for step in instructions(helper.__code__))
     constants = (step.argval for step in steps if step.opname in ("LOAD_CONST", "LOAD_SMALL_INT"))
     entries = (entry for constant in constants for entry in (constant if isinstance(constant, tuple) else [constant]))
@@ -73,7 +76,7 @@ def mentions(function: Callable[..., Any], *wanted: float) -> bool:
 
 
 def reads(function: Callable[..., Any], *wanted: int) -> bool:
-    """Whether it or its helpers have one of these numbers from a global or from a default."""
+    """Tell whether the function or its helpers get one of these numbers from a global or a default argument."""
     values = (
         value
         for helper in with_helpers(function)
@@ -82,22 +85,23 @@ def reads(function: Callable[..., Any], *wanted: int) -> bool:
     return any(isinstance(value, Integral) and value in wanted for value in values)
 
 
-def writes_at(function: FunctionType) -> bool:
+def uses_matmul(function: FunctionType) -> bool:
+    """Tell whether the function's code has the operator @."""
     return any(step.argrepr in ("@", "@=") for step in instructions(function.__code__))
 
 
 def prefers_plain_arrays(function: Callable[..., Any]) -> bool:
-    """Whether the student multiplies matrices with @: in this function, or in a notebook that has no np.matrix."""
+    """Tell whether the student multiplies with @: in this function, or anywhere in a notebook with no np.matrix."""
     family = with_helpers(function)
     variables = [value for own in family[:1] for value in own.__globals__.values()]
     others = [value for value in variables if isinstance(value, FunctionType) and is_theirs(value.__code__)]
     names = {step.argval for other in others for step in instructions(other.__code__) if step.opcode in dis.hasname}
     has_matrices = bool(names & {"matrix", "asmatrix", "mat"}) or np.matrix in map(type, variables)
-    return any(map(writes_at, family if has_matrices else family + others))
+    return any(map(uses_matmul, family if has_matrices else family + others))
 
 
 def their_places(error: BaseException) -> list[Place]:
-    """The student's places on the way to the error, from the outermost inwards."""
+    """Return the places in the student's code that led to the error, from the outermost inwards."""
     return [
         Place(frame.f_code, line, frame.f_lasti, frame.f_globals)
         for frame, line in walk_tb(error.__traceback__)
@@ -106,10 +110,11 @@ def their_places(error: BaseException) -> list[Place]:
 
 
 def operator_at(place: Place) -> str:
+    """Return the operator, such as "*", that was being applied at this place."""
     return next((step.argrepr for step in dis.get_instructions(place.code) if step.offset == place.offset), "")
 
 
 def named_at(place: Place) -> list[Any]:
-    """The values of the globals that this line names."""
+    """Return the values of the globals that are named on the line of this place."""
     steps = (step for step in dis.get_instructions(place.code) if step.line_number == place.line)
     return [place.variables.get(step.argval) for step in steps if step.opname == "LOAD_GLOBAL"]

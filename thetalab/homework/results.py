@@ -1,4 +1,4 @@
-"""What a student's function gave, read as numbers and taken apart into the parts of an answer."""
+"""This reads what a student's function gave as numbers, and takes it apart into the parts of an answer."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,12 +13,12 @@ from thetalab.homework.exercises import RIGHT
 from thetalab.homework.styles import Style
 
 MOST_NUMBERS = 1_000_000  # No answer is nearly so large, and a larger result is never copied.
-MOST_AXES = 4
-MOST_RESULTS = 8
+MOST_AXES = 4  # Nested lists are measured to this depth.
+MOST_RESULTS = 8  # Only this many entries of a tuple or list are looked at.
 
 
 def count(value: Any, axes: int = MOST_AXES) -> int:
-    """About how many entries it has, from its first few along each axis."""
+    """Estimate how many entries a value has, from its first few along each axis."""
     match value:
         case np.ndarray():
             return value.size
@@ -30,7 +30,7 @@ def count(value: Any, axes: int = MOST_AXES) -> int:
 
 
 def numbers(value: Any) -> Array | None:
-    """Anything that holds real numbers, as an array. Otherwise None."""
+    """Return the value as an array of floats, or None if it is huge or does not hold real numbers."""
     if count(value) > MOST_NUMBERS:
         return None
     try:
@@ -45,7 +45,11 @@ def is_number(value: Any) -> bool:
 
 
 def parts_of(result: Any, part: str, case: Case, style: Style, bias_apart: bool) -> dict[str, Any]:
-    """The result by part. More results may follow the first, but a gradient that comes with J must be right too."""
+    """Split a function's result into its parts, by their keys in RIGHT. `part` is the one that it must give.
+
+    Further results are ignored, but a gradient that comes with J is a part too. `bias_apart` says that the function
+    takes w and b apart.
+    """
     if isinstance(result, OptimizeResult):
         return {part: result.x}
     if not isinstance(result, tuple | list) or not result or is_one_array(result, part, case):
@@ -64,7 +68,7 @@ def parts_of(result: Any, part: str, case: Case, style: Style, bias_apart: bool)
 
 
 def is_one_array(result: Sequence[Any], part: str, case: Case) -> bool:
-    """Whether a list or tuple is the answer itself, entry by entry or row by row, and not several results."""
+    """Tell whether a list or tuple is the answer itself, entry by entry or row by row, and not several results."""
     if part == "J" or (whole := numbers(result)) is None:
         return False
     if part == "gradient":
@@ -73,16 +77,21 @@ def is_one_array(result: Sequence[Any], part: str, case: Case) -> bool:
 
 
 def is_by_product(value: Any, case: Case) -> bool:
-    """Whether what follows J is plainly not meant as its gradient: it is h, or one of J's two terms, or a record."""
+    """Tell whether a result after J is plainly not meant as its gradient: it is h, a term of J, a dict or text."""
     if isinstance(value, dict | str):
         return True
-    got, loss = numbers(value), RIGHT["J"](replace(case, lam=0.0))
-    others = [np.ravel(other) for other in (case.answer(RIGHT["h"]), loss, case.answer(RIGHT["J"]) - loss)]
+    got = numbers(value)
+    loss = RIGHT["J"](replace(case, lam=0.0))
+    penalty = case.answer(RIGHT["J"]) - loss
+    others = [np.ravel(other) for other in (case.answer(RIGHT["h"]), loss, penalty)]
     return got is not None and any(got.size == other.size and np.allclose(got.ravel(), other) for other in others)
 
 
 def gradient_in(results: Sequence[Any], case: Case, style: Style, bias_apart: bool) -> Any:
-    """The gradient with which these results begin. It may be one matrix for each Θ, or b's and w's in either order."""
+    """Return the gradient with which these results begin, unrolled into one vector if it comes in pieces.
+
+    The pieces may be a matrix for each Θ, or the gradients of b and w in either order.
+    """
     first, thetas = results[0], case.net.thetas
     if count(first) == sum(theta.size for theta in thetas) and numbers(first) is not None:
         return first

@@ -1,4 +1,4 @@
-"""What an argument can stand for: the names that students give it, and its value in a case."""
+"""A role is what an argument of a student's function stands for, such as the examples X or λ."""
 
 import re
 from collections.abc import Callable
@@ -14,27 +14,30 @@ RATE, STEPS = 1.0, 300  # With these, plain gradient descent reaches the minimum
 
 
 class Role(NamedTuple):
+    """A role has the names that students give to such an argument, and a rule for its value in a case."""
+
     names: str  # A pattern for names in lower case and without underscores.
     value: Callable[[Case, Style], Any]
 
 
 def spelling(name: str) -> str:
-    """What is left of a name when `oneVsAll`, `one_vs_all` and `my_one_vs_all` are to be the same."""
+    """Return a name in a form that is the same for `oneVsAll`, `one_vs_all` and `my_one_vs_all`."""
     return name.lower().replace("_", "").removeprefix("my")
 
 
 def fits(name: str, role: str) -> bool:
-    """Whether students use this name for that role, as they use `my_lambda` for λ."""
+    """Tell whether students use this name for that role, as they use `my_lambda` for λ."""
     return bool(re.fullmatch(ROLES[role].names, spelling(name)))
 
 
 def biases(case: Case, style: Style) -> Any:
-    """A single neuron's b is a number, and a layer's is a vector."""
+    """Return the first layer's b: a number for a single neuron, and else a vector."""
     b = case.net.thetas[0][:, 0]
     return b.item() if b.size == 1 else b
 
 
 def layer(j: int) -> dict[str, Role]:
+    """Return the roles of layer j's weights: Θ as a whole, and W and b apart."""
     return {
         f"Theta{j}": Role(rf"(.*theta|t|th|w|weights?){j}", lambda c, style: c.net.thetas[j - 1]),
         f"W{j}": Role(rf"(w|weights?){j}.*", lambda c, style: c.net.thetas[j - 1][:, 1:].T),

@@ -13,11 +13,13 @@ from typing import Any, NamedTuple
 
 from thetalab.homework.roles import fits
 
-MOST_ORDERS = 24  # Every order of four parameters whose names say nothing.
+MOST_ORDERS = 24  # This is enough to try every order of four parameters whose names say nothing.
 SETTING = re.compile(r"eps|tol|clip|seed|verbos|print|iter|epoch|step|disp", re.IGNORECASE)
 
 
 class Slot(NamedTuple):
+    """A slot is one parameter of a student's function, with the role that it is given in a call."""
+
     name: str
     role: str
     by_keyword: bool = False
@@ -31,7 +33,7 @@ def roles_of(call: Call) -> list[str]:
 
 
 def choices(parameter: Parameter, form: Sequence[str], extras: Sequence[str], known: Sequence[str]) -> list[str]:
-    """The roles that a parameter may take. One with a default is left alone, unless it is named or could be λ."""
+    """Return the roles that a parameter may take. One with a default has only those that it is named for, or λ."""
     name, default = parameter.name, parameter.default
     named = [role for role in dict.fromkeys([*form, *extras]) if fits(name, role)]
     if default is Parameter.empty:
@@ -44,7 +46,7 @@ def choices(parameter: Parameter, form: Sequence[str], extras: Sequence[str], kn
 
 
 def assignments(options: list[tuple[Parameter, list[str]]], taken: Call = ()) -> Iterator[Call]:
-    """Every way to give each parameter a role of its own, or to leave it its default."""
+    """Yield every way to give each parameter a role of its own, or to leave it its default."""
     if not options:
         yield taken
         return
@@ -59,13 +61,16 @@ def assignments(options: list[tuple[Parameter, list[str]]], taken: Call = ()) ->
 
 
 def complete(call: Call, form: Sequence[str]) -> bool:
-    """Whether the call has all of the form. A `learning_rate` with no λ or steps beside it is the notes' name for λ."""
+    """Tell whether the call fills every role of the form.
+
+    A `learning_rate` with no λ or steps beside it is the notes' name for λ, so a call that takes it for a rate fails.
+    """
     roles = set(roles_of(call))
     return roles >= set(form) and ("rate" not in roles or bool(roles & {"lam", "steps"}))
 
 
 def calls(function: Callable[..., Any], forms: Sequence[Sequence[str]], extras: Sequence[str]) -> list[Call]:
-    """The ways to call the function with one of these forms, and with any of the extras that it names.
+    """Return the ways to call the function with one of these forms, and with any of the extras that it names.
 
     Only those that fill the most parameters count, so a function that takes λ is always given it.
     """
@@ -81,13 +86,14 @@ def calls(function: Callable[..., Any], forms: Sequence[Sequence[str]], extras: 
         ways = assignments([(parameter, choices(parameter, form, extras, known)) for parameter in named])
         found += islice((call for call in ways if complete(call, form)), MOST_ORDERS)
     fullest = [call for call in dict.fromkeys(found) if len(call) == max(map(len, found))]
-    if accepts(signature, documented) and not (fullest and contradicts(named, forms[0])):
-        return fullest if any(roles_of(call) == list(forms[0]) for call in fullest) else [*fullest, documented]
+    may_be_documented = accepts(signature, documented) and not (fullest and contradicts(named, forms[0]))
+    if may_be_documented and not any(roles_of(call) == list(forms[0]) for call in fullest):
+        return [*fullest, documented]
     return fullest
 
 
 def contradicts(parameters: list[Parameter], form: Sequence[str]) -> bool:
-    """Whether some parameter is named for another place in this form than its own."""
+    """Tell whether some parameter is named for another place in this form than its own."""
     return any(
         not fits(parameter.name, own) and any(fits(parameter.name, role) for role in form)
         for parameter, own in zip(parameters, form, strict=False)

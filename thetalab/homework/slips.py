@@ -1,4 +1,4 @@
-"""The slips that students make. One is recognised by a symptom of a trial, or because every result is its imitation's.
+"""A slip is a mistake that students often make. It is known by a symptom, or by giving its imitation's results.
 
 The advice says what went wrong and where to look, and never gives the code. The first slip that fits is the one named.
 """
@@ -19,19 +19,20 @@ from thetalab.homework.imitations import Imitations
 from thetalab.homework.trials import Run, Trial
 from thetalab.locale import N_
 
-MOST_CLASSES = 0.95  # A slip can make outputs tie, and then rounding picks the class.
+AGREEING_CLASSES = 0.95  # This share must match an imitation. A slip can make outputs tie, and rounding then picks.
 
 
 class Slip(NamedTuple):
     name: str
-    advice: str  # It may have the places {part} and {globals}.
+    advice: str  # The advice may have the places {part} and {globals}.
     imitations: Sequence[Imitations] = ()  # One for each form that the slip takes.
     symptom: Callable[[Trial], object] = lambda trial: False
-    page: str = ""  # Where the app shows it.
-    number: int | None = None  # It must be in the code, where another slip gives the same results.
+    page: str = ""  # A link to where the app shows this slip.
+    number: int | None = None  # The student's code must have this number, since another slip gives the same results.
 
 
 def predictor(mistake: str) -> str:
+    """Return the link to the Predictor page with this mistake switched on."""
     return f"/predictor?open=mistakes&mistakes={mistake}"
 
 
@@ -273,13 +274,13 @@ SLIPS = [
 
 
 def imitated(slip: Slip, run: Run) -> bool:
-    """Whether every result of a failed run is the one that this slip gives."""
+    """Tell whether every result of a failed run is the one that this slip gives."""
     first = run.failure
     if first is None or first.error or (part := first.part) is None:
         return False
     if slip.number and not reading.mentions(run.function, slip.number):
         return False
-    share = MOST_CLASSES if part == "classes" else 1.0
+    share = AGREEING_CLASSES if part == "classes" else 1.0
     forms = (form[part] for form in slip.imitations if part in form)
     with np.errstate(all="ignore"):
         return any(

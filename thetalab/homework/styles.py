@@ -1,4 +1,4 @@
-"""The usual ways to pass the same numbers into a function and out of it. A function is right if it keeps to one."""
+"""A style is one usual way to pass numbers into a function and out of it. A function is right if it keeps to one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,27 +16,30 @@ from thetalab.locale import N_
 
 @dataclass(frozen=True)
 class Style:
-    notes: tuple[str, ...] = ()  # What a verdict says about it.
+    """A style says how arguments and results are written. `a + b` has what either changes from the plain style."""
+
+    notes: tuple[str, ...] = ()  # What a verdict says about a function in this style.
     labels: Callable[[Array, int], Array] = lambda y, K: y  # How classes from 0 to K − 1 are written.
     order: Literal["C", "F"] = "C"  # How matrices are unrolled.
     ones: bool = False  # Whether X comes with its column of ones.
-    columns: tuple[str, ...] = ()  # The vectors that it wants as columns.
-    rows: tuple[str, ...] = ()
-    matrices: bool = False
-    kind: tuple[str, ...] = ()  # The activation and the output that are fixed inside it.
+    columns: tuple[str, ...] = ()  # The roles whose vectors are passed as columns.
+    rows: tuple[str, ...] = ()  # The roles whose vectors are passed as rows.
+    matrices: bool = False  # Whether arrays are passed as np.matrix.
+    kind: tuple[str, ...] = ()  # The activation and the output that are fixed inside the function.
     sizes: Sizes = Sizes.ANY
-    last_resort: bool = False  # It would hide a slip of shapes, so it counts only if plain vectors cannot work.
+    last_resort: bool = False  # Such a style would hide a slip of shapes, so it counts only if flat vectors fail.
 
     @property
     def is_flat(self) -> bool:
-        """Whether every vector is passed with one axis."""
+        """Tell whether every vector is passed with one axis."""
         return not (self.columns or self.rows)
 
     def unrolled(self, matrices: list[Array]) -> Array:
+        """Return the matrices as one vector, by rows or by columns as this style has it."""
         return np.concatenate([np.ravel(matrix, self.order) for matrix in matrices])
 
     def shaped(self, role: str, value: Any) -> Any:
-        """An argument in this style, as a copy that the student's function is free to spoil."""
+        """Return an argument in this style, as a copy that the student's function is free to spoil."""
         if not isinstance(value, np.ndarray):
             return value
         if value.ndim == 1 and role in self.columns + self.rows:
@@ -50,11 +53,12 @@ class Style:
 
 
 def noted(note: str, **changes: Any) -> Style:
+    """Return the plain style with these changes, and with a note for the verdict."""
     return Style((note,), **changes)
 
 
 def every(*choices: list[Style]) -> list[Style]:
-    """Every way to take one style from each list. The first list changes slowest, and each begins with its plainest."""
+    """Return every sum of one style from each list. The first list changes slowest; each begins with its plainest."""
     return [reduce(Style.__add__, chosen) for chosen in product(*choices)]
 
 

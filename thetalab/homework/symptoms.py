@@ -1,4 +1,4 @@
-"""The slips that show in a single trial: in its error, in the shape of its result, or in what the function reads."""
+"""A symptom shows a slip in a single trial: in its error, in its result's shape, or in what the function reads."""
 
 import math
 import re
@@ -18,10 +18,12 @@ ONE_NUMBER = re.compile(r"converted to Python scalars|setting an array element w
 
 
 def says(trial: Trial, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
+    """Search the message of the trial's error for the pattern. Return None if there is no error or no match."""
     return re.search(pattern, str(trial.error)) if trial.error else None
 
 
 def shape_got(trial: Trial) -> tuple[int, ...] | None:
+    """Return the shape of the wrong part of the trial's result, or None if that part is not numbers."""
     return getattr(numbers(trial.got.get(trial.part or "")), "shape", None)
 
 
@@ -30,6 +32,7 @@ def returns_nothing(trial: Trial) -> bool:
 
 
 def gives_math_an_array(trial: Trial) -> bool:
+    """Tell whether the trial failed because a function of `math` was given an array."""
     if not (isinstance(trial.error, TypeError) and says(trial, ONE_NUMBER)):
         return False
     used = [value for place in trial.places[-1:] for value in reading.named_at(place)]
@@ -37,7 +40,7 @@ def gives_math_an_array(trial: Trial) -> bool:
 
 
 def stray_globals(trial: Trial) -> list[str]:
-    """The notebook's variables that it reads where it should use its arguments, or that it expects to find there."""
+    """Return the names of the globals that the function reads, or looks for, where it should use its arguments."""
     if isinstance(trial.error, NameError) and (missing := trial.error.name):
         return [missing] if any(fits(missing, role) for role in ("X", "y", "theta", "m", "lam")) else []
     read = (item for helper in reading.with_helpers(trial.run.function) for item in reading.outside(helper).items())
@@ -45,7 +48,10 @@ def stray_globals(trial: Trial) -> list[str]:
 
 
 def is_stray(name: str, value: object, run: Run) -> bool:
-    """Data, weights, m and λ belong to one call. The layers' sizes and an optimiser's settings may be global."""
+    """Tell whether this global should have been an argument, as data, weights, m and λ should.
+
+    The layers' sizes and an optimiser's settings may be global.
+    """
     if isinstance(value, np.ndarray):
         return value.shape[:1] == (EXAMPLES,) or any(fits(name, slot.role) for slot in run.call)
     if not isinstance(value, Real) or fits(name, "steps"):
@@ -55,18 +61,18 @@ def is_stray(name: str, value: object, run: Run) -> bool:
 
 
 def refused_sizes(trial: Trial) -> list[int]:
-    """The two sizes that did not agree in a matrix product, the smaller first."""
+    """Return the two sizes that did not agree in a matrix product, the smaller first, or [] if none is named."""
     found = says(trial, r"size (\d+) is different from (\d+)|(\d+) \(dim \d\) != (\d+)")
     return sorted(int(size) for size in found.groups() if size) if found else []
 
 
 def one_short(trial: Trial) -> bool:
-    """Whether a product was refused because one side has a layer's bias unit and the other has not."""
+    """Tell whether a product was refused because one side has a layer's bias unit and the other has not."""
     return refused_sizes(trial) in [[units, units + 1] for units in trial.case.net.sizes[:-1]]
 
 
 def on_its_side(trial: Trial) -> bool:
-    """Whether a product was refused for another reason, a matrix met its mirror image, or the result is transposed."""
+    """Tell whether a .T seems missing: a product was refused, a matrix met its transpose, or the result is one."""
     if trial.error:
         return bool(refused_sizes(trial) or says(trial, r"broadcast.*\((\d+), ?(\d+)\).*\(\2, ?\1\)"))
     shape = trial.written(trial.part, RIGHT[trial.part]).squeeze().shape if trial.part else ()
@@ -74,23 +80,24 @@ def on_its_side(trial: Trial) -> bool:
 
 
 def multiplies_entries(trial: Trial) -> bool:
-    """Whether numpy refused a * between two matrices that fit a matrix product, and are not each other's mirror."""
+    """Tell whether numpy refused a * between matrices that fit a matrix product, and whose shapes are not mirrored."""
     fitting = says(trial, r"broadcast.*\((\d+),(\d+)\) \(\2,(?!\1\))\d+\)")
     return bool(fitting) and any(reading.operator_at(place) == "*" for place in trial.places[-1:])
 
 
 def spread_over_examples(trial: Trial) -> bool:
-    """Whether a result, or an array that numpy refused, has a column for each example."""
+    """Tell whether a result, or an array that numpy refused, has a column for each example."""
     if trial.run.exercise.part not in ("J", "gradient"):
         return False
-    m, (first, *rest) = len(trial.case.y), trial.case.net.thetas
+    m = len(trial.case.y)
+    first, *rest = trial.case.net.thetas
     if trial.error:
         return not rest and bool(says(trial, rf"broadcast.*\(\d+, ?{m}\)"))
     return shape_got(trial) in [(m, m), (first.size, m)]
 
 
 def gives_outputs(trial: Trial) -> bool:
-    """Whether it stops one step short of the classes."""
+    """Tell whether the function gave the outputs h where it should give classes."""
     if trial.part != "classes" or (got := numbers(trial.got["classes"])) is None:
         return False
     h = trial.case.answer(RIGHT["h"])

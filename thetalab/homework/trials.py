@@ -16,12 +16,16 @@ from thetalab.homework.roles import ROLES
 from thetalab.homework.signatures import Call, Slot, roles_of
 from thetalab.homework.styles import Style
 
-RELATIVE = 2e-4  # It leaves room for float32, and for the ε that students add inside a logarithm.
+RELATIVE = 2e-4  # This relative error is allowed, for float32 and for the ε that students add inside a logarithm.
 USUAL_LAMS = (0.0, 0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0)
 
 
 class Trial:
-    """`part` is the first part of the result that is wrong, if any is."""
+    """A trial is one call of a student's function on one case, with its result or its error.
+
+    `got` is the result by part, and `part` is the first part that is wrong, or None. `changed` holds the arguments that
+    the function wrote into.
+    """
 
     def __init__(self, run: Run, case: Case) -> None:
         self.run, self.case = run, case
@@ -38,7 +42,7 @@ class Trial:
         self.part = next((part for part in self.got if not self.gave(part, RIGHT[part])), None)
 
     def arguments(self) -> dict[Slot, Any]:
-        """The arguments in the run's style, as fresh copies."""
+        """Return the arguments in the run's style, as fresh copies."""
         style = self.run.style
         return {slot: style.shaped(slot.role, ROLES[slot.role].value(self.case, style)) for slot in self.run.call}
 
@@ -51,28 +55,28 @@ class Trial:
         return self.part is None or self.alike(self.part, RIGHT[self.part]) is not None
 
     def written(self, part: str, rule: Callable[[Case], Any]) -> Array:
-        """What the rule gives for that part of the answer, in the run's style."""
+        """Return the rule's value for this part of the answer, written in the run's style."""
         value, style = self.case.answer(rule), self.run.style
         if part == "gradient":
             return style.unrolled(value)
         return style.labels(value, self.case.net.sizes[-1]) if part == "classes" else np.asarray(value)
 
     def alike(self, part: str, rule: Callable[[Case], Any]) -> tuple[Array, Array] | None:
-        """That part of the result and the rule's value, if they have the same shape. Rows and columns are alike."""
+        """Return this part of the result and the rule's value, both squeezed, or None if their shapes then differ."""
         got = numbers(self.got.get(part))
         if got is None or got.squeeze().shape != (wanted := self.written(part, rule).squeeze()).shape:
             return None
         return got.squeeze(), wanted
 
     def gave(self, part: str, rule: Callable[[Case], Any], share: float = 1.0) -> bool:
-        """Whether that part of the result is the rule's value, in this share of its entries."""
+        """Tell whether this part of the result equals the rule's value, in at least this share of its entries."""
         pair = self.alike(part, rule)
         return pair is not None and np.isclose(*pair, RELATIVE, self.run.exercise.tolerance).mean() >= share
 
 
 @dataclass(eq=False)
 class Run:
-    """Its trials are made only when they are asked for, since most runs are ruled out by their first."""
+    """A run yields its trials, case by case. Each is made when it is asked for, as most runs fail their first."""
 
     exercise: Exercise
     function: Callable[..., Any]
@@ -86,16 +90,22 @@ class Run:
 
     @cached_property
     def own_lam(self) -> float | None:
-        """The λ of a function that takes none. It is 0, unless the function trains: then it has chosen its own."""
+        """Return the λ that is fixed inside a function that takes none, or None where that does not apply.
+
+        It is 0, unless the function trains: then it is the usual λ whose minimum is nearest to the function's result.
+        """
         if self.takes("lam") or self.exercise.needs_penalty or "lam" not in self.exercise.forms[0]:
             return None
-        if self.exercise.part != "theta" or (pair := Trial(self, self.given[0]).alike("theta", RIGHT["theta"])) is None:
+        case = self.given[0]
+        pair = Trial(self, case).alike("theta", RIGHT["theta"]) if self.exercise.part == "theta" else None
+        if pair is None:
             return 0.0
-        return min(USUAL_LAMS, key=lambda lam: abs(pair[0] - self.given[0].with_lam(lam).answer(RIGHT["theta"])).max())
+        trained = pair[0]
+        return min(USUAL_LAMS, key=lambda lam: abs(trained - case.with_lam(lam).answer(RIGHT["theta"])).max())
 
     @cached_property
     def cases(self) -> list[Case]:
-        """The given cases, with whatever the function has fixed inside it."""
+        """Return the given cases, changed to have the λ and the activations that are fixed inside the function."""
         cases = self.given if self.own_lam is None else [case.with_lam(self.own_lam) for case in self.given]
         takes_no_g = "g" in self.exercise.forms[0] and not self.takes("g")
         if self.style.kind or takes_no_g:
@@ -110,9 +120,11 @@ class Run:
 
     @cached_property
     def failure(self) -> Trial | None:
+        """Return the first trial that fails, or None if the function is right on every case."""
         return next((trial for trial in self if not trial.passed), None)
 
     def falls_into(self, trap: Trap) -> bool:
+        """Tell whether the function goes wrong on the trap's input."""
         trial = Trial(self, trap.made_from(self.cases[0]))
         if trap.exact:
             return not trial.passed

@@ -1,4 +1,4 @@
-"""What `check` found, as Python prints it and as a notebook shows it."""
+"""`check` returns a verdict, which Python prints as text and a notebook shows as Markdown."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """It is true if the function is right. `slip` is the English name of its slip, where that is a known one."""
+    """A verdict is truthy if the function is right. `slip` is the English name of its mistake, if that is known."""
 
     ok: bool
     summary: str  # A headline, and then a line for each piece of advice.
@@ -30,5 +30,5 @@ class Verdict:
 
 
 def literal(text: str) -> str:
-    """The text with no character left that means something to Markdown or HTML."""
+    """Return the text with every character escaped that means something to Markdown or HTML."""
     return re.sub(r"[\\`*_<>\[\]&$~]", lambda found: f"&#{ord(found[0])};", text)

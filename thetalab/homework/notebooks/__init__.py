@@ -1,4 +1,4 @@
-"""The starter notebooks. Each has one source, whose sentences go through the catalogue like any others."""
+"""Each starter notebook has one source, whose sentences are translated through the catalogue like any others."""
 
 import json
 
@@ -14,7 +14,7 @@ METADATA = {
 
 
 def notebook(name: str, app: str = APP) -> bytes:
-    """The file of that name, in the current language. Its links and its checks lead to the ThetaLab at `app`."""
+    """Return the notebook file of this name, in the current language, with links to the ThetaLab at `app`."""
     cells = NOTEBOOKS[as_choice(name, NOTEBOOKS, "name")](app)
     numbered = [{"id": f"cell-{i}", **cell} for i, cell in enumerate(cells)]
     document = {"cells": numbered, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}

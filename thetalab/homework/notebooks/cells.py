@@ -1,4 +1,4 @@
-"""The kinds of cell, and the cells that both notebooks have."""
+"""These functions make a notebook's cells, among them those that both notebooks have."""
 
 import json
 from textwrap import dedent
@@ -21,7 +21,7 @@ def code(source: str) -> Cell:
 
 
 def see(words: str, app: str, page: str) -> str:
-    """A paragraph that is a link into the app. Nothing in the address can end the link early."""
+    """Return a Markdown link to a page of the app. Nothing in the address can end the link early."""
     return f"[{words}]({quote(link(app, page), safe=':/?&=,%[]')})"
 
 
@@ -34,6 +34,7 @@ def how_to() -> str:
 
 
 def setup(app: str) -> Cell:
+    """Return the first cell of code, which imports what is needed and loads the digits."""
     return code(f'''
         from functools import partial
 
@@ -58,5 +59,5 @@ def setup(app: str) -> Cell:
 
 
 def scores(answers: str) -> str:
-    """The line of code that prints how many of these answers to the test images are right."""
+    """Return a line of code that prints the accuracy of the expression `answers` on the test images."""
     return f'print("{_("Images that it has not seen:")}", f"{{nncore.accuracy(y_test, {answers}):.1%}}")'

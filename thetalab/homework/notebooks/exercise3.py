@@ -1,4 +1,4 @@
-"""The notebook for exercise 3: one-vs-all, and the forward pass of a trained network."""
+"""The notebook for exercise 3 teaches one-vs-all, and the forward pass of a trained network."""
 
 from thetalab.homework.notebooks.cells import Cell, code, how_to, scores, see, setup, text
 from thetalab.locale import _

@@ -1,4 +1,4 @@
-"""The notebook for exercise 4: a network's cost, backpropagation, and training."""
+"""The notebook for exercise 4 teaches a network's cost, backpropagation, and training."""
 
 from thetalab.homework.notebooks.cells import Cell, code, how_to, scores, see, setup, text
 from thetalab.locale import _
