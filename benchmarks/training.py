@@ -1,4 +1,4 @@
-"""Training against the exercise's recipe and scikit-learn: `python -m benchmarks.training [section …]`.
+"""Training against scikit-learn: `python -m benchmarks.training [section …]`.
 
 Each peer gets its best solver, precision and use of cores, and is timed in turn with nncore, best of several.
 Peers receive their examples already in their precision. nncore receives float64, and starts from scratch.
@@ -27,13 +27,13 @@ from threadpoolctl import threadpool_limits
 import nncore
 from nncore import Array, Network, Step
 from thetalab.data.digits import built_in_digits, load_digits, load_originals, shrink
-from thetalab.data.recipe import train_recipe
 
 # With BUSY=1, for a machine that has other work, it counts processor time and runs everything on one core.
 BUSY = bool(os.environ.get("BUSY"))
 clock = process_time if BUSY else perf_counter
 CORES = 1 if BUSY else os.cpu_count() or 1
 CLOSE = 1e-5
+HOPELESS = 3  # A setting that takes this many times as long as the best so far is not tried further.
 EPOCHS = [6, 8, 10, 12, 14, 17, 20, 24, 28, 34, 42, 55, 70, 90, 120]
 SEEDS = range(5)
 SLIDER_SECONDS = 0.1
@@ -75,9 +75,9 @@ def fastest(runs: list[Run], threads: int, rounds: int = 5) -> list[float]:
     return best
 
 
-def race(ours: Run, theirs: Run, target: float, in_processes: Run | None = None, rounds: int = 7) -> None:
+def race(ours: Run, theirs: Run, target: float, in_processes: Run | None = None) -> None:
     """Print both times on one core, and then with each side's best use of all cores."""
-    times = {"one core": fastest([ours, theirs], 1, rounds)}
+    times = {"one core": fastest([ours, theirs], 1, 7)}
     if CORES > 1:
         best = np.minimum(times["one core"], fastest([ours, theirs], CORES, 2)).tolist()
         if in_processes:
@@ -96,8 +96,8 @@ def fit_logistic(X: Array, y: Array, solver: str, tol: float, jobs: int = 1) -> 
     return Network([[np.append(each.intercept_, each.coef_) for each in model.estimators_]])
 
 
-def logistic_settings(X: Array, y: Array, gap: Callable[[Network], float]) -> Iterator[tuple[float, str, Any]]:
-    """For each solver and precision, the loosest tolerance that gets CLOSE, unless it is already too slow to win.
+def logistic_settings(X: Array, y: Array, gap: Callable[[Network], float]) -> Iterator[tuple[str, Any]]:
+    """Yield, for each solver and precision, the loosest tolerance that gets CLOSE, unless it is far too slow to win.
 
     liblinear is left out because it regularises the bias, and sag and saga because they are far slower.
     """
@@ -109,13 +109,13 @@ def logistic_settings(X: Array, y: Array, gap: Callable[[Network], float]) -> It
             seconds, net = timed(run)
             if gap(net) <= CLOSE:
                 best = min(best, seconds)
-                yield seconds, f"{solver}, {dtype.__name__}, tol {tol:g}, gap {gap(net):.1e}", run
-            if gap(net) <= CLOSE or seconds > 1.2 * best:
+                yield f"{solver}, {dtype.__name__}, tol {tol:g}, gap {gap(net):.1e}", run
+            if gap(net) <= CLOSE or seconds > HOPELESS * best:
                 break
 
 
-def against_scikit_learn(name: str, X: Array, y: Array, target: float) -> Callable[[Network], float]:
-    """Race scikit-learn on one data set. Returns how far a model's cost is above the optimum, as a share of it."""
+def against_scikit_learn(name: str, X: Array, y: Array, target: float) -> None:
+    """Race scikit-learn's quickest setting on one data set, to a cost that is within CLOSE of the optimum."""
     optimum = nncore.cost(fit_logistic(X, y, "newton-cholesky", 1e-10), X, y, 1)
 
     def gap(net: Network) -> float:
@@ -123,18 +123,17 @@ def against_scikit_learn(name: str, X: Array, y: Array, target: float) -> Callab
 
     ours = partial(nncore.train_one_vs_all, X, y)
     print(f"  {name}, {X.shape[0]}×{X.shape[1]}: nncore's gap {gap(ours()):.1e} {mark(gap(ours()) <= CLOSE)}")
-    _, setting, theirs = min(logistic_settings(X, y, gap), key=lambda found: found[0])
+    settings = dict(logistic_settings(X, y, gap))
+    times = fastest(list(settings.values()), 1, 3)  # A single timing can be so far out that a slower setting wins.
+    setting = list(settings)[np.argmin(times)]
+    theirs = settings[setting]
     print(f"  scikit-learn: {setting}; target {target}×")
     race(ours, theirs, target, partial(theirs, jobs=CORES))
-    return gap
 
 
 def one_vs_all() -> None:
     digits = load_digits()
-    gap = against_scikit_learn("the exercise's digits", digits.X, digits.y, target=10)
-    recipe = partial(train_recipe, digits.X, digits.y)
-    print(f"  the exercise's recipe: gap {gap(recipe()):.1e}; target 20×")
-    race(partial(nncore.train_one_vs_all, digits.X, digits.y), recipe, 20, rounds=2)
+    against_scikit_learn("the exercise's digits", digits.X, digits.y, target=10)
 
 
 def other_data() -> None:
