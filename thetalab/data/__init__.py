@@ -1,1 +1,1 @@
-"""Digits, models, and the files and pictures that users bring. No Streamlit."""
+"""This package holds the digits and the models, and reads the files and pictures that users bring."""

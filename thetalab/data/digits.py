@@ -1,4 +1,4 @@
-"""The exercise's 5000 digits. An image is upright and flattened row by row, with background 0 and ink near 1."""
+"""These are the exercise's 5000 digits. An image is upright, flattened row by row, with background 0 and ink near 1."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,14 +19,14 @@ CLASSES = 10
 
 @dataclass(frozen=True, eq=False)
 class Digits:
-    """Images X (m, 400), their labels y (m,), and the mask of those that training leaves out."""
+    """A set of digits has images X (m, 400), their labels y (m,), and a mask of those that training leaves out."""
 
     X: Array
     y: Array
     held_out: Array
 
     def originals(self, rows: slice | Sequence[int] | Array = slice(None)) -> Array | None:
-        """These images at 28×28, (m, 28, 28), for a model with 784 inputs. None if they exist only at 20×20."""
+        """Return these images as (m, 28, 28), for a model with 784 inputs, or None if they exist only at 20×20."""
         return None
 
 
@@ -40,7 +40,7 @@ class MnistDigits(Digits):
 
 @cache
 def resize_matrix() -> Array:
-    """W, (20, 28), such that W I Wᵀ is the antialiased bicubic resize that made the exercise's data."""
+    """Return W, (20, 28), such that W I Wᵀ is the antialiased bicubic resize that made the exercise's data."""
     scale = MNIST_SIDE / SIDE
     sources = np.arange(-4, MNIST_SIDE + 4)
     d = np.abs(scale * (np.arange(SIDE)[:, None] + 0.5) - 0.5 - sources) / scale
@@ -50,7 +50,7 @@ def resize_matrix() -> Array:
 
 
 def shrink(images: Array) -> Array:
-    """The exercise's resize: (…, 28, 28) → (…, 400). Values are not clipped, so they overshoot 0 and 1 a little."""
+    """Resize images as the exercise did: (…, 28, 28) → (…, 400). Unclipped, values overshoot 0 and 1 a little."""
     W = resize_matrix()
     return (W @ images @ W.T).reshape(*images.shape[:-2], PIXELS)
 
@@ -62,20 +62,20 @@ def load_originals() -> tuple[Array, Array]:
 
 
 def load_digits() -> MnistDigits:
-    """The 5000 digits, sorted by class, with the last 100 of each class held out."""
+    """Return the 5000 digits, sorted by class, with the last 100 of each class held out."""
     images, y = load_originals()
     return MnistDigits(shrink(images / 255), y, held_out=np.arange(len(y)) % 500 >= 400, mnist=images)
 
 
 @once
 def built_in_digits() -> MnistDigits:
-    """The one copy that every visitor and every reader shares."""
+    """Return the one read-only copy of the 5000 digits, which every visitor and every reader shares."""
     digits = load_digits()
     digits.X.flags.writeable = False
     return digits
 
 
 def transposed(X: Array) -> Array:
-    """Each image mirrored about its diagonal, (…, s²): row by row becomes column by column, and back."""
+    """Return each image mirrored about its diagonal, (…, s²): row by row becomes column by column, and back."""
     side = isqrt(X.shape[-1])
     return X.reshape(*X.shape[:-1], side, side).swapaxes(-1, -2).reshape(X.shape)

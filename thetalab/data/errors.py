@@ -1,5 +1,5 @@
-"""The one error that readers raise."""
+"""Every reader of files raises this one error."""
 
 
 class InputError(ValueError):
-    """A file that cannot be used. The message, in plain text, names the file, the cause and the fix."""
+    """A file cannot be used. The message, in plain text, names the file, the cause and the fix."""

@@ -1,4 +1,4 @@
-"""Small networks to follow by hand, each with four examples to feed it."""
+"""These networks are small enough to follow by hand, and each comes with four examples to feed it."""
 
 from dataclasses import dataclass
 
@@ -45,7 +45,7 @@ EXAMPLES = {
 
 
 def refit(old: Array, shape: tuple[int, int], seed: int) -> Array:
-    """A matrix of this shape that keeps the old entries, with round random numbers in the new places."""
+    """Return a matrix of this shape that keeps the old entries, with round random numbers in the new places."""
     new = np.random.default_rng([seed, *shape]).choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], shape)
     rows, columns = np.minimum(old.shape, shape)
     new[:rows, :columns] = old[:rows, :columns]
@@ -53,6 +53,9 @@ def refit(old: Array, shape: tuple[int, int], seed: int) -> Array:
 
 
 def resized(net: Network, sizes: tuple[int, ...]) -> Network:
-    """The network with other layer sizes. Layers come and go just before the output."""
-    old = [*net.thetas[:-1], *[np.empty((0, 0))] * len(sizes)][: len(sizes) - 2] + net.thetas[-1:]
+    """Return the network with other layer sizes. Layers come and go just before the output."""
+    hidden_layers = len(sizes) - 2
+    kept = net.thetas[:-1][:hidden_layers]
+    added = [np.empty((0, 0))] * (hidden_layers - len(kept))
+    old = [*kept, *added, net.thetas[-1]]
     return net.with_thetas(refit(theta, (sizes[j + 1], sizes[j] + 1), j) for j, theta in enumerate(old))

@@ -1,4 +1,4 @@
-"""The 16 functions of two bits: their names, and what a neuron makes of them."""
+"""This names the 16 functions of two bits, and says which of them a neuron computes."""
 
 import nncore
 from nncore import Array
@@ -15,14 +15,15 @@ _NAMES = (
 
 
 def bits(z: Array) -> str:
-    """The outputs for these z, such as "0001"."""
+    """Return the answers for these z as a string, such as "0001"."""
     return "".join(map(str, nncore.fires(z).astype(int).tolist()))
 
 
 def gate_name(table: str, a: str = "x₁", b: str = "x₂") -> str:
+    """Return the name of the gate with a truth table such as "0001", whose inputs are called `a` and `b`."""
     return _NAMES[int(table, 2)].format(a=a, b=b) or _("always {bit}", bit=table[0])
 
 
 def neuron_name(theta: Array, a: str = "x₁", b: str = "x₂") -> str:
-    """The gate that one neuron computes when its inputs are bits."""
+    """Return the name of the gate that one neuron computes when its inputs are bits."""
     return gate_name(bits(weighted_sum(theta[None], ROWS)[:, 0]), a, b)

@@ -1,4 +1,4 @@
-"""The trained models that ship with the app."""
+"""This loads the trained models that ship with the app."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ MODELS = ("one-vs-all", "network", "wide")
 
 
 def load_model(name: str) -> Network:
-    """One of "one-vs-all", "network" and "wide". None of them has seen the held-out digits."""
+    """Return the network "one-vs-all", "network" or "wide". None of them has seen the held-out digits."""
     if name not in MODELS:
         raise ValueError(f"There is no model {name!r}. The models are {', '.join(MODELS)}.")
     return read_asset(name)

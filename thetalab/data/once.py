@@ -6,7 +6,10 @@ from threading import Lock
 
 
 def once[**P, T](make: Callable[P, T]) -> Callable[P, T]:
-    """`functools.cache` alone would give each thread that comes too early a copy of its own."""
+    """Cache a function so that it runs once for each set of arguments, whichever threads call it.
+
+    `functools.cache` alone would give each thread that comes too early a copy of its own.
+    """
     cached: Callable[..., T] = cache(make)
     lock = Lock()
 

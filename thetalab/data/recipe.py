@@ -1,4 +1,4 @@
-"""The exercise's own way to train one-vs-all, and timed cost curves to compare it with the others."""
+"""This trains one-vs-all in the exercise's own way, and times cost curves to compare that with other ways."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from nncore.network import propagate
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """The lecture's J after each iteration, the seconds that had passed by then, and the final model."""
+    """A curve has the lecture's J after each iteration, the seconds that had passed by then, and the final model."""
 
     seconds: Array
     costs: Array
@@ -25,7 +25,7 @@ class Curve:
 
 
 def classifier_cost(theta: Array, X: Array, Y: Array, lam: float) -> float:
-    """J of one classifier, for θ (n + 1,) and targets Y (m, 1)."""
+    """Return J of one classifier, for θ (n + 1,) and targets Y (m, 1)."""
     net = LOGISTIC.sharing([theta[None]])
     return cost_of(net, propagate(net, X), Y, lam)
 
@@ -36,7 +36,7 @@ def classifier_gradient(theta: Array, X: Array, Y: Array, lam: float) -> Array:
 
 
 def problems(X: ArrayLike, y: ArrayLike, lam: float, outputs: int | None) -> list[tuple[Array, Array, float]]:
-    """(X, Y, λ) for each classifier, in float64. They are checked once here, so that no iteration pays for it."""
+    """Return (X, Y, λ) for each classifier, in float64. They are checked here, so that no iteration pays for it."""
     examples = as_examples(X).astype(np.float64, copy=False)
     labels = as_labels(y, len(examples))
     Y = one_hot(labels, outputs or max(labels.max() + 1, 2))
@@ -44,7 +44,7 @@ def problems(X: ArrayLike, y: ArrayLike, lam: float, outputs: int | None) -> lis
 
 
 def minimise(problem: tuple[Array, Array, float], watch: Callable[[Array], None] | None = None) -> Array:
-    """One call of SciPy's TNC from θ = 0, with the cost and the gradient as two functions."""
+    """Return the θ that SciPy's TNC finds from θ = 0. `watch` is called with the θ of each iteration."""
     from scipy.optimize import minimize
 
     start = np.zeros(problem[0].shape[1] + 1)
@@ -52,12 +52,12 @@ def minimise(problem: tuple[Array, Array, float], watch: Callable[[Array], None]
 
 
 def train_recipe(X: ArrayLike, y: ArrayLike, lam: float = 1.0, *, outputs: int | None = None) -> Network:
-    """One-vs-all as the exercise trains it: one classifier after another."""
+    """Return one-vs-all trained as the exercise does it: one classifier after another."""
     return Network([[minimise(problem) for problem in problems(X, y, lam, outputs)]])
 
 
 def recipe_curve(X: ArrayLike, y: ArrayLike, lam: float = 1.0, *, outputs: int | None = None) -> Curve:
-    """`train_recipe`, watched. J is that of all classifiers, so it falls in one stair for each.
+    """Return the cost curve of `train_recipe`. J is that of all classifiers, so it falls in one stair for each.
 
     The curve's costs are worked out afterwards, and their time is not counted.
     """
@@ -81,7 +81,7 @@ def recipe_curve(X: ArrayLike, y: ArrayLike, lam: float = 1.0, *, outputs: int |
 
 
 def steps_curve(steps: Iterable[Step], seconds: float = np.inf) -> Curve:
-    """The curve of any nncore walk that has not begun, to its end or to the first step after `seconds`."""
+    """Run an nncore trainer that has not begun, to its end or until just after `seconds`, and return its curve."""
     points, began = [], perf_counter()
     for step in steps:
         points.append((perf_counter() - began, step.cost))

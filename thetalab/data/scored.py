@@ -1,4 +1,4 @@
-"""A network with what it was trained on, and so with what it may honestly claim on a set of digits."""
+"""A model is a network that knows what it was trained on, and so which accuracies it may honestly claim."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -20,16 +20,16 @@ TRAINING, HELD_OUT, EVERY, GUESSED = "training", "held-out", "every", "guessed"
 @dataclass(eq=False)
 class Model:
     title: str
-    net: Network  # It always has 400 inputs.
+    net: Network  # This network always has 400 inputs.
     about: str = ""
-    seen: WeakKeyDictionary[Digits, Array] = field(default_factory=WeakKeyDictionary)  # A mask over that set.
-    guessed: bool = False  # Its file may have been misread, so its score is not the model's own.
-    places: Mapping[str, object] = field(default_factory=dict)  # Of `about`, which is translated where it is shown.
+    seen: WeakKeyDictionary[Digits, Array] = field(default_factory=WeakKeyDictionary)  # Masks of its training digits.
+    guessed: bool = False  # Whether its file may have been misread, so that its score is not the model's own.
+    places: Mapping[str, object] = field(default_factory=dict)  # These fill `about` when it is translated.
     own: OwnModel | None = None  # A user's model as it was trained, where `net` is only the nearest network to it.
     _answers: WeakKeyDictionary[Digits, Array] = field(default_factory=WeakKeyDictionary, init=False)
 
     def forward(self, X: Array, originals: Array | None = None) -> Forward:
-        """The model's own pass over one image or many: X has their 400 pixels, and `originals` their 28×28 form.
+        """Return the model's own pass over images. X has their 400 pixels, and `originals` their 28×28 form.
 
         Its first layer is always X, so that it can be drawn beside `net`.
         """
@@ -38,7 +38,7 @@ class Model:
         return self.net.forward(X)
 
     def passes(self, digits: Digits) -> Iterator[Forward]:
-        """The model's own passes over a whole set, a part at a time."""
+        """Yield the model's own forward passes over a whole set of digits, a part at a time."""
         for rows in chunks(digits):
             yield self.forward(digits.X[rows], digits.originals(rows) if self.own else None)
 
@@ -51,29 +51,34 @@ class Model:
         self._answers[digits] = answers.astype(np.uint8)
 
     def is_exact_on(self, digits: Digits) -> bool:
-        """False where these digits exist only at 20×20, so that `net` stands in for a model with 784 inputs."""
+        """Tell whether the model itself can run on these digits. One with 784 inputs needs their 28×28 form."""
         return not self.own or self.own.inputs == PIXELS or digits.originals([0]) is not None
 
     def changed(self, change: Callable[[Network], Network]) -> Model:
-        """The model with the same change made to each of its networks, such as a unit switched off."""
+        """Return the model with the same change made to each of its networks, such as a unit switched off."""
         return replace(self, net=change(self.net), own=self.own and replace(self.own, net=change(self.own.net)))
 
     def groups(self, digits: Digits) -> dict[str, Array]:
-        """The masks that it is scored on, ending with the fairest. Only unseen digits are held out."""
+        """Return a mask for each group of digits that the model is scored on, such as "training", the fairest last.
+
+        A digit counts as held out only if the model has not seen it.
+        """
         if (seen := self.seen.get(digits)) is None:
             return {GUESSED if self.guessed else EVERY: np.ones(len(digits.y), bool)}
         return {name: mask for name, mask in ((TRAINING, seen), (HELD_OUT, digits.held_out & ~seen)) if mask.any()}
 
     def fairest(self, digits: Digits) -> tuple[str, Array]:
+        """Return the name and the mask of the group of digits that tests the model most fairly."""
         return list(self.groups(digits).items())[-1]
 
     def accuracies(self, digits: Digits) -> dict[str, float]:
-        right, count = self.answers(digits) == digits.y, np.count_nonzero
+        right = self.answers(digits) == digits.y
+        count = np.count_nonzero
         return {name: float(count(right & mask) / count(mask)) for name, mask in self.groups(digits).items()}
 
 
 def group_name(group: str, digits: Digits) -> str:
-    """What follows a percentage."""
+    """Return the words that follow a percentage to say what it was measured on, such as "held out"."""
     if group == GUESSED:
         return _("in this guess at the file")
     if group == EVERY:
@@ -87,6 +92,7 @@ def scored_on(share: str, group: str, digits: Digits) -> str:
 
 
 def trained(title: str, net: Network, digits: Digits, seen: Array, about: str = "", **places: object) -> Model:
+    """Return the model of a network that was trained on the digits in the mask `seen`."""
     return Model(title, net, about, WeakKeyDictionary({digits: seen}), places=places)
 
 
@@ -111,7 +117,7 @@ def shipped(name: str) -> Model:
 
 @once
 def templates() -> Model:
-    """One-vs-all with so large a λ that its weights look like digits."""
+    """Return one-vs-all with so large a λ that its weights look like digits."""
     digits = built_in_digits()
     net = nncore.train_one_vs_all(digits.X[~digits.held_out], digits.y[~digits.held_out], 100)
     return trained(
@@ -121,7 +127,7 @@ def templates() -> Model:
 
 @once
 def as_in_the_exercise(name: str) -> Model:
-    """One-vs-all or the network, trained on all 5000. The network takes long, so the asset script has done that."""
+    """Return "one-vs-all" or the network, trained on all 5000 digits. The network is slow to train, so it ships."""
     digits = built_in_digits()
     net = nncore.train_one_vs_all(digits.X, digits.y) if name == "one-vs-all" else read_asset("network-all")
     return trained(shipped(name).title, net, digits, np.ones(len(digits.y), bool), shipped(name).about)

@@ -1,4 +1,4 @@
-"""A file that is stored under one name and known to its user by another."""
+"""An uploaded file is stored under one name, and known to its user by another."""
 
 from dataclasses import dataclass
 from hashlib import file_digest
@@ -20,5 +20,5 @@ class NamedFile:
 
 
 def name_of(source: str | PathLike[str]) -> str:
-    """What a message calls the file."""
+    """Return the name by which a message calls the file."""
     return source.name if isinstance(source, NamedFile) else Path(source).name

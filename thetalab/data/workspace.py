@@ -1,4 +1,4 @@
-"""What one visitor has brought or trained: everything that a link cannot carry."""
+"""A workspace holds what one visitor has brought or trained: everything that a link cannot carry."""
 
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING

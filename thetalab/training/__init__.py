@@ -1,1 +1,1 @@
-"""Runs of training, in slices of time, so that a page can answer between them."""
+"""Training runs in slices of time, so that a page can answer between them."""

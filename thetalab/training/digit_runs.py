@@ -1,4 +1,4 @@
-"""Training on digits in slices of time, so that a page can answer between them."""
+"""These runs train on digits in slices of time, so that a page can answer between them."""
 
 import time
 from collections.abc import Iterator
@@ -14,12 +14,12 @@ from thetalab.data.once import once
 from thetalab.data.scored import Model, trained
 from thetalab.training.sharing import Shelf
 
-EVERYTHING = -1  # As a number of examples: the held-out digits too.
+EVERYTHING = -1  # As a number of examples, this means all the digits, even the held-out ones.
 CURVE = [10 ** (k / 2) for k in range(6, -7, -1)]  # The λ of the curve, from 1000 down to 0.001.
 
 
 class Job:
-    """A run of training that goes on only while `work` is called, by any of the visitors who share it."""
+    """A job is a run of training that goes on only while `work` is called, by any of the visitors who share it."""
 
     def __init__(self, steps: Iterator[Step]) -> None:
         self._steps, self._lock = steps, Lock()
@@ -37,6 +37,7 @@ class Job:
                 self.done = True
 
     def work(self, seconds: float) -> Job:
+        """Take steps for this many seconds, or until training ends, and return the job."""
         deadline = time.perf_counter() + seconds
         while not self.done and time.perf_counter() < deadline:
             self.advance()
@@ -50,10 +51,10 @@ class Fit:
 
 
 class TrainingSet:
-    """A choice of training examples, with what is worth keeping between runs on them."""
+    """This is a choice of training digits, with what runs on them share: their whitening, and the curve over λ."""
 
     def __init__(self, digits: Digits, examples: int) -> None:
-        """`examples` of the training digits, taken from each class in turn; 0 means all of them."""
+        """Choose `examples` of the training digits, from each class in turn. 0 means all of them."""
         self.digits = digits
         order = np.random.default_rng(0).permutation(np.flatnonzero(~digits.held_out | (examples == EVERYTHING)))
         turn = np.empty(len(order))
@@ -61,7 +62,8 @@ class TrainingSet:
             members = digits.y[order] == k
             turn[members] = np.arange(members.sum())
         self.seen = np.zeros(len(digits.y), bool)
-        self.seen[order[np.argsort(turn, kind="stable")][: examples if examples > 0 else None]] = True
+        in_turns = order[np.argsort(turn, kind="stable")]
+        self.seen[in_turns[:examples] if examples > 0 else in_turns] = True
         self.y = digits.y[self.seen]
         self.whitening = nncore.whiten(digits.X[self.seen])
         self.curve: dict[float, Fit] = {}
@@ -71,23 +73,31 @@ class TrainingSet:
         return trained(title, net, self.digits, self.seen, about, **places)
 
     def one_classifier(self, digit: int) -> Job:
+        """Return the shared job that trains one classifier to tell this digit from the rest."""
         return self.shelf.get(
             ("classifier", digit), lambda: Job(nncore.one_vs_all_steps(self.whitening, self.y == digit, outputs=1))
         )
 
     def start_for(self, lam: float) -> Network | None:
-        """The nearest point of the curve, once it is known. It depends on λ alone, so every visitor gets one result."""
-        fit = lam and self.curve.get(min(CURVE, key=lambda other: abs(np.log(other / lam))))
+        """Return the network of the curve's nearest λ, as a start for training at `lam`, or None if it is not known.
+
+        The choice depends on λ alone, so every visitor gets the same result.
+        """
+        if not lam:
+            return None
+        nearest = min(CURVE, key=lambda other: abs(np.log(other / lam)))
+        fit = self.curve.get(nearest)
         return fit.net if fit else None
 
     def one_vs_all(self, lam: float, start: Network | None) -> Job:
+        """Return the shared job that trains one-vs-all with this λ from this start."""
         return self.shelf.get(
             ("one-vs-all", lam, start),
             lambda: Job(nncore.one_vs_all_steps(self.whitening, self.y, lam, outputs=CLASSES, start=start)),
         )
 
     def curve_job(self, lam: float) -> Job:
-        """Each point of the curve starts from the one before."""
+        """Return the job that trains the curve's point at this λ, starting from the point before it."""
         place = CURVE.index(lam)
         return self.one_vs_all(lam, self.curve[CURVE[place - 1]].net if place else None)
 
@@ -96,6 +106,7 @@ class TrainingSet:
 
     @property
     def next_on_curve(self) -> float | None:
+        """Return the first λ of the curve that has not been trained yet, or None if all have."""
         return next((lam for lam in CURVE if lam not in self.curve), None)
 
 
@@ -105,7 +116,7 @@ def _built_in(examples: int) -> TrainingSet:
 
 
 def training_set(digits: Digits, examples: int) -> TrainingSet:
-    """Choices of the built-in digits are the same for everyone, so they are made once."""
+    """Return the training set of this many of the digits. Those of the built-in digits are shared by everyone."""
     return _built_in(examples) if digits is built_in_digits() else TrainingSet(digits, examples)
 
 
@@ -117,7 +128,7 @@ class Snapshot:
 
 
 class _Record:
-    """A network's training, kept at every step, as far as any visitor has taken it."""
+    """A record keeps every step of a network's training, as far as any visitor has taken it."""
 
     def __init__(
         self, source: TrainingSet, hidden: tuple[int, ...], lam: float, seed: int, activation: str, output: str
@@ -147,12 +158,11 @@ class _Record:
     def _keep(self) -> None:
         net = self.job.last.net
         small = net.sharing([theta.astype(np.float32) for theta in net.thetas])
-        self.steps.append(
-            Snapshot(small, self.job.last.cost, self.source.model("", small).accuracies(self.source.digits))
-        )
+        accuracies = self.source.model("", small).accuracies(self.source.digits)
+        self.steps.append(Snapshot(small, self.job.last.cost, accuracies))
 
     def extend(self, step: int) -> None:
-        """One step more, unless another visitor has got to `step` meanwhile."""
+        """Train one step more, unless another visitor has got to `step` meanwhile."""
         with self.lock:
             if self.job.count < step and not self.ended:
                 self.job.advance()
@@ -161,7 +171,7 @@ class _Record:
 
 
 class NetworkRun:
-    """One visitor's way through a network's training. It shows only the steps that this visitor has reached."""
+    """This is one visitor's way through a network's training. It shows only the steps that they have reached."""
 
     LAST_STEP = 200
 
@@ -181,7 +191,7 @@ class NetworkRun:
         return self._record.ended and self.count == self.job.count
 
     def steps_within(self, size: int) -> int:
-        """The last step that can be reached when all those before it must be kept in this many bytes."""
+        """Return the last step that can be reached if the weights of all steps must fit in `size` bytes."""
         return size // sum(theta.nbytes for theta in self.steps[0].net.thetas)
 
     def catch_up(self, step: int) -> None:

@@ -1,9 +1,10 @@
-"""Three ways to minimise the one-vs-all cost from θ = 0, each timed."""
+"""This times three ways to minimise the one-vs-all cost from θ = 0."""
 
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
+from math import ceil
 from threading import Lock
 
 import numpy as np
@@ -16,7 +17,7 @@ from thetalab.training.digit_runs import TrainingSet
 
 MOST_EXAMPLES = 5000
 DESCENT_SECONDS = 2
-_WORKER = ThreadPoolExecutor(1)  # SciPy's optimiser cannot pause, so they run beside the page, one at a time.
+_WORKER = ThreadPoolExecutor(1)  # SciPy's optimiser cannot pause, so optimisers run beside the page, one at a time.
 
 
 def zeros(X: Array) -> nncore.Network:
@@ -24,7 +25,7 @@ def zeros(X: Array) -> nncore.Network:
 
 
 def descent(X: Array, y: Array, lam: float) -> Curve:
-    """A large λ needs a smaller rate, or the penalty alone would overshoot."""
+    """Return the cost curve of gradient descent. A large λ gets a smaller rate, or the penalty would overshoot."""
     return steps_curve(nncore.gradient_descent(zeros(X), X, y, 1 / (1 + lam / len(y)), lam), DESCENT_SECONDS)
 
 
@@ -43,11 +44,15 @@ OPTIMISERS: dict[str, Callable[[Array, Array, float], Curve]] = {
 
 
 class Comparison:
-    """Each optimiser starts only when `advance` finds the one before done, so one that is dropped soon stops."""
+    """A comparison runs the optimisers one after another in a thread, and collects their curves.
+
+    Each starts only when `advance` finds the one before done, so a comparison that nobody watches soon stops.
+    """
 
     def __init__(self, source: TrainingSet, lam: float) -> None:
         rows = np.flatnonzero(source.seen)
-        self.source, self.rows, self.lam = source, rows[:: -(-len(rows) // MOST_EXAMPLES)], lam
+        self.source, self.lam = source, lam
+        self.rows = rows[:: ceil(len(rows) / MOST_EXAMPLES)]
         self.curves: dict[str, Curve] = {}
         self._running: Future[Curve] | None = None
         self._lock = Lock()

@@ -1,4 +1,4 @@
-"""The course's two conventions: images are flattened column by column, and the digit 0 is class 10, the last."""
+"""The course has two conventions: images are flattened column by column, and the digit 0 is class 10, the last."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ FITS = 0.3  # A reading that scores less is too near guessing (0.1) to tell us a
 
 
 def convert_thetas(thetas: Sequence[Array], transpose: bool, roll: int) -> list[Array]:
-    """Swap the pixel order of the first layer, and move each output of the last `roll` places on."""
+    """Return the Θs with each output moved `roll` places on, and with the pixel order swapped if `transpose`."""
     converted = list(thetas)
     if transpose:
         converted[0] = np.column_stack([converted[0][:, 0], transposed(converted[0][:, 1:])])

@@ -38,13 +38,13 @@ def numbered(thetas: Sequence[Array]) -> dict[str, Any]:
 
 
 def weight_formats(net: Network) -> tuple[str, ...]:
-    """The suffixes that can record this network. The exercise's code reads a .mat, and knows only sigmoids."""
+    """Return the suffixes that can record this network. The exercise's code reads a .mat, and knows only sigmoids."""
     hidden = net.activation if len(net.thetas) > 1 else "sigmoid"
     return (".mat", ".npz") if hidden == net.output == "sigmoid" else (".npz",)
 
 
 def weights_bytes(net: Network, suffix: str) -> bytes:
-    """A digit model as ".mat", in the course's conventions, or as ".npz", in the program's own."""
+    """Return a digit model as the bytes of a ".mat", in the course's conventions, or of an ".npz", in our own."""
     if (net.sizes[0], net.sizes[-1]) != (PIXELS, CLASSES):
         raise ValueError(
             f"Only a model with {PIXELS} inputs and {CLASSES} outputs can be saved, not {net}. "
@@ -70,7 +70,7 @@ def write_weights(net: Network, path: AnyPath) -> None:
 
 
 def dataset_bytes(digits: Digits) -> bytes:
-    """The digits as the exercise's ex3data1.mat. The built-in ones carry their credit."""
+    """Return the digits as the bytes of the exercise's ex3data1.mat. The built-in ones carry their credit."""
     credit = {"credit": MNIST_CREDIT} if np.array_equal(digits.X, built_in_digits().X) else {}
     return mat_bytes({"X": transposed(digits.X), "y": course_labels(digits.y).astype(np.float64)[:, None], **credit})
 
@@ -84,7 +84,7 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def report_csv(y: Array, answers: Array) -> bytes:
-    """Precision, recall, F1 and support for each digit."""
+    """Return a CSV file of the precision, recall, F1 and support of each digit."""
     scores = report(y, answers, CLASSES)
     shares = np.column_stack([scores.precision, scores.recall, scores.f1])
     rows = ([digit, *(f"{x:.6f}" for x in shares[digit]), scores.support[digit]] for digit in range(CLASSES))
@@ -92,7 +92,7 @@ def report_csv(y: Array, answers: Array) -> bytes:
 
 
 def predictions_csv(digits: Digits, net: Network | Model) -> bytes:
-    """Each image's label, the model's answer and its ten outputs."""
+    """Return a CSV file of each image's label, the model's answer and its ten outputs."""
     model = net if isinstance(net, Model) else Model("", net)
     outputs = np.vstack([part.output for part in model.passes(digits)])
     results = zip(digits.y.tolist(), model.answers(digits).tolist(), outputs.tolist(), strict=True)

@@ -1,4 +1,4 @@
-"""Which arrays are the images and which their labels, going by shapes and names."""
+"""This finds which arrays are the images and which their labels, by their shapes and names."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,12 +18,15 @@ from thetalab.locale import N_, _
 
 LABEL_NAME = re.compile(r"(?<![a-z])y(?![a-z])|^y|label|target|class|digit", re.IGNORECASE)
 PART_NAME = re.compile(r"train|test|t10k|val|cv", re.IGNORECASE)
-MAX_EXTRA = 3  # Columns beside the pixels: an index, the label and the bias unit.
+MAX_EXTRA = 3  # A row may have this many columns beside the pixels: an index, the label and the bias unit.
+BACKGROUND = 0.4, 0.97  # In images of digits, the commonest value has a share of the pixels between these.
+NEAR_LOWEST = 0.15  # Their median is within this share of their range from their lowest value.
+MAX_TRIED = 20  # This many of a file's largest arrays are tried as its images.
 
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
-    """One way to see a file as square images (m, s, s), as they are stored, and their labels (m,)."""
+    """This is one way to read a file as square images (m, s, s), still as they are stored, and labels (m,)."""
 
     images: Array
     labels: Array
@@ -32,7 +35,7 @@ class Labelled:
 
     @cached_property
     def extremes(self) -> tuple[Array, Array]:
-        """Each image's smallest and largest pixel."""
+        """Return each image's smallest and largest pixel."""
         return self.images.min(axis=(1, 2)).astype(float), self.images.max(axis=(1, 2)).astype(float)
 
 
@@ -41,13 +44,13 @@ def are_labels(values: Array) -> bool:
 
 
 def side_of(width: int) -> int:
-    """The side of the square image in a row of this width, or 0."""
+    """Return the side of the square image that a row of this width can hold, or 0 if it can hold none."""
     side = isqrt(width)
     return side if MIN_SIDE <= side <= MAX_SIDE and width - side**2 <= MAX_EXTRA else 0
 
 
 def orientations(values: Array) -> list[Array]:
-    """The views of an array that have one image in each row: flat (m, width) or square (m, s, s)."""
+    """Return the views of an array that have one image in each row: flat (m, width) or square (m, s, s)."""
     if values.ndim > 3:
         values = values.squeeze()
     if values.ndim == 3 and 1 in values.shape[1:]:
@@ -59,17 +62,18 @@ def orientations(values: Array) -> list[Array]:
 
 
 def looks_like_digits(variable: Variable) -> bool:
-    """Whether an array is images rather than weights: one background value, with ink on one side of it."""
+    """Tell whether an array is images rather than weights: it has one background value, with ink above it."""
     for view in orientations(variable.values):
         sample = np.nan_to_num(view[:50].ravel()).astype(float).clip(-1e30, 1e30)
         if side_of(view[0].size) in (SIDE, MNIST_SIDE) or view.ndim == 3:
             commonest = np.unique(sample, return_counts=True)[1].max() / len(sample)
-            return bool(0.4 < commonest < 0.97 and np.median(sample) - sample.min() < 0.15 * np.ptp(sample))
+            has_background = BACKGROUND[0] < commonest < BACKGROUND[1]
+            return bool(has_background and np.median(sample) - sample.min() < NEAR_LOWEST * np.ptp(sample))
     return False
 
 
 def labels_in(variable: Variable, m: int) -> Array | None:
-    """The m labels that an array could hold: as a vector, beside an index, or one-hot."""
+    """Return the m labels that an array could hold, as a vector, beside an index or one-hot, or else None."""
     values = variable.values.squeeze() if m > 1 else variable.values.reshape(1, -1)
     if values.size == m and variable.is_vector:
         return values.ravel()
@@ -84,12 +88,15 @@ def labels_in(variable: Variable, m: int) -> Array | None:
 
 
 def part_of(variable: Variable) -> list[str]:
-    """Such as ["train"], for the training part of a data set."""
+    """Return the parts of a data set that an array is named for, such as ["train"] for X_train."""
     return PART_NAME.findall(variable.title.lower())
 
 
 def find_labels(images: Variable, m: int, variables: Sequence[Variable]) -> tuple[Variable, Array] | None:
-    """The labels of m images. A workspace has predictions too, so names decide between several."""
+    """Return the array that labels these m images, and its labels, or None.
+
+    A saved workspace has predictions too, so names decide between several. Raise an InputError if they cannot.
+    """
     ranked = []
     for variable in variables:
         named = bool(LABEL_NAME.search(variable.title)) and "pred" not in variable.title.lower()
@@ -108,7 +115,10 @@ def find_labels(images: Variable, m: int, variables: Sequence[Variable]) -> tupl
 
 
 def squares(rows: Array, labels: Array, note: Note, label_first: bool | None = None) -> Iterator[Labelled]:
-    """Rows without their labels as images, unless a column is left over that is neither index nor bias."""
+    """Yield these rows of pixels as square images, without a column of row numbers or of ones.
+
+    Yield nothing if another column is left over.
+    """
     notes = [note]
     if rows.ndim == 2:
         side = isqrt(rows.shape[1])
@@ -124,7 +134,7 @@ def squares(rows: Array, labels: Array, note: Note, label_first: bool | None = N
 
 
 def split_table(rows: Array, variable: Variable) -> list[Labelled]:
-    """The readings of rows that hold their own label, first or last. A header that names it settles which."""
+    """Return the readings of rows that hold their own label, first or last. A header that names it settles which."""
     width = rows.shape[1]
     if rows.ndim != 2 or not (extra := width - side_of(width) ** 2):
         return []
@@ -139,10 +149,13 @@ def split_table(rows: Array, variable: Variable) -> list[Labelled]:
     found = [reading for reading in found if (reading.labels != reading.labels[0]).any()] or found
     valid = [reading for reading in found if are_labels(reading.labels)]
     is_bias = len(rows) > 1 and len(named) != 1 and any((reading.labels == 1).all() for reading in valid)
-    return [] if is_bias and width == SIDE**2 + 1 else valid or found[:1]
+    if is_bias and width == SIDE**2 + 1:
+        return []
+    return valid or found[:1]
 
 
 def readings_of(variable: Variable, variables: Sequence[Variable]) -> list[Labelled]:
+    """Return the ways to read an array as images, with labels from another array or else from its own column."""
     found: list[Labelled] = []
     views = orientations(variable.values)
     for rows in views:
@@ -155,6 +168,7 @@ def readings_of(variable: Variable, variables: Sequence[Variable]) -> list[Label
 
 
 def join(parts: Sequence[tuple[Variable, list[Labelled]]]) -> Labelled:
+    """Return the first readings of several arrays as one set, or raise an InputError if their images differ in kind."""
     readings = [found[0] for _variable, found in parts]
     variables = [variable for variable, _found in parts]
     if len({(reading.images.shape[1:], float(reading.images.max()) > 2) for reading in readings}) > 1:
@@ -165,6 +179,7 @@ def join(parts: Sequence[tuple[Variable, list[Labelled]]]) -> Labelled:
 
 
 def no_digits(variables: Sequence[Variable]) -> InputError:
+    """Return the error that says why these arrays are no labelled images."""
     if any(orientations(variable.values) for variable in variables if not variable.is_vector):
         reason = _(
             "found {arrays}, but not one label for each image. There must be as many labels as images: in "
@@ -180,14 +195,14 @@ def no_digits(variables: Sequence[Variable]) -> InputError:
 
 
 def find_images(variables: Sequence[Variable], max_images: int) -> tuple[list[Variable], list[Labelled]]:
-    """The arrays of images that are used, and the readings between which only their content can decide.
+    """Return the arrays of images that are used, and the readings between which only their content can decide.
 
     X is taken alone. Otherwise training and test parts, or the sets in several files, are joined.
     """
     arrays = sorted((v for v in variables if orientations(v.values)), key=lambda v: -v.values.size)
     named_x = [variable for variable in arrays if variable.name.lower() == "x"]
     arrays = named_x or [v for v in arrays if not v.is_vector or len(variables) == 1] or arrays
-    sets = [(variable, found) for variable in arrays[:20] if (found := readings_of(variable, variables))]
+    sets = [(variable, found) for variable in arrays[:MAX_TRIED] if (found := readings_of(variable, variables))]
     sets = [entry for entry in sets if are_labels(entry[1][0].labels)] or sets[:1]
     if not sets:
         raise no_digits(variables)
@@ -196,7 +211,8 @@ def find_images(variables: Sequence[Variable], max_images: int) -> tuple[list[Va
         if bool(PART_NAME.search(variable.name)) == bool(PART_NAME.search(sets[0][0].name)):
             parts.setdefault((variable.file, *part_of(variable)), (variable, found))
     used = [variable for variable, _found in parts.values()]
-    if (m := sum(len(found[0].labels) for _variable, found in parts.values())) > max_images:
+    m = sum(len(found[0].labels) for _variable, found in parts.values())
+    if m > max_images:
         raise refusal(
             used, _("it has {m:,} images, and the limit is {most:,}. Save a part of it.", m=m, most=max_images)
         )

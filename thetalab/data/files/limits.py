@@ -1,4 +1,4 @@
-"""How much one reading may take in. Sizes are charged before memory is spent on them."""
+"""These limits bound what one reading of files may take in. Sizes are charged before memory is spent on them."""
 
 from dataclasses import dataclass
 from math import prod
@@ -10,7 +10,7 @@ MAX_IMAGES = 70_000  # All of MNIST.
 NUMBERS_PER_IMAGE = 1_200  # A 32×32 image and its label, with room for a workspace's other variables.
 MIN_SIDE, MAX_SIDE = 8, 512
 MAX_WEIGHTS = 2_000_000
-MAX_UNITS = 4_096  # In a layer, and twice as many in all.
+MAX_UNITS = 4_096  # A layer may have this many units, and a network twice as many.
 WORKSPACE_NUMBERS = 16_000_000  # Weights may come in a saved workspace, beside several copies of X.
 BYTES_PER_NUMBER = 26  # The longest common spelling: numpy.savetxt's "-1.234567890123456789e-01,".
 MAX_VARIABLES = 2_000
@@ -22,13 +22,13 @@ HUGE = 1e30  # No pixel and no weight is larger.
 
 
 def size_text(shape: tuple[int, ...]) -> str:
-    """A shape as messages show it: 25×401."""
+    """Return a shape as messages show it: 25×401."""
     return "×".join(map(str, shape)) or "1"
 
 
 @dataclass
 class Budget:
-    """What all the files of one reading may hold together, and the advice to give when they hold more."""
+    """A budget counts what the files of one reading hold together, and raises an InputError past its limits."""
 
     limit: int
     advice: str

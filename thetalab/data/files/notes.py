@@ -1,4 +1,4 @@
-"""What a reader tells its user about a file that it could read."""
+"""Notes tell a user how a file was read."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from thetalab.locale import _
 
 
 class Note:
-    """A sentence that is translated when it is shown, since a file outlasts a change of language."""
+    """A note is a sentence that is translated when it is shown, since a file outlasts a change of language."""
 
     def __init__(self, sentence: str, /, **places: str | float | Note) -> None:
         self.sentence, self.places = sentence, places
@@ -16,5 +16,5 @@ class Note:
 
 
 def sentences(notes: Iterable[Note | str]) -> list[str]:
-    """The notes in the reader's language, each once."""
+    """Return the notes as sentences in the user's language, each once."""
     return list(dict.fromkeys(map(str, notes)))

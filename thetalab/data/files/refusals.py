@@ -1,4 +1,4 @@
-"""Why a model cannot be run, and what to do about it."""
+"""Each of these errors says why a model cannot be run, and what to do about it."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,7 @@ from thetalab.data.errors import InputError
 from thetalab.data.files.variables import Variable, listing, refusal
 from thetalab.locale import N_, _, ngettext
 
-MAX_NAME = 200  # Characters that a message quotes from a file.
+MAX_NAME = 200  # A message quotes at most this many characters from a file.
 CONVOLUTION = re.compile(r"Conv(Transpose)?\d[dD]")
 CONVOLUTIONAL = N_(
     "it is a convolutional network, and ThetaLab runs only dense ones, as in the lecture. "
@@ -20,6 +20,7 @@ def damaged(culprits: Iterable[Variable | str]) -> InputError:
 
 
 def cannot_run(layer: str) -> str:
+    """Return the sentence that says why a model with this kind of layer is refused."""
     if CONVOLUTION.search(layer):
         return _(CONVOLUTIONAL)
     reason = N_(
@@ -44,6 +45,7 @@ def unknown_setting(culprits: Iterable[Variable | str], layer: str, key: str, va
 
 
 def no_place(arrays: Sequence[Variable]) -> InputError:
+    """Return the error for arrays that may belong to the model, but have no place in a chain of dense layers."""
     reason = N_(
         "it holds {arrays}, which may change the model's answers, and has no place in a plain chain of dense layers. "
         "If the model works without it, save the model without it."

@@ -1,4 +1,4 @@
-"""The PyTorch layers that ThetaLab understands, whether they live in Python or are named in a pickle."""
+"""These are the PyTorch layers that ThetaLab understands, whether they live in Python or are named in a pickle."""
 
 import re
 
@@ -15,7 +15,7 @@ LAYER = re.compile(r"(__torch__\.)?torch\.nn\.modules\.(?!container|loss|module)
 
 
 def unknown_layers(classes: list[str]) -> list[str]:
-    """Of these full names of classes, the short names of PyTorch's layers that we cannot run. Convolutions lead."""
+    """Return the short names of the PyTorch layers among these classes that we cannot run, convolutions first."""
     kinds = [name.rpartition(".")[2] for name in classes if LAYER.match(name)]
     unknown = [kind for kind in kinds if kind not in (*TORCH_ACTIVATIONS, *TORCH_PASSED, *TORCH_WEIGHTED)]
     return sorted(unknown, key=lambda kind: "Conv" not in kind)

@@ -1,4 +1,4 @@
-"""What every format is read into: arrays with names."""
+"""Every format is read into variables, which are arrays with names."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,14 +14,14 @@ from thetalab.data.files.notes import Note
 from thetalab.locale import N_, _
 
 KERAS_CONFIG = "model_config"  # The name of the JSON in which Keras describes a model.
-# Where users note a model's hidden activation beside its weights.
+# Under such a name, users note a model's hidden activation beside its weights.
 ACTIVATION_KEY = re.compile(r"(?i)(^|[./])(hidden_)?(activation|nonlinearity)(_fn|_function|_name)?$")
 ABOUT = N_("{file}: {message}")
 
 
 @dataclass(frozen=True, eq=False)
 class Variable:
-    """One array of a file. A table or a lone array has no name of its own."""
+    """A variable is one array of a file. A table or a lone array has no name of its own."""
 
     name: str
     values: Array
@@ -34,7 +34,7 @@ class Variable:
 
     @property
     def title(self) -> str:
-        """The name, or else the file's."""
+        """Return the variable's name, or its file's if it has none."""
         return self.name or self.file
 
     @property
@@ -50,17 +50,17 @@ def text_variable(name: str, text: str) -> Variable:
 
 
 def not_real(shape: tuple[int, ...]) -> Array:
-    """What stands for a complex array: it is refused like NaN, but only if it turns out to be needed."""
+    """Return NaNs in place of a complex array, so that the array is refused only if it turns out to be needed."""
     return np.broadcast_to(np.nan, shape)
 
 
 def counts_up(values: Array) -> bool:
-    """Whether these are row or column numbers: 0, 1, 2, … or 1, 2, 3, …"""
+    """Tell whether these are row or column numbers: 0, 1, 2, … or 1, 2, 3, …"""
     return len(values) > 1 and values[0] in (0, 1) and np.array_equal(values, np.arange(len(values)) + int(values[0]))
 
 
 def natural(name: str) -> list[str]:
-    """A sort key that puts Theta2 before Theta10."""
+    """Return a sort key that puts Theta2 before Theta10."""
     return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
 
 
@@ -69,26 +69,26 @@ def name_order(variable: Variable) -> list[str]:
 
 
 def listing(variables: Sequence[Variable], most: int = 8) -> str:
-    """Names and shapes for a message, the largest arrays if there are too many."""
+    """Return the names and shapes of these arrays for a message. Of too many, only the largest are named."""
     shown = sorted(variables, key=lambda variable: -variable.values.size)[:most]
     more = f", … (+{len(variables) - most})" if len(variables) > most else ""
     return ", ".join(str(variable) for variable in variables if variable in shown) + more
 
 
 def notes_on(variables: Iterable[Variable]) -> list[Note]:
-    """What was left out of these variables, with the name of each one's file."""
+    """Return the notes on what was left out of these variables, each with the name of its file."""
     return [Note(ABOUT, file=variable.file, message=note) for variable in variables for note in variable.notes]
 
 
 def refusal(culprits: Iterable[Variable | str], reason: str) -> InputError:
-    """An error that starts with the names of these files, or of these variables' files."""
+    """Return an error that starts with the names of these files, or of these variables' files."""
     files = dict.fromkeys(culprit.file if isinstance(culprit, Variable) else culprit for culprit in culprits)
     return InputError(_(ABOUT, file=", ".join(files), message=reason))
 
 
 @contextmanager
 def enough_memory(files: Iterable[str]) -> Iterator[None]:
-    """Files within the limits may still be more than a small computer can hold."""
+    """Turn a MemoryError in this block into an InputError. A small computer may not hold what the limits allow."""
     try:
         yield
     except MemoryError:
@@ -97,6 +97,7 @@ def enough_memory(files: Iterable[str]) -> Iterator[None]:
 
 
 def check_finite(variable: Variable, advice: str) -> None:
+    """Raise an InputError, with this advice, that names the array's first row with NaN or infinity."""
     finite = np.isfinite(variable.values)
     if not finite.all():
         row = np.unravel_index(finite.argmin(), finite.shape or (1,))[0] + 1

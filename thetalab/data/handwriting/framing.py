@@ -14,8 +14,9 @@ from thetalab.data.handwriting.morphology import close, dilate, erode
 from thetalab.locale import N_, _
 
 BOX = 20  # MNIST's digits fit a box of this many pixels.
-THINNEST, THICKEST = 0.12, 0.16  # Stroke widths as shares of a digit's size: MNIST's median, and a bold one.
+THINNEST, THICKEST = 0.12, 0.16  # Strokes are evened to between these shares of a digit's size, as MNIST's are.
 WORK, MARGIN = 56, 6  # Strokes are evened on a digit of this size, with this much room to grow on each side.
+BATCH = 32  # This many images are framed at a time, so that they stay in the processor's cache.
 FOUND = N_("Ink found")
 FRAMED = (FOUND, N_("Stroke evened"), N_("Fitted to a box"), N_("Centred in 28×28"))
 UNFRAMED = (FOUND, N_("Resized to 28×28"))
@@ -23,7 +24,7 @@ UNFRAMED = (FOUND, N_("Resized to 28×28"))
 
 @dataclass(frozen=True, eq=False)
 class Ink:
-    """A drawing or a picture, with its ink told from its background. Ink runs from 0 to 1."""
+    """This is a drawing or a picture, with its ink told from its background. Ink runs from 0 to 1."""
 
     picture: Array  # What the user gave, reduced, to show: uint8, grey or RGB.
     whole: Array  # The ink where it lies in the picture.
@@ -33,7 +34,7 @@ class Ink:
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """The 400 numbers that a model sees, and a captioned image of each stage on the way to them."""
+    """This holds the 400 numbers that a model sees, and a captioned image of each stage on the way to them."""
 
     x: Array
     original: Array  # The same image before the last resize, (28, 28), for a model with 784 inputs.
@@ -56,18 +57,18 @@ def prepare(ink: Ink, framed: bool = True) -> Prepared:
 def frame_images(images: Array) -> Array:
     """Frame images (m, s, s) of bright ink, from 0 to 1, as pictures are: (m, 400). A blank image gives zeros."""
     X = np.zeros((len(images), PIXELS))
-    for start in range(0, len(images), 32):  # Few enough to stay in the processor's cache.
-        X[start : start + 32] = shrink(frame_stack(images[start : start + 32]))
+    for start in range(0, len(images), BATCH):
+        X[start : start + BATCH] = shrink(frame_stack(images[start : start + BATCH]))
     return X
 
 
 def frame_stack(images: Array) -> Array:
-    """Images (m, h, w) as MNIST would have them: (m, 28, 28)."""
+    """Return images (m, h, w) framed as MNIST's are: (m, 28, 28)."""
     return _frame(images.astype(np.float32))[-1]
 
 
 def stroke_width(images: Array) -> Array:
-    """The mean width of each image's strokes in pixels, (m,): a long stroke's area is half its outline × its width."""
+    """Return each image's mean stroke width in pixels, (m,). A long stroke's area is half its outline × its width."""
     down, across = np.diff(images, axis=1)[:, :, 1:], np.diff(images, axis=2)[:, 1:]
     outline = np.sqrt(down * down + across * across).sum(axis=(1, 2))
     return 2 * images.sum(axis=(1, 2)) / np.maximum(outline, 1e-6)
@@ -115,7 +116,7 @@ def _fit(images: Array, box: int, side: int) -> Array:
 
 
 def _extent(profiles: Array) -> tuple[Array, Array]:
-    """Where the ink starts and ends along each profile."""
+    """Return where the ink starts and ends in each profile, which is an image's darkest ink along one axis."""
     inked = profiles > 0.25 * profiles.max(axis=1, keepdims=True)
     return inked.argmax(axis=1), inked.shape[1] - inked[:, ::-1].argmax(axis=1)
 
@@ -136,7 +137,7 @@ def resize(images: Array, side: int) -> Array:
 
 
 def _sampler(middle: Array, step: Array, outputs: int, inputs: int) -> Array:
-    """Matrices (m, outputs, inputs) that read an axis every `step` pixels around `middle`.
+    """Return matrices (m, outputs, inputs) that read an axis every `step` pixels around `middle`.
 
     Each output is the mean of the stretch that it covers. Enlarging, that stretch is one pixel: linear interpolation.
     """

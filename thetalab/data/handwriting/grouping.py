@@ -1,4 +1,4 @@
-"""Which marks of a line make which digit.
+"""This decides which marks of a line make which digit.
 
 A digit may be several marks, and a mark may be several digits. So wide marks are sliced, and every run of
 neighbouring parts is a candidate. A candidate costs more the less it has a digit's proportions and the more the judge
@@ -19,22 +19,22 @@ REACH = 0.33  # Parts further apart than this are never one digit.
 WIDEST = 1.7  # Nor are parts that together are wider than this,
 MOST_PARTS = 8  # or more than this many.
 WIDTH, SPACING = 0.7, 0.25  # A digit's usual width, and the usual gap after it.
-USUAL = 1.2, 0.8  # A digit is odd if it is wider than its neighbours by the first, or lower than the second.
-CRUMB, NEAR = 0.22, 0.12  # A mark smaller than the first is part of a digit that is this near, or else a speck.
+USUAL = 1.2, 0.8  # A digit is odd if it has over 1.2 times its neighbours' width, or under 0.8 of their height.
+CRUMB, NEAR = 0.22, 0.12  # A mark smaller than CRUMB is part of a digit within NEAR of it, or else a speck.
 SLICED = 0.65  # A mark that is wider and taller than this may be two digits.
-NARROWEST = 0.14  # Of a slice.
-LEANS = np.array([0, 0.15, -0.15, 0.3, 0.45])  # The slants of a cut.
-MOST_CROSSED, SHARED = 4, 1.5  # The strokes that a cut may cross, and what one along a shared stroke counts as.
+NARROWEST = 0.14  # No slice is narrower than this.
+LEANS = np.array([0, 0.15, -0.15, 0.3, 0.45])  # A cut may have these slants.
+MOST_CROSSED, SHARED = 4, 1.5  # A cut crosses fewer than 4 strokes. Splitting a shared one counts as 1.5.
 # Costs are log odds, fitted to made-up lines.
-DIGIT, DOUBT, WIDE, LOW = 1.5, 0.52, 3.2, 7  # For a digit, its doubt's logarithm, and each unit of what is odd.
-TWO = 4  # For being digits that touch.
+DIGIT, DOUBT, WIDE, LOW = 1.5, 0.52, 3.2, 7  # For a digit, and for each unit of log doubt, extra width, lost height.
+TWO = 4  # For the chance that a candidate is two digits that touch.
 FOREIGN, SCRAP = 2.5, 1.5  # For a letter or sign, and for each unit of the size of a dash or comma.
 CLOSE, OVERLAP = 6, 5  # For a boundary with a small gap, or an overlap.
 CUT, CROSSED, SPACED = 1, 1.3, 7.7  # For a cut, each stroke that it crosses, and the line's usual gap.
 
 
 def group(line: list[Mark], cutting: bool, alone: float) -> list[Reading]:
-    """The line's readings from left to right. `alone` is the log odds, beforehand, that all of it is one digit."""
+    """Return the line's readings from left to right. `alone` is the prior log odds that it is all one digit."""
     columns = [join([other for other in line if other.box[0] <= mark.centre[0] <= other.box[2]]) for mark in line]
     height = usual_height(columns)  # A ruling may have broken every digit in two.
     marks = sorted(_without_crumbs(line, height), key=lambda mark: mark.x.mean())
@@ -59,7 +59,7 @@ def group(line: list[Mark], cutting: bool, alone: float) -> list[Reading]:
 
 
 def _without_crumbs(line: list[Mark], height: float) -> list[Mark]:
-    """Each crumb joins the mark beside it, or is dropped as a speck."""
+    """Return the line's marks, with each tiny one joined to a mark beside it, or else dropped as a speck."""
     marks = [mark for mark in line if mark.size >= CRUMB * height] or [join(line)]
     for crumb in (mark for mark in line if mark.size < CRUMB * height):
         gaps = [gap(crumb, mark, NEAR * height) for mark in marks]
@@ -69,7 +69,7 @@ def _without_crumbs(line: list[Mark], height: float) -> list[Mark]:
 
 
 def _slices(mark: Mark, height: float) -> list[tuple[Mark, float]]:
-    """A wide mark cut along straight lines that cross little ink: each slice, and the strokes cut on its left."""
+    """Cut a wide mark where a line crosses little ink. Return each slice, and the strokes cut on its left."""
     if min(mark.width, mark.height) < SLICED * height:
         return [(mark, 0)]
     columns = np.rint(mark.x + LEANS[:, None] * (mark.y - mark.centre[1])).astype(int) - mark.box[0] + mark.height
@@ -94,7 +94,7 @@ def _slices(mark: Mark, height: float) -> list[tuple[Mark, float]]:
 
 
 def _gaps(parts: list[Mark], height: float) -> tuple[Array, Array]:
-    """Before each part and after the last: the gap, and the cost of ending a digit at it."""
+    """Return the gap before each part and after the last, and the cost of ending a digit at each of those gaps."""
     gaps, overlaps = np.ones(len(parts) + 1), np.zeros(len(parts) + 1)
     for i in range(1, len(parts)):
         before, after = join(parts[max(i - 2, 0) : i]), join(parts[i : i + 2])
@@ -103,7 +103,7 @@ def _gaps(parts: list[Mark], height: float) -> tuple[Array, Array]:
 
 
 def _candidates(parts: list[Mark], gaps: Array, height: float) -> dict[tuple[int, int], Reading]:
-    """Each run of parts that could be a digit, by where it starts and stops."""
+    """Return a reading of each run parts[i:j] that could be a digit, under the key (i, j)."""
     runs = {}
     for i in range(len(parts)):
         for j in range(i + 1, min(i + MOST_PARTS, len(parts)) + 1):
@@ -114,7 +114,7 @@ def _candidates(parts: list[Mark], gaps: Array, height: float) -> dict[tuple[int
 
 
 def _cheapest_way(costs: Array) -> list[tuple[int, int]]:
-    """The steps from the first boundary to the last, where costs[i, j] is that of a step from i to j."""
+    """Return the cheapest steps (i, j) from the first boundary to the last, where costs[i, j] is a step's cost."""
     least = np.zeros(len(costs))
     ways: list[list[tuple[int, int]]] = [[]]
     for j in range(1, len(costs)):

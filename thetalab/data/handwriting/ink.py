@@ -1,4 +1,4 @@
-"""Photo to ink: the marks of a picture that were written.
+"""This finds the marks of a photo that were written.
 
 The pen's width, the digits' size and whether ink is darker than paper are all unknown. So several views are tried,
 and the mark that is most like a written digit leads. The picture is then looked at again in the way that suits it.
@@ -15,29 +15,30 @@ from thetalab.data.handwriting.marks import Mark, gap, join, mark_of, marks_of
 from thetalab.data.handwriting.paper import CLEAN, HAZE, Sheet, View
 
 SIDE, CLOSER = 320, 900  # The longer side at which a picture is searched, and searched again for small writing.
-BALLPOINT, FELT, MARKER = 11, 25, 61  # Windows that are wider than these pens.
-SMALL, LARGE = 1 / 9, 1 / 4  # The heights of digits, in longer sides, for which rulings are sought.
-TRIED, GATHERED = 6, 30  # So many of a view's heaviest marks may lead, and so many may be parts of the one that does.
-LOWEST, PALE, BESIDE = 6, 0.04, 8  # A lead's least height and contrast, and how many pixels aside its paper is.
-UNUSUAL, CUT_OFF = 0.7, 0.4  # What a score keeps in the less likely polarity, and for each edge that it touches.
+BALLPOINT, FELT, MARKER = 11, 25, 61  # Windows of this many pixels are wider than these pens' strokes.
+SMALL, LARGE = 1 / 9, 1 / 4  # Rulings are sought for digits as tall as these shares of the picture's longer side.
+TRIED, GATHERED = 6, 30  # Of a view's heaviest marks, TRIED may be the lead, and GATHERED may be parts of it.
+LOWEST, PALE, BESIDE = 6, 0.04, 8  # A lead's least height and least contrast. Paper lies BESIDE pixels from ink.
+UNUSUAL, CUT_OFF = 0.7, 0.4  # A score is multiplied by these if ink and paper are swapped, and for each edge touched.
 MIDDLE = 6  # With this, an outline counts fully from an eighth of the way into the picture.
-LIGHTER = 0.2, 0.7  # The shares of lighter ground around a hole, and around a stroke.
-BLANK, DECENT, CONVINCING, ENOUGH = 0.6, 2.2, 4, 5  # Scores that lead, end the search after enough views, and at once.
+LIGHTER = 0.2, 0.7  # At most 0.2 of the ground around a hole is lighter than it, and at least 0.7 around a stroke.
+BLANK = 0.6  # A mark must score more than this to be the lead.
+DECENT, CONVINCING, ENOUGH = 2.2, 4, 5  # A DECENT lead ends the search after ENOUGH views, a CONVINCING one at once.
 HEIGHT, AREA = 56, 2_000_000  # The last view makes digits this tall, unless it would have more pixels than this.
-LEAST_ZOOM, MOST_ZOOM = 1.15, 1.5  # Of the view that was searched, and of the picture itself.
+LEAST_ZOOM, MOST_ZOOM = 1.15, 1.5  # A closer view must enlarge by 1.15, and is at most 1.5 times the picture's size.
 FAINTER, BROADER = 2.7, 3  # One pen's marks differ by less than these factors,
 TINT, SHADE = 0.35, 1.4  # and the logarithms of their paper's colour and brightness by less than these.
-SPECK, UNDERLINE, LONGEST, TALLEST = 0.15, 0.75, 2.4, 4  # In heights of the lead.
+SPECK, UNDERLINE, LONGEST, TALLEST = 0.15, 0.75, 2.4, 4  # In heights of the lead, these tell what is no digit.
 PEER = 1.5  # Digits of one line differ in height by less than this factor.
 MOST_MARKS = 1000
 
 
 class TooManyMarks(Exception):
-    """More marks than a page of handwriting has."""
+    """A picture has more marks than a page of handwriting has."""
 
 
 def find_lead(picture: Image.Image) -> tuple[Mark, Sheet] | None:
-    """The mark of an RGB picture that is most like a written digit, in the sheet that suits it."""
+    """Return the mark of an RGB picture that is most like a written digit, and the sheet that shows it best."""
     lead, best = None, BLANK
     for tried, (sheet, negative, weight) in enumerate(_sheets(picture), 1):
         for mark, score in _scored(sheet, best / weight):
@@ -49,7 +50,7 @@ def find_lead(picture: Image.Image) -> tuple[Mark, Sheet] | None:
 
 
 def _sheets(picture: Image.Image) -> Iterator[tuple[Sheet, bool, float]]:
-    """Each way of seeing the picture, the likeliest first, with whether it is a negative and what it counts for."""
+    """Yield each way to see the picture, the likeliest first: a sheet, whether it is a negative, and a weight."""
     side = min(max(picture.size), np.sqrt(2 * picture.width * picture.height))  # A narrow strip counts as shorter.
     pixels = _pixels(picture, min(SIDE / side, 2), negative=False)
     grey, longer = pixels.mean(axis=0, dtype=np.float32), max(pixels.shape)
@@ -71,7 +72,7 @@ def _sheets(picture: Image.Image) -> Iterator[tuple[Sheet, bool, float]]:
 
 
 def _scored(sheet: Sheet, rival: float) -> list[tuple[Mark, float]]:
-    """The marks with most outline away from the rim, each with its score. A mark gains from having others like it."""
+    """Score the sheet's likeliest marks as digits, or none if they cannot beat `rival`. Like marks help each other."""
     rows, columns = (np.minimum(MIDDLE * np.hanning(side + 2)[1:-1], 1, dtype=np.float32) for side in sheet.ink.shape)
     down, across = (np.abs(np.diff(sheet.contrast, axis=axis, prepend=np.float32(0))) for axis in (0, 1))
     heavy, level = marks_of(sheet.ink, GATHERED, (down + across) * rows[:, None] * columns), sheet.view.level
@@ -90,13 +91,13 @@ def _scored(sheet: Sheet, rival: float) -> list[tuple[Mark, float]]:
 
 
 def _look(sheet: Sheet, mark: Mark) -> float:
-    """It explains the picture around it, is dark and large, is no hole or box, and ends within the picture."""
+    """Score how much a mark looks written, whatever its shape: clean, dark, large, whole, and no hole or box."""
     strength = np.sqrt(sheet.view.level(mark) * mark.height) * np.interp(sheet.ground(mark)[1], LIGHTER, [0.1, 1])
     return sheet.fit(mark) ** 3 * strength * CUT_OFF ** (sheet.edges_touched(mark) + 2 * mark.boxed)
 
 
 def _gathered(first: Mark, marks: list[Mark], sheet: Sheet) -> Mark:
-    """The mark with those near it that are of the same pen: the dots, dashes or loops of one digit."""
+    """Return `first` joined with the near marks of the same pen: the dots, dashes or loops of one digit."""
     reach = np.inf if first.straight else first.size / 2  # A curve is a large part of its digit, and a dot is not.
     rest = [m for m in marks if m is not first and m.size > SPECK * first.size and gap(m, first) < reach]
     whole, rest = first, [m for m in rest if _same_pen(m, first, sheet) and _same_pen(first, m, sheet)]
@@ -106,7 +107,7 @@ def _gathered(first: Mark, marks: list[Mark], sheet: Sheet) -> Mark:
 
 
 def _seen_again(picture: Image.Image, first: Mark, seen: Sheet, negative: bool) -> tuple[Mark, Sheet] | None:
-    """Look again, closer if the lead is small, and with the window and the rulings that suit it."""
+    """Return the lead and its sheet from a second look, with the zoom, window and rulings that suit the lead."""
     scale = seen.ink.shape[1] / picture.width
     zoom = min(HEIGHT / first.height, MOST_ZOOM / scale, np.sqrt(AREA / seen.ink.size))
     pixels, zoom = (_pixels(picture, scale * zoom, negative), zoom) if zoom > LEAST_ZOOM else (seen.view.pixels, 1)
@@ -127,7 +128,7 @@ def _seen_again(picture: Image.Image, first: Mark, seen: Sheet, negative: bool) 
 
 
 def marks_like(first: Mark, sheet: Sheet) -> list[Mark]:
-    """The lead, and the marks that could have been written with it. Raises TooManyMarks."""
+    """Return the lead `first`, and the marks that could have been written with it. Raise TooManyMarks."""
     whole = judge([first])[0].digit > 1 / 2  # Otherwise it may be several digits, and is taken apart again.
     marks = marks_of(sheet.ink * ~(first.mask(sheet.ink.shape) & whole), MOST_MARKS + 1)
     if len(marks) > MOST_MARKS and len(marks[-1].x) > first.pen**2 + LOWEST:
@@ -142,9 +143,9 @@ def _same_pen(mark: Mark, first: Mark, sheet: Sheet) -> bool:
 
 
 def _could_be_writing(mark: Mark, first: Mark, sheet: Sheet, known: Array) -> bool:
-    """Not if it is a long line, is huge, is cut off by the rim, is of another pen, or lies on another surface."""
+    """Tell whether a mark is of the lead's pen and paper, and is no long line, nor huge, nor cut off by the rim."""
     height, width = mark.height / first.height, mark.width / first.height
-    if len(mark.x) < max(first.pen**2 / 3, 3):  # It is less than a dot of the pen.
+    if len(mark.x) < max(first.pen**2 / 3, 3):  # The mark is smaller than a dot of the pen.
         return False
     underline = width > max(UNDERLINE, 4 * height) and mark.box[0] < first.centre[0] < mark.box[2]
     if underline or height > TALLEST or (max(height, width) > LONGEST and mark.straight):
@@ -157,7 +158,7 @@ def _could_be_writing(mark: Mark, first: Mark, sheet: Sheet, known: Array) -> bo
 
 
 def _is_frame(mark: Mark, marks: list[Mark]) -> bool:
-    """Whether it keeps away from its own middle, and is a box or holds a digit."""
+    """Tell whether a mark is a frame: it has an empty middle, and is a box or has another mark inside."""
     (x, y), (left, top, right, bottom) = mark.centre, mark.box
     if np.hypot((mark.x - x) / mark.width, (mark.y - y) / mark.height).min() < 1 / 3:
         return False
@@ -166,7 +167,7 @@ def _is_frame(mark: Mark, marks: list[Mark]) -> bool:
 
 
 def _pixels(picture: Image.Image, scale: float, negative: bool) -> Array:
-    """The RGB picture or its negative at another scale: (3, h, w)."""
+    """Return the RGB picture or its negative at another scale: (3, h, w)."""
     width, height = (max(round(side * scale), 4) for side in picture.size)
     pixels = np.asarray(picture.resize((width, height), Image.Resampling.BILINEAR)).transpose(2, 0, 1).copy()
     return 255 - pixels if negative else pixels

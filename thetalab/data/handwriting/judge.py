@@ -1,4 +1,4 @@
-"""Is this a digit? One more small network answers. It decides which ink makes a digit, and alters none."""
+"""The judge is a small network that says whether a mark is a digit. It chooses among the ink, and alters none."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,14 +13,14 @@ from thetalab.data.models import read_asset
 
 LETTER, OTHER, PAIR = 10, 11, 12  # The classes after the ten digits. A pair is digits that touch.
 SURE = 0.8  # With a smaller chance than this, a digit is marked unsure.
-LOW, LOWEST = 0.5, 0.33  # In heights of its line: a lower mark is a digit only if it is sure, and never.
-LEAST_DOUBT, UNLIKE = 1e-3, 0.15  # The least doubt, and the least likeness: even a letter is better than nothing.
-KIND = "relu", "softmax"  # The activations of its hidden layers and of its last.
+LOW, LOWEST = 0.5, 0.33  # In heights of its line, a mark under LOW is a digit only if SURE, and under LOWEST never.
+LEAST_DOUBT, UNLIKE = 1e-3, 0.15  # Doubt and likeness are never less than these: even a letter beats nothing.
+KIND = "relu", "softmax"  # The activations of the judge's hidden layers and of its last layer.
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A mark, and what the judge takes it for."""
+    """A reading is a mark, with what the judge takes it for."""
 
     mark: Mark
     answer: int  # The likeliest class.
@@ -28,18 +28,18 @@ class Reading:
     letter: float  # a letter,
     other: float  # anything else,
     pair: float  # and digits that touch.
-    doubt: float  # The lecture's cost, were the likeliest digit its label.
-    likeness: float  # How much its shape says that it is part of a number.
-    cut: bool = False  # It was cut from a neighbour that it touches.
-    tilt: float = 0  # The angle by which it is turned from upright.
+    doubt: float  # The lecture's cost, −log h, of the likeliest digit.
+    likeness: float  # How much the mark's shape looks like one digit, or two that touch.
+    cut: bool = False  # Whether the mark was cut from a neighbour that it touches.
+    tilt: float = 0  # The angle by which the mark is turned from upright.
 
     def is_scrap(self, height: float) -> bool:
-        """Whether it is a dash, a comma or the like, beside digits of this height. A small or flat digit is not."""
+        """Tell whether the mark is a dash, a comma or the like, beside digits of this height."""
         return self.mark.height < height * (LOWEST if self.digit > SURE and not self.mark.straight else LOW)
 
 
 def judge(marks: Sequence[Mark]) -> list[Reading]:
-    """A reading of each mark."""
+    """Return a reading of each mark."""
     images = np.zeros((len(marks), max(m.height for m in marks), max(m.width for m in marks)), np.float32)
     for image, mark in zip(images, marks, strict=True):
         image[: mark.height, : mark.width] = mark.image

@@ -1,4 +1,4 @@
-"""Sorting marks into lines of writing, which may run uphill or downhill. Pictures and the pad share it."""
+"""This sorts marks into lines of writing, which may run uphill or downhill. Pictures and the pad share it."""
 
 from dataclasses import replace
 
@@ -12,25 +12,25 @@ from thetalab.data.handwriting.marks import Mark, gap, usual_height
 SLOPES = np.linspace(-0.6, 0.6, 49)  # Up to 31° each way.
 NEIGHBOURS = 0.3, 8  # Marks tell the slope if they are between these distances apart,
 LEVEL = 0.3  # and about this near to level with each other.
-BODY, SIGN = 0.45, 2  # A mark as tall as the first can start a line. A lower one may join a line within the second.
+BODY, SIGN = 0.45, 2  # A mark as tall as BODY can start a line. A lower one may join a line within SIGN of it.
 MISS = 0.65  # A mark further above or below a line's end is no part of that line.
 TILTED = 0.1  # In radians. The digits of a line that slants more may be turned with it.
 
 
 def arrange(marks: list[Mark], height: float, cutting: bool, alone: float = 1.0) -> list[list[Reading]]:
-    """A reading of each digit, letter or sign, line by line, where most are about `height` tall.
+    """Return a reading of each digit, letter or sign, line by line, where most are about `height` tall.
 
     `cutting` lets a mark be several digits. `alone` is the log odds, beforehand, that there is only one digit.
     """
     lines, slope = _lines(marks, height)
     if rest := [m for m in marks if m.height > max(CRUMB * height, 10) and not any(m in line for line in lines)]:
-        lines += [line for line in _lines(rest, usual_height(rest))[0] if len(line) > 1]  # They are smaller writing.
+        lines += [line for line in _lines(rest, usual_height(rest))[0] if len(line) > 1]  # This is smaller writing.
     lines.sort(key=lambda line: np.median([_level(mark, slope) for mark in line]))
     return [_upright(group(line, cutting, alone if len(lines) == 1 else 0), np.arctan(slope)) for line in lines]
 
 
 def _lines(marks: list[Mark], height: float) -> tuple[list[list[Mark]], float]:
-    """The lines of digits of about this height, each followed from the left, and their slope."""
+    """Return the marks sorted into lines of digits of about this height, and the slope of those lines."""
     bodies = sorted((mark for mark in marks if mark.height >= BODY * height), key=lambda mark: mark.centre)
     slope = _slope(bodies, height)
 
@@ -59,7 +59,7 @@ def _level(mark: Mark, slope: float) -> float:
 
 
 def _slope(bodies: list[Mark], height: float) -> float:
-    """The slope at which most neighbours are level with each other, the nearest counting most. In doubt, it is 0."""
+    """Return the slope at which most neighbouring marks line up, the nearest counting most. In doubt, return 0."""
     centres = np.array([body.centre for body in bodies]) / height
     across, down = (centres[:, None] - centres).T
     near = (across > NEIGHBOURS[0]) & (across < NEIGHBOURS[1]) & (np.abs(down) < SLOPES[-1] * across + MISS)
@@ -68,7 +68,7 @@ def _slope(bodies: list[Mark], height: float) -> float:
 
 
 def _upright(line: list[Reading], tilt: float) -> list[Reading]:
-    """On a slanted line, the sheet may be turned and the digits with it, or the hand may only have drifted."""
+    """Return a slanted line's readings with its digits turned by `tilt`, if the judge then doubts them less."""
     if len(line) > 2 and abs(tilt) > TILTED:
         turned = judge([reading.mark.turned(tilt) for reading in line])
         if sum(reading.doubt for reading in turned) < sum(reading.doubt for reading in line):

@@ -12,13 +12,13 @@ from thetalab.data.handwriting.morphology import dilate
 
 BAR = 0.36  # A solid bar's pixels stray from its axis by less than this share of its breadth,
 BOW = 0.02  # and a written one's by this share of its length more.
-BOX_WIDTH, BOX_RIM = 0.75, 0.85  # The least width of a box, in heights, and the share of its rim that is inked.
+BOX_WIDTH, BOX_RIM = 0.75, 0.85  # A box is at least this wide for its height, and has this share of its rim inked.
 SAMPLED = 150  # About this many of a mark's pixels are enough to measure a gap.
 
 
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """The column, the row and the amount of ink of each pixel."""
+    """A mark lists the column, the row and the amount of ink of each of its pixels."""
 
     x: Array
     y: Array
@@ -26,7 +26,7 @@ class Mark:
 
     @cached_property
     def box(self) -> tuple[int, int, int, int]:
-        """Left, top, right, bottom."""
+        """Return the left, top, right and bottom of the mark."""
         return int(self.x.min()), int(self.y.min()), int(self.x.max()) + 1, int(self.y.max()) + 1
 
     @property
@@ -47,19 +47,19 @@ class Mark:
 
     @cached_property
     def image(self) -> Array:
-        """The ink in its box."""
+        """Return the mark's ink as an image of its box."""
         image = np.zeros((self.height, self.width), np.float32)
         image[self.y - self.box[1], self.x - self.box[0]] = self.ink
         return image
 
     @cached_property
     def pen(self) -> float:
-        """The mean width of its strokes."""
+        """Return the mean width of the mark's strokes."""
         return float(stroke_width(np.pad(self.image, (2, 1))[None] / self.ink.max())[0])
 
     @cached_property
     def axes(self) -> tuple[Array, Array]:
-        """Each pixel's place along the mark's longest direction, and aside from it, from its middle."""
+        """Return each pixel's distance from the mark's middle: along its longest direction, and across that."""
         points = self.x + 1j * self.y
         points -= points.mean()
         points *= np.exp(-0.5j * np.angle((points**2).sum()))
@@ -67,19 +67,19 @@ class Mark:
 
     @cached_property
     def straight(self) -> bool:
-        """Whether it is a bar, with no bend, branch or loop."""
+        """Tell whether the mark is a bar, with no bend, branch or loop."""
         along, aside = self.axes
         length = np.ptp(along) + 1
         return bool(aside.std() < BAR * min(len(along) / length, 1.5 * self.pen) + BOW * length)
 
     @property
     def boxed(self) -> bool:
-        """Whether it is an upright box or plate with ruled sides, and too wide for a square 0."""
+        """Tell whether the mark is an upright box or plate with ruled sides, and too wide for a square 0."""
         wide = self.width > max(BOX_WIDTH * self.height, 20)
         return wide and bool(np.mean(rim_of(dilate(self.image, 1)) > 0) > BOX_RIM)
 
     def mask(self, shape: tuple[int, ...]) -> Array:
-        """Where it lies in a grid."""
+        """Return an image of this shape that is True at the mark's pixels."""
         mask = np.zeros(shape, bool)
         mask[self.y, self.x] = True
         return mask
@@ -88,7 +88,7 @@ class Mark:
         return Mark(self.x[chosen], self.y[chosen], self.ink[chosen])
 
     def turned(self, angle: float) -> Mark:
-        """The mark turned so that what ran at `angle` runs level. It is for looking at, and has lost its place."""
+        """Return the mark turned so that what ran at `angle` runs level. It no longer has its place in the picture."""
         axis = np.arange(-self.size, self.size + 1)
         sources = (axis + 1j * axis[:, None]) * np.exp(1j * angle) + complex(self.width // 2, self.height // 2)
         rows = np.rint(sources.imag).astype(int).clip(-1, self.height)
@@ -98,13 +98,13 @@ class Mark:
 
 
 def mark_of(ink: Array) -> Mark:
-    """All of the ink (h, w), as one mark."""
+    """Return all of the ink (h, w), as one mark."""
     y, x = np.divmod(np.flatnonzero(ink > 0), ink.shape[1])
     return Mark(x, y, ink[y, x])
 
 
 def marks_of(ink: Array, most: int, weights: Array | None = None) -> list[Mark]:
-    """The connected marks of ink (h, w). They are the `most` largest, or the heaviest by each pixel's `weights`."""
+    """Return the connected marks of ink (h, w): the `most` largest, or the heaviest by each pixel's `weights`."""
     everything = mark_of(ink)
     labels = label(everything)
     counts, pixels = np.bincount(labels), np.argsort(labels, kind="stable")
@@ -115,7 +115,7 @@ def marks_of(ink: Array, most: int, weights: Array | None = None) -> list[Mark]:
 
 
 def label(ink: Mark) -> Array:
-    """A number from 0 for each pixel, which pixels share if they are connected. They must be listed row by row."""
+    """Return a number from 0 for each pixel, the same for connected ones. The pixels must be listed row by row."""
     stride = ink.x.max(initial=0) + 3
     places = ink.y * stride + ink.x
     starts = np.diff(places, prepend=-2) > 1  # A run is a row of pixels with no gap.
@@ -142,7 +142,7 @@ def join(marks: Sequence[Mark]) -> Mark:
 
 
 def gap(one: Mark, other: Mark, reach: float = 0) -> float:
-    """The least distance between two marks. Beyond `reach`, that between their boxes serves."""
+    """Return the least distance between two marks, or that between their boxes if it is more than `reach`."""
     a, b = one.box, other.box
     if (apart := max(a[0] - b[2], a[1] - b[3], b[0] - a[2], b[1] - a[3])) > reach:
         return apart
@@ -152,12 +152,12 @@ def gap(one: Mark, other: Mark, reach: float = 0) -> float:
 
 
 def rim_of(images: Array) -> Array:
-    """The outermost pixels of each image."""
+    """Return the outermost pixels of each image."""
     return np.concatenate([images[..., 0, :], images[..., -1, :], images[..., 0], images[..., -1]], axis=-1)
 
 
 def usual_height(marks: Sequence[Mark]) -> float:
-    """The height of a digit among marks, of which many may be small parts and specks."""
+    """Return the height of a digit among these marks, of which many may be small parts and specks."""
     heights = np.sort([mark.height for mark in marks])
     shares = np.cumsum(heights**2.0)
     tall = heights[heights > 0.4 * heights[np.searchsorted(shares, shares[-1] / 2)]]

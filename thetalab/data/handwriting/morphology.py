@@ -1,4 +1,4 @@
-"""Growing and shrinking ink by a round or a straight brush. Each works on the last two axes of a whole stack."""
+"""These functions grow and shrink ink with a round or a straight brush, on the last two axes of a whole stack."""
 
 from math import isqrt
 
@@ -8,10 +8,8 @@ from nncore import Array
 
 
 def dilate(images: Array, radius: int) -> Array:
-    """Each pixel becomes the largest within `radius` of it. Beyond the edge there is no ink.
-
-    A disc is a pile of horizontal bars, so this takes 4·radius shifts, where a plain filter takes radius².
-    """
+    """Return the images with each pixel raised to the largest within `radius` of it. Beyond the edge is no ink."""
+    # A disc is a pile of horizontal bars, so this takes 4·radius shifts, where a plain filter takes radius².
     height, width = images.shape[-2:]
     padded = np.zeros((*images.shape[:-2], height + 2 * radius, width + radius), images.dtype)
     inside = np.s_[..., radius : radius + height, :width]
@@ -27,7 +25,7 @@ def dilate(images: Array, radius: int) -> Array:
 
 
 def erode(images: Array, radius: int) -> Array:
-    """Each pixel, from 0 to 1, becomes the smallest within `radius` of it."""
+    """Return the images, from 0 to 1, with each pixel lowered to the smallest within `radius` of it."""
     return 1 - dilate(1 - images, radius)
 
 
@@ -38,7 +36,7 @@ def close(images: Array, radius: int) -> Array:
 
 
 def sweep(images: Array, direction: tuple[float, float], length: int, extreme: np.ufunc) -> Array:
-    """The extreme of the `length` pixels from each one on, in a direction (down, right). It wraps round the edges."""
+    """Return the maximum or minimum of the `length` pixels from each one on, going (down, right). It wraps round."""
     flat, covered = images.flatten(), 1
     while covered < length:  # Each round doubles the stretch that a pixel speaks for.
         step = min(covered, length - covered)

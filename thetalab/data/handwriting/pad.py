@@ -1,4 +1,4 @@
-"""The drawing pad: strokes in, digits out. It needs numpy alone."""
+"""This reads the strokes on the drawing pad as digits. It needs numpy alone."""
 
 from collections.abc import Sequence
 from itertools import accumulate, chain
@@ -10,25 +10,26 @@ from thetalab.data.digits import SIDE, resize_matrix
 from thetalab.data.handwriting.framing import Ink, resize
 from thetalab.data.handwriting.grouping import REACH
 from thetalab.data.handwriting.lines import arrange
-from thetalab.data.handwriting.marks import gap, marks_of, usual_height
+from thetalab.data.handwriting.marks import gap, mark_of, marks_of, usual_height
 from thetalab.data.handwriting.morphology import dilate
 from thetalab.data.handwriting.writing import Found, Writing, digits_among, writing_of
 
 SIZE = 256
-PEN = 15  # Odd, so that a stroke is centred on its points.
+PEN = 15  # The pen's width is odd, so that a stroke is centred on its points.
+INKED = 63  # A pixel of the pad that is brighter than this, out of 255, has ink.
 SMALL = 100  # The pen clogs the loops of a drawing smaller than this.
 ALONE = 3.0  # The log odds for one digit: strokes that are close may be a digit that is not finished yet.
 MOST_MARKS = 30  # More than this is a doodle, and no number.
 BEGUN = 0.7  # Beside a mark, one with less than this share of its height may be a stroke that has only begun.
 CROWDED = 1.3  # Strokes that together are this many times as wide as they are tall may be two digits,
 LOWEST = 0.2  # unless they have less than this share of the pad's height.
-ENLARGE = np.linalg.pinv(resize_matrix())  # It undoes the exercise's resize, as far as that can be done.
+ENLARGE = np.linalg.pinv(resize_matrix())  # This matrix undoes the exercise's resize, as far as that can be done.
 
 type Stroke = Sequence[Sequence[int]]
 
 
 def read(strokes: Sequence[Stroke], base: Array | None = None, original: Array | None = None) -> Writing | None:
-    """The digits that the strokes make, or None for an empty pad. Over a copied sample they make one.
+    """Return the digits that the strokes make, or None for an empty pad. Over a copied sample they make one.
 
     `base` is that sample's 400 numbers, and `original` its 28×28 form if it has one.
     """
@@ -36,13 +37,14 @@ def read(strokes: Sequence[Stroke], base: Array | None = None, original: Array |
         return number
     if (ink := draw(strokes, base, original)) is None:
         return None
-    left, top, right, bottom = (side / SIZE for side in _box(ink.picture > 63))
+    inked = ink.picture > INKED
+    left, top, right, bottom = (side / SIZE for side in mark_of(inked).box) if inked.any() else (0.0, 0.0, 1.0, 1.0)
     crowded = len(strokes) > 1 and CROWDED * (bottom - top) < right - left and bottom - top > LOWEST
     return Writing(ink.picture, [[Found((left, top, right, bottom), ink, unsure=crowded)]])
 
 
 def _number(strokes: Sequence[Stroke]) -> Writing | None:
-    """The strokes as several marks with a digit among them, if they are. Otherwise all of them make one digit."""
+    """Return the strokes read as several marks with a digit among them, or None if together they make one digit."""
     fine = dilate(_path(strokes, SIZE // 2, 2), 1)  # A fine pen keeps apart what the broad one runs together.
     marks = marks_of(fine.astype(np.float32), MOST_MARKS + 1)
     if not 1 < len(marks) <= MOST_MARKS:
@@ -60,7 +62,7 @@ def _number(strokes: Sequence[Stroke]) -> Writing | None:
 
 
 def draw(strokes: Sequence[Stroke], base: Array | None = None, original: Array | None = None) -> Ink | None:
-    """The ink of strokes of (x, y) points from 0 to 255, over a copied sample if any. None for an empty pad."""
+    """Return the ink of strokes of (x, y) points from 0 to 255, over any copied sample, or None for an empty pad."""
     pen = trace(strokes, SIZE, PEN // 2)
     if base is None:
         return Ink(255 * pen, pen, _legible(strokes, pen).astype(np.float32)) if pen.any() else None
@@ -74,12 +76,12 @@ def draw(strokes: Sequence[Stroke], base: Array | None = None, original: Array |
 
 
 def trace(strokes: Sequence[Stroke], size: int, radius: int) -> Array:
-    """Where a round pen passed, as 0 or 1: (size, size). Thickening a fine path keeps a long scribble cheap."""
+    """Return an image (size, size) that is 1 where a round pen passed. It thickens a fine path, which is cheap."""
     return dilate(_path(strokes, size), radius)
 
 
 def _path(strokes: Sequence[Stroke], size: int, reduction: int = 1) -> Array:
-    """Straight lines, one pixel wide, from each point of a stroke to the next: (size, size)."""
+    """Return an image (size, size) of lines, one pixel wide, from each point of a stroke to the next."""
     points = _points(list(chain.from_iterable(strokes))).T // reduction
     moves = points.take(np.arange(1, points.shape[1] + 1), axis=1, mode="clip") - points
     moves[:, [end - 1 for end in accumulate(map(len, strokes)) if end]] = 0  # The pen is lifted.
@@ -93,19 +95,13 @@ def _path(strokes: Sequence[Stroke], size: int, reduction: int = 1) -> Array:
 
 
 def _legible(strokes: Sequence[Stroke], pen: Array) -> Array:
-    """The drawing without the paper around it. If it is small, the same path written larger with the same pen."""
-    left, top, right, bottom = _box(pen)
+    """Return the drawing cropped to its ink. A small one is drawn again larger, with the same pen."""
+    left, top, right, bottom = mark_of(pen).box
     if (size := max(right - left, bottom - top) - PEN) >= SMALL:
         return pen[top:bottom, left:right]
     corner, scale = np.array([left, top]), SMALL / max(size, PEN)
     larger = [np.rint((_points(stroke) - corner) * scale + PEN).tolist() for stroke in strokes]
     return trace(larger, SMALL + 2 * PEN + int(PEN * scale) + 1, PEN // 2)
-
-
-def _box(inked: Array) -> list[int]:
-    """Left, top, right and bottom of the ink, or of the whole pad if it has none."""
-    profiles = inked.max(axis=0), inked.max(axis=1)
-    return [int(p.argmax()) for p in profiles] + [SIZE - int(p[::-1].argmax()) for p in profiles]
 
 
 def _points(stroke: Stroke) -> Array:

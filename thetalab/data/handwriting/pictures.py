@@ -1,4 +1,4 @@
-"""Picture files: decoded, reduced, turned upright and made opaque, ready for their ink to be found."""
+"""This decodes picture files, reduces them, turns them upright and makes them opaque, and then finds their digits."""
 
 from io import BufferedReader
 from os import PathLike
@@ -36,7 +36,7 @@ NO_DIGIT = N_("{name} is blank or shows other things: no digit was found. Write 
 
 
 def read_picture(path: str | PathLike[str]) -> Array:
-    """The digit in a picture file, as the 400 numbers that a model takes. Raises InputError if it has several."""
+    """Return the digit in a picture file as the 400 numbers that a model takes. Raise InputError if it has several."""
     X = np.vstack(read_lines(path))
     if len(X) > 1:
         message = ngettext(
@@ -50,15 +50,12 @@ def read_picture(path: str | PathLike[str]) -> Array:
 
 
 def read_lines(path: str | PathLike[str]) -> list[Array]:
-    """The digits in a picture file: an array (n, 400) for each line from the top, with its digits from the left."""
+    """Return the digits in a picture file: an array (n, 400) for each line from the top, each from the left."""
     return [np.array([prepare(found.ink).x for found in line]) for line in open_writing(path).lines]
 
 
 def open_writing(source: str | PathLike[str], most_unpacked: int = MAX_PIXELS) -> Writing:
-    """A picture file's digits. Raises InputError if it is missing, foreign, damaged, too large or full, or has none.
-
-    It is also too large if it would be unpacked to more than `most_unpacked` pixels.
-    """
+    """Return a picture file's digits. Raise InputError if none can be read, or it unpacks past `most_unpacked`."""
     name = name_of(source)
     try:
         with _open(source, name) as file:
@@ -73,7 +70,7 @@ def open_writing(source: str | PathLike[str], most_unpacked: int = MAX_PIXELS) -
 
 
 def find_writing(picture: Image.Image) -> Writing | None:
-    """The digits of an RGB picture, which is then reduced to be shown, or None. Raises TooManyMarks."""
+    """Return the digits of an RGB picture, or None. The picture is reduced in place. Raise TooManyMarks."""
     if (found := find_lead(picture)) is None:
         return None
     lead, sheet = found
@@ -98,7 +95,7 @@ def _open(source: str | PathLike[str], name: str) -> BufferedReader:
 
 
 def _formats(start: bytes, name: str) -> tuple[str, ...]:
-    """The decoders to try on a file that starts so. Only a HEIC file needs the plug-in, which may be missing."""
+    """Return the decoders to try on a file with these first bytes. Only HEIC needs a plug-in, which may be missing."""
     if start[4:8] != b"ftyp" or start[8:12] not in HEIF_BRANDS:
         return FORMATS
     try:
@@ -110,7 +107,7 @@ def _formats(start: bytes, name: str) -> tuple[str, ...]:
 
 
 def _decode(file: BufferedReader, name: str, most_unpacked: int) -> Image.Image:
-    """The file as a reduced, upright, opaque RGB image."""
+    """Return the file as a reduced, upright, opaque RGB image."""
     try:
         image = Image.open(file, formats=_formats(file.peek(12), name))
         if image.width * image.height > MAX_PIXELS:
@@ -131,7 +128,7 @@ def _decode(file: BufferedReader, name: str, most_unpacked: int) -> Image.Image:
 
 
 def _reduced(image: Image.Image) -> Image.Image:
-    """The image in 8-bit grey, RGB or RGBA, averaged down so that even a hairline leaves a trace."""
+    """Return the image in 8-bit grey, RGB or RGBA, averaged down so that even a hairline leaves a trace."""
     if image.mode.startswith("I"):  # 16-bit grey, which Pillow's own conversion would clip at 255.
         image = image.convert("I")
         peak = max(int(np.asarray(image).max()), 255)

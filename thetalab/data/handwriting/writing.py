@@ -1,4 +1,4 @@
-"""Which readings are digits, by their shape, their neighbours and their look, and the writing that they make."""
+"""This decides which readings are digits, by their shape, their neighbours and their look."""
 
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
@@ -17,35 +17,35 @@ type Lines = list[list[Reading]]
 type Box = tuple[float, float, float, float]  # Left, top, right, bottom, as shares of the picture.
 WIDER = 1.6  # A gap that is this many times the line's usual one is a space,
 SPACE = 0.35, 1  # within these bounds, in heights of the line.
-FOREIGN_SIGN, FOREIGN_LETTER = 0.9, 0.97  # A mark is left out with this chance. A bad digit is more like a letter.
+FOREIGN_SIGN, FOREIGN_LETTER = 0.9, 0.97  # A mark this surely a sign, or a letter, is left out.
 TEXT = 0.25  # A word with this share of letters is text.
-UNLIKE_LETTERS, CERTAIN, LONG_RUN = {2, 3, 4, 7}, 0.99, 4  # What shows that there is a number in text.
-# In a photo, log odds speak for a digit and against it.
-MOST_ODDS, BAR_ODDS, PAIR_ODDS = 8, 2, -1  # The most that a shape shows. Much else is straight, as a plain 1 is.
-BENEFIT, FREE = 3, 2  # The benefit of the doubt, and the trouble that plain handwriting has.
-MISFIT, CLUTTER, EDGE, BAR_EDGE = 24, 30, 2, 8  # For each unit of these, and for each edge that is touched.
-UNREAD, CROWD = 3, 1.3  # For the logarithms of the ink that is not read, and of the marks that are no writing.
-FAINT, PALEST = 14, 0.07  # For being fainter than this contrast.
-TINY, LOWEST = 8, 18  # For being lower than this many pixels, as the print of a window is.
-COMPANY, SHADED = 3, 0.55  # Beside firm digits, a mark may have this much more trouble, and the fit of a hard shadow.
-ONE, TALL_BAR = (0.7, 1.4), 1.2  # A plain 1 in heights of the lead, and a suspect bar in heights of its line.
+UNLIKE_LETTERS, CERTAIN, LONG_RUN = {2, 3, 4, 7}, 0.99, 4  # In text, a number needs one such digit, or a long run.
+# In a photo, the log odds of a mark's shape speak for a digit, and its trouble, also in log odds, against.
+MOST_ODDS, BAR_ODDS, PAIR_ODDS = 8, 2, -1  # The most odds for any shape, for a straight bar, and for touching digits.
+BENEFIT, FREE = 3, 2  # Each mark gains BENEFIT, less whatever trouble it has beyond FREE.
+MISFIT, CLUTTER, EDGE, BAR_EDGE = 24, 30, 2, 8  # Trouble for poor fit, for clutter, and for each edge touched.
+UNREAD, CROWD = 3, 1.3  # Trouble for the logarithms of the unread ink, and of the marks that are no writing.
+FAINT, PALEST = 14, 0.07  # A mark with less contrast than PALEST has up to FAINT trouble.
+TINY, LOWEST = 8, 18  # A mark of fewer than LOWEST pixels in height, such as a screen's print, has TINY trouble.
+COMPANY, SHADED = 3, 0.55  # Beside sure digits, a mark may have COMPANY more trouble, and a fit as low as SHADED.
+ONE, TALL_BAR = (0.7, 1.4), 1.2  # A plain 1's height, in the lead's. A bar over TALL_BAR of its line's is suspect.
 SNIP = 315  # A view smaller than this is a snip of a digit, with no room for anything else.
-ROD, STRETCHES, STEADY = (9, 40), 12, 0.012  # A pen's length in breadths, and how little its stretches turn.
+ROD, STRETCHES, STEADY = (9, 40), 12, 0.012  # A pen on the page: its length in breadths, and how little its parts turn.
 COARSE = 128  # A digit's ink where it lies in the picture is kept at about this size.
 
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """One digit."""
+    """This is one digit that was found in a picture or on the pad."""
 
     box: Box
     ink: Ink
-    unsure: bool  # It may be two digits that touch, part of one, or no digit.
+    unsure: bool  # Whether this may be two digits that touch, part of one, or no digit.
 
 
 @dataclass(frozen=True, eq=False)
 class Writing:
-    """A picture to show (uint8, grey or RGB), and its digits: lines from the top, each from the left. None is empty."""
+    """This is a picture to show (uint8) and its digits: lines from the top, each from the left, and none empty."""
 
     picture: Array
     lines: list[list[Found]]
@@ -53,7 +53,7 @@ class Writing:
 
 
 def digits_among(line: list[Reading]) -> list[Reading]:
-    """The digits of a line, without its letters, signs and scraps."""
+    """Return the digits of a line, without its letters, signs and scraps."""
     height = usual_height([reading.mark for reading in line])
     gaps = [(right.mark.box[0] - left.mark.box[2]) / height for left, right in pairwise(line)]
     spaces = [i for i, room in enumerate(gaps, 1) if room > min(max(WIDER * median(gaps), SPACE[0]), SPACE[1])]
@@ -62,7 +62,7 @@ def digits_among(line: list[Reading]) -> list[Reading]:
 
 
 def _digits_of(word: list[Reading], height: float) -> list[Reading]:
-    """Among letters, an O, l or S is a letter too. There, only a long run or a plain number at one end counts."""
+    """Return a word's digits. Among letters, where O, l and S abound, only a long run or a number at one end counts."""
     if sum(reading.letter for reading in word) < max(FOREIGN_LETTER, TEXT * len(word)):
         return [r for r in word if r.letter + r.other < (FOREIGN_LETTER if r.answer == LETTER else FOREIGN_SIGN)]
     digits = []
@@ -74,7 +74,7 @@ def _digits_of(word: list[Reading], height: float) -> list[Reading]:
 
 
 def written(lines: Lines, sheet: Sheet, lead: Mark) -> Lines:
-    """The digits of a photo, line by line, that look like ink on paper. A line needs one that is firmly so."""
+    """Return the digits of a photo that look like ink on paper, line by line. A line needs one that surely does."""
     crowd = sum(reading.answer == OTHER for line in lines for reading in line)
     read = sum(len(reading.mark.x) for line in lines for reading in line if reading.answer != OTHER)
     busy = min(UNREAD * np.log(np.count_nonzero(sheet.ink) / (read + 1)), UNREAD) + CROWD * np.log1p(crowd)
@@ -96,13 +96,13 @@ def written(lines: Lines, sheet: Sheet, lead: Mark) -> Lines:
 
 
 def _in_step(mark: Mark, height: float, sheet: Sheet) -> bool:
-    """Whether it is about as tall as the line's digits. A taller bar may be the side of a box, and must be clean."""
+    """Tell whether a mark is about `height` tall and fits its paper. A tall bar, maybe of a box, must fit well."""
     least_fit = CLEAN if mark.straight and mark.height > TALL_BAR * height else SHADED
     return LOW < mark.height / height < 1 / LOW and sheet.fit(mark) > least_fit
 
 
 def _trouble(mark: Mark, sheet: Sheet, line: Array) -> float:
-    """What speaks against a mark in any company: it is among clutter, or runs off the picture as a ruling does."""
+    """Return the log odds against a mark for lying among clutter, or for running off the picture as a ruling does."""
     bare = ~dilate(line[around(mark)], round(min(mark.pen, mark.size) / 3) + 2)
     clutter = sheet.contrast[around(mark)][bare].sum() / (bare.sum() + 1) / sheet.view.level(mark)
     bar = mark.straight and max(sheet.ink.shape) > SNIP
@@ -110,7 +110,7 @@ def _trouble(mark: Mark, sheet: Sheet, line: Array) -> float:
 
 
 def _margin(digit: Reading, sheet: Sheet, trouble: float) -> float:
-    """By how much the odds of its shape outweigh its look. The less it is like ink, the surer the judge must be."""
+    """Return the log odds that a reading is a written digit: those of its shape, less the trouble with its look."""
     mark = digit.mark
     trouble += min(MISFIT * (1 - sheet.fit(mark)), MOST_ODDS) + FAINT * max(1 - sheet.view.level(mark) / PALEST, 0)
     trouble += TINY * (mark.height < LOWEST and max(sheet.ink.shape) > SNIP)
@@ -120,7 +120,7 @@ def _margin(digit: Reading, sheet: Sheet, trouble: float) -> float:
 
 
 def _is_pen(bar: Mark, sheet: Sheet) -> bool:
-    """Whether it is a long rod in a photo, and straighter than a hand can write."""
+    """Tell whether a bar is a pen that lies in the photo: a long rod, straighter than a hand can write."""
     side, (along, aside) = max(sheet.ink.shape), bar.axes
     if side < SNIP or bar.size < side / 3 or not sheet.view.noise or not ROD[0] < bar.size**2 / len(along) < ROD[1]:
         return False
@@ -130,7 +130,7 @@ def _is_pen(bar: Mark, sheet: Sheet) -> bool:
 
 
 def writing_of(picture: Array, shape: tuple[int, ...], lines: Lines, among: Lines) -> Writing:
-    """The writing whose digits are `lines`, with the rest of `among` left out. Its marks lie in a grid of `shape`."""
+    """Return the Writing whose digits are `lines`, with the rest of `among` left out. `shape` is the marks' grid."""
     kept = {reading.mark for line in lines for reading in line}
     left_out = [_box(reading.mark, shape) for line in among for reading in line if reading.mark not in kept]
     return Writing(picture, [[_found(reading, picture, shape) for reading in line] for line in lines], left_out)

@@ -1,1 +1,1 @@
-"""Bytes to named arrays: `containers` tells the format, and each format has a module. No code in a file ever runs."""
+"""This reads bytes as named arrays. `containers` tells the format, and each has a module. No file's code runs."""

@@ -1,4 +1,4 @@
-"""Formats that are a header and then raw numbers: numpy's .npy, MNIST's IDX, and safetensors."""
+"""This reads the formats that are a header and then raw numbers: numpy's .npy, MNIST's IDX, and safetensors."""
 
 import io
 import json
@@ -30,11 +30,11 @@ BFLOAT16, FLOAT8 = "V2", "V1"  # numpy has no such types, so it keeps them as pl
 TENSOR_TYPES = {f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "IU" for size in (1, 2, 4, 8)}
 TENSOR_TYPES |= {"F16": "<f2", "F32": "<f4", "F64": "<f8", "BF16": BFLOAT16, "BOOL": "u1"}
 NPY_HEADER_SIZES = {npy.magic(1, 0): "<H", npy.magic(2, 0): "<I", npy.magic(3, 0): "<I"}
-PIECE = 1 << 20
+PIECE = 1 << 20  # This many bytes are read at a time.
 
 
 def pieces(stream: IO[bytes], count: int) -> Iterator[bytes]:
-    """The next `count` bytes, a little at a time, so that a header that promises too much costs nothing."""
+    """Yield the next `count` bytes, a little at a time, so that a header that promises too much costs nothing."""
     while count > 0:
         if not (piece := stream.read(min(count, PIECE))):
             raise EOFError
@@ -47,6 +47,7 @@ def unpack(stream: IO[bytes], layout: str) -> tuple[int, ...]:
 
 
 def read_array(stream: IO[bytes], dtype: DTypeLike, shape: tuple[int, ...], by_columns: bool, budget: Budget) -> Array:
+    """Return the next array of raw numbers in the stream, after charging its size to the budget."""
     budget.charge(shape)
     data = bytearray()
     for piece in pieces(stream, prod(shape) * np.dtype(dtype).itemsize):
@@ -55,12 +56,12 @@ def read_array(stream: IO[bytes], dtype: DTypeLike, shape: tuple[int, ...], by_c
 
 
 def from_bfloat16(values: Array) -> Array:
-    """It is the upper half of a float32."""
+    """Return bfloat16 values as float32. A bfloat16 is the upper half of a float32."""
     return (values.view("<u2").astype(np.uint32) << 16).view(np.float32)
 
 
 def read_npy(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
-    """One array, or several where numpy.save was called repeatedly on an open file."""
+    """Yield the array in an .npy file, or several if numpy.save was called repeatedly on the open file."""
     count = 0
     while magic := stream.read(8):
         budget.charge_variable()
@@ -89,6 +90,7 @@ def read_npy(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
 
 
 def read_idx(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
+    """Yield the one array in an IDX file, which is the format that MNIST comes in."""
     kind, dimensions = unpack(stream, ">xxBB")
     values = read_array(stream, IDX_TYPES[kind], unpack(stream, f">{dimensions}I"), False, budget)
     if stream.read(1):
@@ -97,7 +99,10 @@ def read_idx(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
 
 
 def read_safetensors(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
-    """The length of some JSON, which gives each tensor's type, shape and place. The tensors follow without gaps."""
+    """Yield the tensors in a safetensors file, and any text there that names the model's activation.
+
+    The file is the length of some JSON, that JSON with each tensor's type, shape and place, and then the tensors.
+    """
     (size,) = unpack(stream, "<Q")
     header = json.loads(b"".join(pieces(stream, min(size, MAX_DESCRIPTION))))
     notes = header.pop("__metadata__", None) or {}

@@ -1,4 +1,4 @@
-"""Any file to named arrays. The format is told by the first bytes, since names such as .mat say little."""
+"""This reads any file as named arrays. The format is told by the first bytes, since names such as .mat say little."""
 
 import csv
 import gzip
@@ -33,9 +33,9 @@ from thetalab.locale import _
 type AnyPath = str | os.PathLike[str]
 
 HDF5 = re.compile(rb"(.{512})?\x89HDF\r\n\x1a\n", re.DOTALL)
-ZIP_TAIL, ZIP_ENTRY = 66_000, 300  # Bytes: the last record with its comment, and an entry with a long name.
+ZIP_TAIL, ZIP_ENTRY = 66_000, 300  # The most bytes in a zip's last record, and in one entry of its list.
 KERAS_JSON = re.compile(rb'(?s)\s*\{.*"(class_name|keras_version)"')
-HDF5_COST = 50  # Each takes a process of its own, and so counts as this many files.
+HDF5_COST = 50  # An HDF5 file takes a process of its own, and so counts as this many files.
 # What the standard library and numpy raise for bytes that are not what their header promised.
 DAMAGE = (
     *(ValueError, LookupError, OverflowError, OSError, RuntimeError, TypeError, AttributeError),
@@ -44,7 +44,10 @@ DAMAGE = (
 
 
 def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
-    """zipfile reads the whole list of members at once, so its length is looked up first, in the last record."""
+    """Open a zip archive, or raise an InputError if it has too many members.
+
+    zipfile reads the whole list of members at once, so its length is looked up first, in the last record.
+    """
     stream.seek(max(stream.seek(0, os.SEEK_END) - ZIP_TAIL, 0))
     _before, found, record = stream.read().rpartition(b"PK\5\6")
     count, size = struct.unpack_from("<6xHI", record) if found else (0, 0)
@@ -54,7 +57,7 @@ def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
 
 
 def read_zip(stream: IO[bytes], budget: Budget, depth: int) -> Iterator[Variable]:
-    """A .npz, a .keras, a file of PyTorch's, or a zip of any files that we read."""
+    """Yield the arrays in an .npz, a .keras, a file of PyTorch's, or a zip of any files that we read."""
     with open_zip(stream) as archive:
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
             raise InputError(_(SPREADSHEET))
@@ -100,6 +103,7 @@ def read_hdf5(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
 
 
 def read_stream(stream: IO[bytes], budget: Budget, depth: int = 0) -> Iterator[Variable]:
+    """Yield the arrays in a stream of any format that we read. `depth` counts the archives around it."""
     head = stream.read(4096)
     stream.seek(0)
     if not head:
@@ -149,7 +153,7 @@ def read_file(path: Path, budget: Budget) -> list[Variable]:
 
 
 def read_variables(sources: Sequence[AnyPath], budget: Budget) -> list[Variable]:
-    """Every numeric array in the files, and the text that describes a model."""
+    """Return every numeric array in the files, and any text that describes a model, or raise an InputError."""
     if not sources:
         raise InputError(_("No file was given. Choose one or more."))
     variables = []

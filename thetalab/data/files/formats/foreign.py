@@ -1,4 +1,4 @@
-"""Formats that we do not read, by their first bytes, and the way forward from each."""
+"""These are the first bytes of formats that we do not read, each with advice on what to do instead."""
 
 from thetalab.data.files.formats.binary import PICKLE
 from thetalab.data.files.refusals import CONVOLUTIONAL

@@ -1,4 +1,4 @@
-"""HDF5 files: MATLAB's -v7.3, Octave's -hdf5 and Keras's .h5.
+"""This reads HDF5 files: MATLAB's -v7.3, Octave's -hdf5 and Keras's .h5.
 
 A damaged file can crash or hang the HDF5 library. So this module is run as a program of its own, which
 copies the file's arrays into a .npz. It imports nothing of ThetaLab, and so runs from any folder.
@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 
-SECONDS = 20
+SECONDS = 20  # The program is stopped after this long.
 OWN_BYTES = 200_000_000  # What this program may take beside the array that it is copying.
-MOST_CHUNKS = 2000  # In one read.
+MOST_CHUNKS = 2000  # One read takes at most this many of a dataset's chunks.
 
 
 def convert(source: Path, target: Path, numbers: int, variables: int) -> None:
@@ -29,7 +29,7 @@ def convert(source: Path, target: Path, numbers: int, variables: int) -> None:
 
 
 def walk(node: Any, name: str) -> Iterator[tuple[str, Any]]:
-    """Every node, with the dataset if it holds numbers. Nothing that points to another file is followed."""
+    """Yield each node's name, with its dataset if it holds numbers. Nothing that points to another file is followed."""
     import h5py
 
     if isinstance(node, h5py.Group):
@@ -51,7 +51,10 @@ def walk(node: Any, name: str) -> Iterator[tuple[str, Any]]:
 
 
 def limit_memory(unpacked: int) -> None:
-    """The library unpacks a chunk whole, whatever size was declared for it. Only Linux can be told to stop it."""
+    """Limit this process to the memory that copying an array of `unpacked` bytes needs. Only Linux can do that.
+
+    The HDF5 library unpacks a chunk whole, whatever size was declared for it.
+    """
     if sys.platform == "linux":
         import resource
 
@@ -61,15 +64,14 @@ def limit_memory(unpacked: int) -> None:
 
 
 def slabs(dataset: Any, place: tuple[int, ...] = ()) -> Iterator[Any]:
-    """A dataset's numbers in order, a few chunks at a time. The library takes kilobytes for each chunk."""
+    """Yield a dataset's numbers in order, a few chunks at a time. The library takes kilobytes for each chunk."""
     axis = len(place)
     limit_memory(dataset.nbytes)
     if not dataset.chunks:
         yield dataset[()]
         return
-    across = prod(
-        -(-size // chunk) for size, chunk in zip(dataset.shape[axis + 1 :], dataset.chunks[axis + 1 :], strict=True)
-    )
+    later_axes = zip(dataset.shape[axis + 1 :], dataset.chunks[axis + 1 :], strict=True)
+    across = prod(-(-size // chunk) for size, chunk in later_axes)  # The chunks that one row of this axis crosses.
     if across > MOST_CHUNKS:
         for row in range(dataset.shape[axis]):
             yield from slabs(dataset, (*place, row))
@@ -80,6 +82,7 @@ def slabs(dataset: Any, place: tuple[int, ...] = ()) -> Iterator[Any]:
 
 
 def main(source: str, target: str, numbers: int, variables: int) -> None:
+    """Copy the arrays of the HDF5 file `source` into the .npz `target`. `convert` runs this in its own process."""
     import h5py
 
     limit_memory(0)
@@ -105,7 +108,7 @@ def main(source: str, target: str, numbers: int, variables: int) -> None:
 
 
 def own_keys(group: Any) -> list[str]:
-    """The group's members that lie in this file, without MATLAB's own "#refs#"."""
+    """Return the group's members that lie in this file, without MATLAB's own "#refs#"."""
     import h5py
 
     return [key for key in group if isinstance(group.get(key, getlink=True), h5py.HardLink) and key[0] != "#"]

@@ -1,4 +1,4 @@
-"""MATLAB's level 5 MAT-files, which -v6 and -v7 write, as MathWorks' "MAT-File Format" describes them.
+"""This is for MATLAB's level 5 MAT-files, which -v6 and -v7 write, as MathWorks' "MAT-File Format" describes them.
 
 scipy.io.loadmat is not used for reading: it allocates whatever a header declares, and one wrong byte
 can crash the process inside its compiled code.
@@ -27,7 +27,7 @@ COMPLEX = 0x800
 
 
 class Inflated(io.RawIOBase):
-    """The next `size` bytes of a stream, unpacked as they are asked for."""
+    """This stream unpacks the next `size` bytes of another with zlib, as they are asked for."""
 
     def __init__(self, stream: IO[bytes], size: int) -> None:
         self.pieces, self.inflater, self.position = pieces(stream, size), zlib.decompressobj(), 0
@@ -51,13 +51,16 @@ class Inflated(io.RawIOBase):
 
 
 class Elements:
-    """A stream of elements, each a tag (type and size) and then data, padded to a multiple of 8 bytes."""
+    """This reads a MAT-file's elements. Each is a tag (type and size) and then data, padded to 8 bytes."""
 
     def __init__(self, stream: IO[bytes], endian: str, budget: Budget) -> None:
         self.stream, self.endian, self.budget = stream, endian, budget
 
     def tag(self) -> tuple[int, int, int]:
-        """The type, the size and where the next element starts. Up to 4 bytes of data may share the tag's 8."""
+        """Return an element's type, its size, and where the next starts.
+
+        Up to 4 bytes of data may share the tag's 8.
+        """
         (word,) = unpack(self.stream, self.endian + "I")
         if word >> 16:
             return word & 0xFFFF, word >> 16, self.stream.tell() + 4
@@ -72,7 +75,7 @@ class Elements:
             pass
 
     def small(self) -> bytes:
-        """The data of an element that describes a matrix: its flags, shape or names."""
+        """Return the data of the next element, which must be a short one, such as a matrix's flags, shape or name."""
         _, size, end = self.tag()
         if size > PIECE // 16:
             raise ValueError(size)
@@ -84,7 +87,7 @@ class Elements:
         return tuple(np.frombuffer(self.small(), self.endian + "i4").tolist())
 
     def matrix(self, name: str = "", depth: int = 0) -> Iterator[Variable]:
-        """The numeric arrays of the next variable, looking inside cells and structs. Text and objects are passed.
+        """Yield the numeric arrays of the next variable, also in cells and structs. Text and objects are skipped.
 
         Octave declares too large a size for short text, and for whatever holds it. So those end where their parts do.
         """

@@ -1,4 +1,4 @@
-"""Octave's text format, which its `save` writes by default under any file name.
+"""This reads Octave's text format, which its `save` writes by default under any file name.
 
 A variable is a few lines such as "# name: Theta1", "# type: matrix" and "# rows: 25", and then its numbers.
 The members of a cell or struct follow it, as variables of their own.
@@ -25,14 +25,14 @@ MATRIX = re.compile(r"(global )?(float |bool |u?int\d+ )?(complex )?matrix")
 
 @dataclass
 class Entry:
-    """One variable, as far as it has been read."""
+    """An entry is one variable of the file, as far as it has been read."""
 
     name: str
     keys: dict[str, str] = field(default_factory=dict)
     shape: tuple[int, ...] = ()
     parts: list[Array] = field(default_factory=list)
-    count: int = 0  # The numbers in its parts.
-    members: int = 0
+    count: int = 0  # How many numbers have been read.
+    members: int = 0  # How many members of this cell or struct have been met.
 
     @property
     def kind(self) -> str:
@@ -40,8 +40,10 @@ class Entry:
 
     @property
     def capacity(self) -> int:
-        """How many of the variables that follow are its members."""
-        return prod(self.shape) if self.kind == "cell" else int(self.keys["length"]) if "struct" in self.kind else 0
+        """Return how many of the variables that follow are its members."""
+        if self.kind == "cell":
+            return prod(self.shape)
+        return int(self.keys["length"]) if "struct" in self.kind else 0
 
     def add_key(self, key: str, value: str, budget: Budget) -> None:
         self.keys.setdefault(key, value)
@@ -54,6 +56,7 @@ class Entry:
             budget.charge(self.shape)
 
     def add_lines(self, lines: list[Line], budget: Budget) -> None:
+        """Take in these lines of the variable's numbers. The first may hold its shape."""
         if "ndims" in self.keys and not self.shape:
             self.set_shape(lines.pop(0)[1].split(), budget)
         if not lines or not MATRIX.fullmatch(self.kind) or "complex" in self.kind:
@@ -80,6 +83,7 @@ class Entry:
         return InputError(_(reason, name=self.name, shape=size_text(self.shape), count=self.count))
 
     def finish(self) -> Variable:
+        """Return the variable that has been read, or raise an InputError if its numbers do not fill its shape."""
         if "complex" in self.kind:
             return Variable(self.name, not_real(self.shape))
         values = np.concatenate([*self.parts, []])
@@ -90,7 +94,7 @@ class Entry:
 
 
 def member_name(name: str, owners: list[Entry]) -> str:
-    """The full name of the next variable, given the cells and structs that may still be open."""
+    """Return the full name of the next variable, given the cells and structs that may still be open."""
     while owners and owners[-1].members >= owners[-1].capacity:
         owners.pop()
     if not owners or len(owners) > MAX_NESTING:

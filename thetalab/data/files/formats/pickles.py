@@ -14,7 +14,10 @@ PERSISTENT = "persistent id"
 
 @dataclass(eq=False, repr=False)
 class Asked:
-    """A class or function by its name, with the arguments of a call to it. A dictionary's keys and values alternate."""
+    """This records a class or function that the pickle asked for, with the arguments of its call.
+
+    `items` holds what was then put into the object. A dictionary's keys and values alternate there.
+    """
 
     name: str
     arguments: Any = ()
@@ -24,8 +27,13 @@ class Asked:
         self.items += items
 
 
+def pushes_literal(opcode: pickletools.OpcodeInfo) -> bool:
+    """Tell whether an opcode that has an argument only pushes that argument: a number, text or bytes."""
+    return not opcode.stack_before and opcode.stack_after != [pickletools.anyobject]
+
+
 def read_pickle(stream: IO[bytes], names: list[str]) -> Any:
-    """The next pickle, of protocol 2 or later. Each class and function that it asks for is added to `names`."""
+    """Return what the next pickle holds (protocol 2 or later). Add each class or function that it names to `names`."""
     stack: list[Any] = []
     marks: list[int] = []
     memo: dict[int, Any] = {}
@@ -60,7 +68,8 @@ def read_pickle(stream: IO[bytes], names: list[str]) -> Any:
             case "EMPTY_LIST" | "EMPTY_SET":
                 stack.append([])
             case "APPEND" | "SETITEM" | "APPENDS" | "SETITEMS" | "ADDITEMS":
-                items = take(marks.pop() if name.endswith("S") else -1 - (name == "SETITEM"))
+                one_entry = 2 if name == "SETITEM" else 1
+                items = take(marks.pop() if name.endswith("S") else -one_entry)  # A plural takes all since the mark.
                 stack[-1].extend(items)
             case "TUPLE" | "FROZENSET":
                 stack.append(tuple(take(marks.pop())))
@@ -68,10 +77,8 @@ def read_pickle(stream: IO[bytes], names: list[str]) -> Any:
                 stack.append(tuple(take(len(stack) - TUPLES[name])))
             case _ if name in CONSTANTS:
                 stack.append(CONSTANTS[name])
-            case _ if (
-                argument is not None and not opcode.stack_before and opcode.stack_after != [pickletools.anyobject]
-            ):
-                stack.append(argument)  # A number, text or bytes.
+            case _ if argument is not None and pushes_literal(opcode):
+                stack.append(argument)
             case _:
                 raise ValueError(name)
     return stack.pop()

@@ -1,4 +1,4 @@
-"""What torch.save writes, after torch/serialization.py: a pickle of tensors, which point into runs of raw numbers.
+"""This reads what torch.save writes (torch/serialization.py): a pickle of tensors that point into runs of numbers.
 
 Since PyTorch 1.6 the pickle and each run are members of a zip. Before that they followed one another.
 """
@@ -27,7 +27,7 @@ TYPES |= {"Char": "i1", "Short": "i2", "Int": "i4", "Long": "i8"}
 STORAGES = {f"torch.{kind}Storage": np.dtype(f"<{code}") for kind, code in TYPES.items()}
 TENSORS = ("torch._utils._rebuild_tensor", "torch._utils._rebuild_tensor_v2")
 PARAMETER = "torch._utils._rebuild_parameter"
-# What checkpoints hold beside their tensors. It is passed over.
+# Checkpoints hold such harmless values beside their tensors, and they are passed over.
 EXTRAS = re.compile(
     r"(collections|datetime|decimal|fractions|uuid|pathlib(\._local)?)\.\w+|time\.struct_time|zoneinfo\.ZoneInfo.*"
     r"|argparse\.Namespace|types\.SimpleNamespace|_codecs\.encode"
@@ -48,7 +48,7 @@ OTHER_OBJECT = N_(
 
 
 def check_names(names: list[str]) -> None:
-    """Refuse a pickle that asks for more than tensors and plain values. The deepest cause is the one to give."""
+    """Raise an InputError if a pickle names more than tensors and plain values. An unknown layer is blamed first."""
     others = [name for name in names if name not in (*STORAGES, *TENSORS, PARAMETER) and not EXTRAS.fullmatch(name)]
     if layers := unknown_layers(others):
         raise InputError(cannot_run(layers[0]))
@@ -60,6 +60,7 @@ def check_names(names: list[str]) -> None:
 
 
 def next_pickle(stream: IO[bytes]) -> Any:
+    """Return what the stream's next pickle holds, or raise an InputError if it is too long or asks for code."""
     start, window = stream.tell(), io.BytesIO(stream.read(MAX_DESCRIPTION))
     names: list[str] = []
     try:
@@ -75,7 +76,7 @@ def next_pickle(stream: IO[bytes]) -> Any:
 
 
 def members(node: Any) -> list[tuple[Any, Any]]:
-    """The keys and values of a dictionary or a list."""
+    """Return the keys and values of a pickled dictionary, or the indices and entries of a list."""
     if not isinstance(node, Asked):
         return list(enumerate(node))
     if node.name == "collections.OrderedDict" and node.arguments:  # As Python 2 wrote it.
@@ -86,7 +87,10 @@ def members(node: Any) -> list[tuple[Any, Any]]:
 
 
 def leaves(node: Any, path: tuple[str, ...], seen: set[int], budget: Budget) -> Iterator[tuple[str, Any]]:
-    """The name of each text, and the name and the arguments of each tensor. A list may hold itself."""
+    """Yield the path and the value of each text under this node, and the path and the arguments of each tensor.
+
+    `seen` holds the containers that have been visited, because a list may hold itself.
+    """
     if isinstance(node, Asked) and node.name == PARAMETER:
         node = node.arguments[0]
     if isinstance(node, str):
@@ -103,14 +107,14 @@ def leaves(node: Any, path: tuple[str, ...], seen: set[int], budget: Budget) -> 
 
 
 def contents(pickled: Any, budget: Budget) -> tuple[list[tuple[str, Any]], list[Variable]]:
-    """The tensors, and any text that names the model's activation."""
+    """Return each tensor's name and arguments, and any text that names the model's activation."""
     found = list(leaves(pickled, (), set(), budget))
     texts = [text_variable(name, leaf) for name, leaf in found if isinstance(leaf, str) and ACTIVATION_KEY.search(name)]
     return [(name, leaf) for name, leaf in found if isinstance(leaf, tuple)], texts
 
 
 def storage_of(arguments: Any) -> tuple[str, np.dtype[Any], int]:
-    """The key, the type and the length of the run that a tensor points into."""
+    """Return the key, the type and the length of the run of numbers that a tensor's arguments point into."""
     _word, kind, key, _device, length, *view = arguments[0].arguments
     if not isinstance(key, str) or not isinstance(length, int) or length < 0 or any(view):
         raise ValueError("This is no storage.")
@@ -123,18 +127,18 @@ def read_run(stream: IO[bytes], size: int, budget: Budget) -> bytes:
 
 
 def variables_of(tensors: list[tuple[str, Any]], runs: Mapping[str, bytes], budget: Budget) -> Iterator[Variable]:
+    """Yield each tensor as an array that looks into its run of numbers."""
     for name, arguments in tensors:
-        (key, dtype, _length), (offset, shape, steps) = storage_of(arguments), arguments[1:4]
+        key, dtype, _length = storage_of(arguments)
+        offset, shape, steps = arguments[1:4]
         if not shape and NUMBERED_ENTRY.search(name):  # A history of training has thousands of single numbers.
             continue
         if len(shape) > MAX_NESTING or not all(isinstance(n, int) and 0 <= n < 2**31 for n in (offset, *shape, *steps)):
             raise ValueError(name)
         budget.charge_variable()
         budget.charge(shape)
-        if (
-            offset + sum((n - 1) * step for n, step in zip(shape, steps, strict=True))
-            < len(runs[key]) // dtype.itemsize
-        ):
+        last_index = offset + sum((n - 1) * step for n, step in zip(shape, steps, strict=True))
+        if last_index < len(runs[key]) // dtype.itemsize:
             strides = [step * dtype.itemsize for step in steps]
             values: Array = np.ndarray(shape, dtype, runs[key], offset * dtype.itemsize, strides)
             yield Variable(name, from_bfloat16(values) if dtype.kind == "V" else values)
@@ -143,7 +147,7 @@ def variables_of(tensors: list[tuple[str, Any]], runs: Mapping[str, bytes], budg
 
 
 def pytorch_folder(archive: zipfile.ZipFile) -> str:
-    """The folder that holds the pickle and the runs, if this zip is PyTorch's."""
+    """Return the folder that holds the pickle and the runs, or "" if this zip is not PyTorch's."""
     folders = (name.removesuffix("data.pkl") for name in archive.namelist() if name.endswith("/data.pkl"))
     return next(folders, "")
 

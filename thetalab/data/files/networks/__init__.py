@@ -1,4 +1,4 @@
-"""From a file's arrays to a user's model, in four steps. `reader` takes them in this order.
+"""This package turns a file's arrays into a user's model, in four steps that `reader` takes in this order.
 
 1. Find the chains of layers that the arrays may be: `keras_config`, `named` and `loose`, or `live` for an object.
 2. Fold each `chain` into Θ matrices.

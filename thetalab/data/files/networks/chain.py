@@ -1,4 +1,4 @@
-"""A model as a chain of steps, and how they fold into the Θ matrices of one ordinary network.
+"""A model is a chain of operations, which fold into the Θ matrices of one ordinary network.
 
 A dense layer computes z = W a + b. If its input is first scaled, a ← f a + s, that is the layer (W f) a + (b + W s).
 If z is scaled afterwards, it is (f W) a + (f b + s). So batch normalisation needs no layer of its own.
@@ -26,7 +26,7 @@ UNKNOWN = "g"  # An activation that the file does not name.
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """A dense layer. Its biases are a vector of their own, or a column of the matrix, or else it has none."""
+    """This is a dense layer. Its biases are a vector of their own, or a column of the matrix, or else it has none."""
 
     matrix: Variable
     transposed: bool = False
@@ -35,6 +35,7 @@ class Layer:
 
     @property
     def values(self) -> Array:
+        """Return the matrix with a row for each unit."""
         return self.matrix.values.T if self.transposed else self.matrix.values
 
     @property
@@ -51,6 +52,7 @@ class Layer:
 
     @property
     def theta(self) -> Array:
+        """Return the layer as the lecture's Θ, with the biases in column 0."""
         if self.bias_column is not None:
             return np.roll(self.values, -self.bias_column, axis=1)
         return np.column_stack([self.bias.values.ravel() if self.bias else np.zeros(self.units), self.values])
@@ -58,48 +60,50 @@ class Layer:
 
 @dataclass(frozen=True, eq=False)
 class Scale:
-    """a ← factor · a + shift, with one number for each unit or one for all."""
+    """A scale computes a ← factor · a + shift, with one number for each unit or one for all."""
 
     name: str
     factor: Array | float
     shift: Array | float
 
 
-type Step = Layer | Scale | str  # Text names an activation.
+type Operation = Layer | Scale | str  # A string is the name of an activation.
 
 
 def on_scaled_input(theta: Array, factor: Array | float, shift: Array | float) -> Array:
+    """Return the Θ that acts on a as `theta` acts on factor · a + shift."""
     weights = theta[:, 1:]
     return np.column_stack([theta[:, 0] + weights @ np.broadcast_to(shift, weights.shape[1]), weights * factor])
 
 
-def with_unknown_activations(layers: Iterable[Layer]) -> tuple[Step, ...]:
-    return tuple(step for layer in layers for step in (layer, UNKNOWN))
+def with_unknown_activations(layers: Iterable[Layer]) -> tuple[Operation, ...]:
+    """Return the layers as operations, each followed by an activation that the file does not name."""
+    return tuple(operation for layer in layers for operation in (layer, UNKNOWN))
 
 
-def fold(steps: Sequence[Step]) -> list[Array]:
-    """A Θ for each dense layer, which has taken in the scales beside it."""
-    layers = [step for step in steps if isinstance(step, Layer)]
+def fold(operations: Sequence[Operation]) -> list[Array]:
+    """Return a Θ for each dense layer, with the scales beside that layer multiplied into it."""
+    layers = [operation for operation in operations if isinstance(operation, Layer)]
     thetas: list[Array] = []
-    waiting: list[Scale] = []  # For the next layer, since an activation keeps them from the last one.
+    waiting: list[Scale] = []  # Scales that follow an activation wait to be folded into the next layer.
     bent, units = True, layers[0].inputs
-    for step in steps:
-        if isinstance(step, Layer):
-            theta = step.theta.astype(np.float64)
+    for operation in operations:
+        if isinstance(operation, Layer):
+            theta = operation.theta.astype(np.float64)
             while waiting:
                 scale = waiting.pop()
                 theta = on_scaled_input(theta, scale.factor, scale.shift)
             thetas.append(theta)
             bent, units = False, len(theta)
-        elif isinstance(step, str):
-            bent = bent or step != "linear"
-        elif not {np.shape(step.factor), np.shape(step.shift)} <= {(), (1,), (units,)}:
-            raise unsupported(layers[0].variables, step.name)
+        elif isinstance(operation, str):
+            bent = bent or operation != "linear"
+        elif not {np.shape(operation.factor), np.shape(operation.shift)} <= {(), (1,), (units,)}:
+            raise unsupported(layers[0].variables, operation.name)
         elif bent:
-            waiting.append(step)
+            waiting.append(operation)
         else:
-            thetas[-1] *= np.reshape(step.factor, (-1, 1))
-            thetas[-1][:, 0] += step.shift
+            thetas[-1] *= np.reshape(operation.factor, (-1, 1))
+            thetas[-1][:, 0] += operation.shift
     if waiting:
         raise unsupported(layers[0].variables, waiting[0].name)
     return thetas
@@ -107,18 +111,18 @@ def fold(steps: Sequence[Step]) -> list[Array]:
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """One way in which a file's arrays may be a network. Using its `thetas` raises an InputError if they are none."""
+    """A chain is one way in which a file's arrays may be a network. `thetas` raises an InputError if they are none."""
 
-    steps: tuple[Step, ...]
-    sources: frozenset[Variable] = frozenset()  # The file's arrays that went into it.
-    label: Note | str = ""  # What tells it from the file's other chains.
+    operations: tuple[Operation, ...]
+    sources: frozenset[Variable] = frozenset()  # The file's arrays that the chain uses.
+    label: Note | str = ""  # The words by which a user tells it from the file's other chains.
     notes: tuple[Note, ...] = ()
-    conventions: Mapping[str, Any] = field(default_factory=dict)  # What the file states beside the steps.
+    conventions: Mapping[str, Any] = field(default_factory=dict)  # The conventions that the file itself states.
     loose: bool = False  # Its arrays were found by their shapes, and are not a library's named layers.
 
     @cached_property
     def layers(self) -> list[Layer]:
-        return [step for step in self.steps if isinstance(step, Layer)]
+        return [operation for operation in self.operations if isinstance(operation, Layer)]
 
     @property
     def variables(self) -> list[Variable]:
@@ -130,23 +134,28 @@ class Chain:
 
     @cached_property
     def activations(self) -> list[str]:
-        """What follows each layer."""
+        """Return the name of the activation after each layer, which is "linear" where there is none."""
         found: list[str] = []
-        for step in self.steps:
-            if isinstance(step, Layer):
+        for operation in self.operations:
+            if isinstance(operation, Layer):
                 found.append("linear")
-            elif isinstance(step, str) and step != "linear":
+            elif isinstance(operation, str) and operation != "linear":
                 if found[-1:] != ["linear"]:
-                    raise unsupported(self.variables, step)
-                found[-1] = step
+                    raise unsupported(self.variables, operation)
+                found[-1] = operation
         return found
 
     @cached_property
     def stated(self) -> dict[str, Any]:
-        """Those of the `Conventions` that are known."""
+        """Return the fields of `Conventions` that the file settles.
+
+        Raise an InputError for activations that we lack.
+        """
         *hidden, last = self.activations
         output = "softmax" if last in ("linear", "log_softmax") else last  # Both are logits.
-        bends = list(dict.fromkeys(name for name in hidden if name != "linear")) or ["linear" if hidden else "sigmoid"]
+        bends = list(dict.fromkeys(name for name in hidden if name != "linear"))
+        if not bends:
+            bends = ["linear" if hidden else "sigmoid"]
         for name in bends:
             if name not in (*ACTIVATIONS, UNKNOWN):
                 raise unknown_activation(self.variables, name)
@@ -161,16 +170,16 @@ class Chain:
 
     @property
     def merged(self) -> list[int]:
-        """Hidden layers without an activation, among others that have one. Each is multiplied into the next."""
+        """Return the hidden layers that have no activation, where others have one. Each is multiplied into the next."""
         bare = [j for j, name in enumerate(self.activations[:-1]) if name == "linear"]
         return [] if self.stated.get("activation") == "linear" else bare
 
     @cached_property
     def thetas(self) -> list[Array]:
-        """In the file's own conventions, and with its own number of inputs."""
+        """Return the Θ matrices, still in the file's own conventions and with its own number of inputs."""
         self.check()
         with np.errstate(all="ignore"):
-            thetas = fold(self.steps)
+            thetas = fold(self.operations)
             for j in self.merged:
                 product = thetas[j + 1][:, 1:] @ thetas[j]
                 product[:, 0] += thetas[j + 1][:, 0]
@@ -180,6 +189,7 @@ class Chain:
         return [theta for j, theta in enumerate(thetas) if j not in self.merged]
 
     def check(self) -> None:
+        """Raise an InputError unless the layers lead from pixels to ten outputs, with sizes and weights in bounds."""
         sizes, variables = self.sizes, self.variables
         if any(a.units != b.inputs for a, b in pairwise(self.layers)):
             raise damaged(variables)
@@ -191,8 +201,8 @@ class Chain:
         if max(sizes) > MAX_UNITS or sum(sizes[1:]) > 2 * MAX_UNITS:
             reason = N_("it has too many units: the limit is {most:,} in a layer, and twice that in all. Use fewer.")
             raise refusal(variables, _(reason, most=MAX_UNITS))
-        spans = [(sizes[j + 2], max(sizes[: j + 1])) for j in self.merged]
-        if (count := count_weights(sizes) + sum(a * b for a, b in spans)) > MAX_WEIGHTS:
+        made_by_merging = sum(sizes[j + 2] * max(sizes[: j + 1]) for j in self.merged)
+        if (count := count_weights(sizes) + made_by_merging) > MAX_WEIGHTS:
             reason = N_("it has {n:,} weights, and the limit is {most:,}. Use smaller layers.")
             raise refusal(variables, _(reason, n=count, most=MAX_WEIGHTS))
         advice = _("Training has diverged: look for log(0) in the cost, or lower the learning rate.")

@@ -1,4 +1,4 @@
-"""The conventions that a model was trained in, and how they turn its weights into a model in ours."""
+"""A model was trained in some conventions. Knowing them turns its weights into a model in ours."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,22 +14,22 @@ from thetalab.data.own_model import OwnModel, built_in_images, with_unit_length
 from thetalab.locale import N_
 
 MNIST_MEAN, MNIST_DEVIATION = 0.1307, 0.3081
-LEAST_DEVIATION = 0.01
+LEAST_DEVIATION = 0.01  # A pixel that hardly varies is standardised as if it had this deviation.
 
 
 class Conventions(NamedTuple):
-    """Everything that a file may leave unsaid. The defaults are the program's own."""
+    """These are all the things that a file of weights may leave unsaid. The defaults are the program's own."""
 
-    layers: int = 0  # Which of the file's chains.
+    layers: int = 0  # The index of the chain that is meant, among those that the file may be.
     activation: str = "sigmoid"
     output: str = "sigmoid"
     scaling: str = "0-1"
-    by_columns: bool = False
-    zero_last: bool = False
+    by_columns: bool = False  # Whether an image is flattened column by column.
+    zero_last: bool = False  # Whether the last output is the digit 0.
 
 
 class Scaling(NamedTuple):
-    """The model's pixel is factor · x + shift, where x is ours. Or the image is given length 1 along these axes."""
+    """A scaling turns our pixel x into the model's: factor · x + shift, or length 1 along `unit_axes`."""
 
     label: str
     factor: Array | float = 1.0
@@ -54,6 +54,7 @@ SCALINGS = {
 
 @once
 def scaling_of(name: str, inputs: int) -> Scaling:
+    """Return the scaling of this name. For "each", its numbers come from the built-in digits with `inputs` pixels."""
     if name != "each":
         return SCALINGS[name]
     X = built_in_images(inputs).reshape(-1, inputs)
@@ -64,7 +65,7 @@ def scaling_of(name: str, inputs: int) -> Scaling:
 
 
 def as_trained(images: Array, scaling: str, by_columns: bool) -> Array:
-    """Upright images (m, s, s) as the rows that a model in these conventions was trained on."""
+    """Return upright images (m, s, s) as the rows that a model in these conventions was trained on."""
     _label, factor, shift, unit_axes = scaling_of(scaling, images[0].size)
     X = np.multiply(with_unit_length(images, unit_axes).reshape(len(images), -1), factor, dtype=images.dtype)
     X += shift
@@ -72,7 +73,7 @@ def as_trained(images: Array, scaling: str, by_columns: bool) -> Array:
 
 
 def model_of(thetas: Sequence[Array], conventions: Conventions) -> OwnModel:
-    """A file's Θ matrices as a model that takes our pixels, row by row, and whose output k is the digit k."""
+    """Return a file's Θ matrices as a model that takes our pixels, row by row, and whose output k is the digit k."""
     first, *rest = convert_thetas(thetas, conventions.by_columns, int(conventions.zero_last))
     scaling = scaling_of(conventions.scaling, first.shape[1] - 1)
     first = on_scaled_input(first, scaling.factor, scaling.shift)

@@ -1,4 +1,4 @@
-"""Why even the best conventions may not give the model's own score."""
+"""Even the best conventions may not give a model its own score. These functions find out why, to tell the user."""
 
 from dataclasses import replace
 from itertools import islice, product
@@ -26,7 +26,7 @@ from thetalab.locale import N_
 
 CONVINCING = 0.8  # A misreading hardly ever gets so many digits right.
 GOOD = 0.9  # Weights that score less are searched for a homework slip.
-MAX_MIXTURES = 64
+MAX_MIXTURES = 64  # This many ways to give the hidden layers different activations are tried.
 # Activations that a network of ours cannot have. They are tried only so that such a file is not taken for another.
 FOREIGN: dict[str, Bend] = {
     "LeakyReLU": lambda z: np.maximum(z, 0.2 * z),
@@ -57,7 +57,10 @@ MOVED = N_("These weights score about {score:.0%} with the outputs moved: the la
 
 
 def homework_slip(chain: Chain, best: Score) -> tuple[Score, Note] | None:
-    """The usual mistake in the training code without which the weights would do clearly better, if there is one."""
+    """Return a better score and a note, if undoing a common mistake in the training code clearly helps, or None.
+
+    The mistakes are a sigmoid without its minus sign, and labels that are off by one.
+    """
     if best.accuracy >= GOOD:
         return None
     repairs = [([-theta for theta in chain.thetas], SIGN)]
@@ -65,7 +68,7 @@ def homework_slip(chain: Chain, best: Score) -> tuple[Score, Note] | None:
     found = []
     for thetas, sentence in repairs:
         layers = (Layer(replace(chain.layers[0].matrix, values=theta), bias_column=0) for theta in thetas)
-        repaired = replace(chain, steps=with_unknown_activations(layers), conventions=chain.stated)
+        repaired = replace(chain, operations=with_unknown_activations(layers), conventions=chain.stated)
         found.append((best_score([repaired])[0], sentence))
     score, sentence = max(found)
     is_better = score.merit > best.merit + 2 * MARGIN and score.accuracy >= max(FITS, best.accuracy)
@@ -74,7 +77,10 @@ def homework_slip(chain: Chain, best: Score) -> tuple[Score, Note] | None:
 
 @np.errstate(all="ignore")
 def best_with_other_bends(chain: Chain, best: Score) -> Score:
-    """The best score with activations that we lack or that differ between the layers. Its conventions list them."""
+    """Return the chain's best score with hidden activations that we lack, or that differ between the layers.
+
+    The `activation` of that score's conventions lists them.
+    """
     mixtures = (names for names in product(ACTIVATIONS, repeat=len(chain.thetas) - 1) if len(set(names)) > 1)
     kinds = [*((name,) for name in FOREIGN), *islice(mixtures, MAX_MIXTURES)]
     scalings = dict.fromkeys([best.conventions.scaling, "0-1"])
@@ -92,6 +98,7 @@ def best_with_other_bends(chain: Chain, best: Score) -> Score:
 
 
 def doubt_about(chain: Chain, best: Score) -> Note | None:
+    """Return a note on why the best conventions may not be the ones that were meant, or None if they convince."""
     if "activation" not in chain.stated and best.accuracy < 1 - MARGIN:
         other = best_with_other_bends(chain, best)
         if other.accuracy >= FITS and other.merit > best.merit + MARGIN / 2:

@@ -1,4 +1,4 @@
-"""The files that ThetaLab itself has saved. They are read exactly as they were written, however they score."""
+"""A file that ThetaLab itself has saved is read exactly as it was written, however it scores."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,10 @@ from thetalab.locale import N_, _
 
 
 def chain_of(variables: Sequence[Variable], conventions: Conventions, sentence: str) -> Chain:
-    """From Theta1, Theta2, … or all_theta, which must be all that is left of the file."""
+    """Return the chain of the arrays Theta1, Theta2, … or all_theta, with `sentence` as its note.
+
+    Raise an InputError if there is any other array.
+    """
     named = {variable.name: variable for variable in variables}
     keys = list(takewhile(named.__contains__, (f"Theta{j}" for j in count(1)))) or named.keys() & {"all_theta"}
     thetas = [named[key] for key in keys]
@@ -23,17 +26,20 @@ def chain_of(variables: Sequence[Variable], conventions: Conventions, sentence: 
         raise no_place(others)
     if any(theta.values.ndim != 2 for theta in thetas):
         raise damaged(thetas)
-    steps = with_unknown_activations(Layer(theta, bias_column=0) for theta in thetas)
-    return Chain(steps, frozenset(thetas), notes=(Note(sentence),), conventions=conventions._asdict(), loose=True)
+    operations = with_unknown_activations(Layer(theta, bias_column=0) for theta in thetas)
+    return Chain(operations, frozenset(thetas), notes=(Note(sentence),), conventions=conventions._asdict(), loose=True)
 
 
 def npz_chain(version: Variable, variables: Sequence[Variable]) -> Chain:
+    """Return the network in an .npz that ThetaLab saved. `version` is the array that holds its format's number."""
     number = version.values.item() if version.values.size == 1 else 0
     if number > NPZ_VERSION:
         reason = N_("it has format version {version}, and this ThetaLab reads up to {known}. Update ThetaLab.")
         raise refusal([version], _(reason, version=number, known=NPZ_VERSION))
     named = {variable.name: variable for variable in variables if variable is not version}
-    kind = [named.pop(key).text for key in ("activation", "output") if key in named] if number == 2 else ["sigmoid"] * 2
+    kind = ["sigmoid", "sigmoid"]  # Version 1 had no other activation or output.
+    if number == 2:
+        kind = [named.pop(key).text for key in ("activation", "output") if key in named]
     if number not in (1, 2) or not named or len(kind) < 2 or kind[0] not in ACTIVATIONS or kind[1] not in OUTPUTS:
         raise damaged([version])
     conventions = Conventions(activation=kind[0], output=kind[1])
@@ -42,7 +48,7 @@ def npz_chain(version: Variable, variables: Sequence[Variable]) -> Chain:
 
 
 def exported_chains(variables: Sequence[Variable]) -> list[Chain]:
-    """The one network in our .npz or .mat. There is none if the files are others."""
+    """Return the one network in an .npz or .mat that ThetaLab saved, as a list. For other files it is empty."""
     if version := next((variable for variable in variables if variable.name == VERSION_KEY), None):
         return [npz_chain(version, [variable for variable in variables if variable.file == version.file])]
     is_ours = all(variable.exported and variable.file == variables[0].file for variable in variables)

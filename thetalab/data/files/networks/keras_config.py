@@ -1,4 +1,4 @@
-"""The JSON in which Keras 2 and 3 describe a model: its layers in order, with their settings."""
+"""This reads the JSON in which Keras 2 and 3 describe a model: its layers in order, with their settings."""
 
 import json
 import re
@@ -9,7 +9,7 @@ import numpy as np
 
 from thetalab.data.errors import InputError
 from thetalab.data.files.limits import MAX_NESTING
-from thetalab.data.files.networks.chain import Chain, Layer, Scale, Step
+from thetalab.data.files.networks.chain import Chain, Layer, Operation, Scale
 from thetalab.data.files.networks.keras_layers import BLOCKS, PASSED, activation_of, check_layer, numbers_of
 from thetalab.data.files.networks.named import EPSILON, NUMBERED, Module
 from thetalab.data.files.refusals import CONVOLUTION, MAX_NAME, damaged, unsupported
@@ -18,25 +18,28 @@ from thetalab.locale import N_, _
 
 OPTIONAL = {"bias": "use_bias", "gamma": "scale", "beta": "center"}  # The setting that says whether an array exists.
 MAX_CLASSES = 3_000  # Each layer names about five: its own, and those of its settings.
-LISTS = ("layers", "_layer_checkpoint_dependencies")
+LISTS = ("layers", "_layer_checkpoint_dependencies")  # Keras keeps a block's layers in a folder of such a name.
 type Path = tuple[str, ...]
 
 
 def layers_of(block: Any) -> list[Any]:
-    """Empty for a single layer, and for a model that is a class of the user's own."""
+    """Return the layers inside a block's JSON. A single layer has none, nor has a class of the user's own."""
     config = block["config"]
     layers = config if isinstance(config, list) else config.get("layers", [])
     return [layer for layer in layers if isinstance(layer, dict)]
 
 
 def path_of(module: Module) -> Path:
+    """Return the folders that lead to a module's arrays, without those that Keras adds to hold lists of layers."""
     parts = module.name.split("/")
-    start = next((k for k, part in enumerate(parts) if part in LISTS), 0) if module.is_numbered else 0
-    return tuple(part for part in parts[start:] if not (module.is_numbered and part in LISTS))
+    if not module.is_numbered:
+        return tuple(parts)
+    start = next((k for k, part in enumerate(parts) if part in LISTS), 0)
+    return tuple(part for part in parts[start:] if part not in LISTS)
 
 
 class Description:
-    """A model's JSON beside its arrays. Each layer takes its arrays out of those that are left."""
+    """This pairs a model's JSON with its arrays. Each layer takes its own out of those that are `left`."""
 
     def __init__(self, source: Variable, modules: Sequence[Module]) -> None:
         self.source = source
@@ -44,27 +47,34 @@ class Description:
         self.used: set[Variable] = set()
 
     def next_place(self, within: Path, kind: str) -> Path:
-        """A .keras file keeps arrays by their layer's class, not by its name: dense, dense_1, dense_2."""
-        names = {path[len(within)] for path in self.left if path[: len(within)] == within != path}
+        """Return the path of the next unused layer of this kind in the block `within`.
+
+        A .keras file keeps arrays by their layer's class, not by its name: dense, dense_1, dense_2.
+        """
+        depth = len(within)
+        names = {path[depth] for path in self.left if len(path) > depth and path[:depth] == within}
         alike = [name for name in names if re.sub(r"[\d_]", "", name) == kind.lower()]
         return (*within, min(alike, key=natural, default=""))
 
     def take(self, layer: Any, place: Path, blocks: Sequence[str]) -> Layer | Scale:
-        """An .h5 file has the layer's name in its path, and those of the blocks around it."""
+        """Return the operation that this layer of the JSON describes, and mark its arrays as used.
+
+        In a .keras file they are at `place`. In an .h5 file their path has the names of the layer and of its `blocks`.
+        """
         config, name = layer["config"], layer["config"]["name"]
         roles = [role for role in NUMBERED[layer["class_name"]] if config.get(OPTIONAL.get(role), True)]
         if not (place in self.left and self.left[place].is_numbered):
             paths = [path for path in self.left if name in path]
             place = min(paths, key=lambda path: (-sum(block in path for block in blocks), path.index(name)))
         module = Module(name, self.left.pop(place).with_names(roles).parts)
-        step = module.step(config.get("epsilon"))
-        if module.parts.keys() != {*roles} or (isinstance(step, Layer) and step.units != config["units"]):
+        operation = module.operation(config.get("epsilon"))
+        if module.parts.keys() != {*roles} or (isinstance(operation, Layer) and operation.units != config["units"]):
             raise damaged([self.source])
         self.used.update(module.parts.values())
-        return step
+        return operation
 
     def check_links(self, block: Any) -> None:
-        """In a functional model each layer must take the one before it, and nothing else."""
+        """Raise an InputError unless each layer of a functional model takes the one before it, and nothing else."""
         layers = layers_of(block)
         if not isinstance(block["config"], dict) or "output_layers" not in block["config"]:
             return
@@ -75,7 +85,8 @@ class Description:
                 reason = N_("its layers branch or join at {name}. Train a model in which each layer feeds the next.")
                 raise refusal([self.source], _(reason, name=str(layer["name"])[:MAX_NAME]))
 
-    def steps(self, block: Any, within: Path = (), blocks: tuple[str, ...] = ()) -> Iterator[Step]:
+    def operations(self, block: Any, within: Path = (), blocks: tuple[str, ...] = ()) -> Iterator[Operation]:
+        """Yield the operations of a block in order. `within` is its path, and `blocks` names the blocks around it."""
         self.check_links(block)
         for layer in layers_of(block):
             check_layer(layer, self.source)
@@ -84,7 +95,7 @@ class Description:
             if kind in BLOCKS:
                 if len(blocks) == MAX_NESTING:
                     raise unsupported([self.source], kind)
-                yield from self.steps(layer, place, (*blocks, config["name"]))
+                yield from self.operations(layer, place, (*blocks, config["name"]))
             elif kind == "Normalization" and config.get("mean") is not None:
                 factor = 1 / np.sqrt(numbers_of(config["variance"]) + EPSILON["variance"])
                 yield Scale(config["name"], factor, -factor * numbers_of(config["mean"]))
@@ -97,7 +108,7 @@ class Description:
 
 
 def keras_chains(variables: Sequence[Variable], modules: Sequence[Module]) -> list[Chain]:
-    """The one network that the JSON describes. There is none without JSON, or for a class of the user's own."""
+    """Return the one network that Keras's JSON describes, as a list. It is empty if no JSON lists the layers."""
     if not (source := next((v for v in variables if v.text and v.name.endswith(KERAS_CONFIG)), None)):
         return []
     if source.text.count('"class_name"') > MAX_CLASSES:
@@ -112,10 +123,10 @@ def keras_chains(variables: Sequence[Variable], modules: Sequence[Module]) -> li
             return []
         check_layer(model, source)
         with np.errstate(all="ignore"):
-            steps = tuple(description.steps(model))
+            operations = tuple(description.operations(model))
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError) as error:
         raise damaged([source]) from error
-    chain = Chain(steps, frozenset(description.used))
+    chain = Chain(operations, frozenset(description.used))
     return [chain] if chain.layers else []

@@ -1,4 +1,4 @@
-"""The Keras layers that ThetaLab understands, and every setting that they may have."""
+"""These are the Keras layers that ThetaLab understands, with every setting that they may have."""
 
 import json
 import re
@@ -20,6 +20,7 @@ TRAINING_ONLY = (
     *("Dropout", "AlphaDropout", "GaussianDropout", "SpatialDropout1D", "SpatialDropout2D", "GaussianNoise"),
     *("ActivityRegularization", *(f"Random{name}" for name in AUGMENTATIONS)),
 )
+# These pass their input on with its numbers unchanged.
 PASSED = (*TRAINING_ONLY, "InputLayer", "Flatten", "Reshape", "Identity")
 # For each other layer, the settings that are used or that make no difference to a trained model.
 SETTINGS = {
@@ -40,17 +41,19 @@ NUMBER_TYPES = re.compile(r"(mixed_)?b?float(16|32|64)")
 
 
 def numbers_of(setting: Any) -> Array:
+    """Return a setting's numbers as a vector, whether Keras wrote them plainly or wrapped them as a tensor."""
     while isinstance(setting, dict):
         setting = setting["config"]["value"]
     return np.array(setting, float).ravel()
 
 
 def number_type(policy: Any) -> Any:
-    """It is given by name, or as a policy that has a name or a mode of rounding."""
+    """Return the name in a layer's `dtype`, which is a name already, or a policy with a name or a mode."""
     return policy["config"].get("mode", policy["config"].get("name")) if isinstance(policy, dict) else policy
 
 
 def is_understood(kind: str, key: str, value: Any) -> bool:
+    """Tell whether ThetaLab can run a layer of this kind that has the setting `key` at this value."""
     if key == "dtype":  # A policy such as int8_from_float32 rounds the weights and the activations.
         return kind == "InputLayer" or not value or bool(NUMBER_TYPES.fullmatch(str(value)))
     if (kind, key) == ("Softmax", "axis"):
@@ -77,7 +80,7 @@ def check_layer(layer: Any, source: Variable) -> None:
 
 
 def activation_of(setting: Any, source: Variable) -> str:
-    """An activation is given by name, as a function or as a layer."""
+    """Return the name of an activation that the JSON gives by name, as a function or as a layer."""
     if not isinstance(setting, dict):
         return str(setting or "linear").removesuffix("_v2")[:MAX_NAME]
     if setting["class_name"] == "function":

@@ -1,4 +1,4 @@
-"""The arrays that a model's chain does not use. Each is known to be harmless, or else the file is refused."""
+"""Each array that a model's chain does not use must be known to be harmless, or else the file is refused."""
 
 import re
 from collections.abc import Sequence
@@ -13,17 +13,17 @@ from thetalab.data.files.refusals import CONVOLUTIONAL, no_place
 from thetalab.data.files.variables import Variable, listing, refusal
 from thetalab.locale import N_, _
 
-# The very places where Keras and PyTorch keep the state of training. A user's model may be named loss_test.
+# Keras and PyTorch keep the state of training here. The pattern is strict, as a model may be named loss_test.
 TRAINING_STATE = re.compile(
     r"(^|/)(optimizer_weights/|state/\d+/|_?(optimizer|metrics|seed_generator)/(.*/)?vars/|seed_generator_state)"
 )
 CLASS_WEIGHTS = re.compile(r"(^|[./])(criterion|loss\w*)\.(pos_)?weight$")
-# What is written down about a run, such as train_losses or best_acc.
+# These names are of records of a run, such as train_losses or best_acc.
 RECORD = re.compile(
     r"(?i)(?<![a-z])(loss(es)?|costs?|acc(s|uracy|uracies)?|errors?|scores?|epochs?|steps?|hist(ory)?|lr|seed|rng_state"
     r"|cm|confusion(_matrix)?|precision|recall|classes|labels|sizes?|shapes?)[\d_]*(\.npy|\.csv|\.txt)?$"
 )
-# What acts on weights or on pixels.
+# These names are of arrays that adjust weights or pixels, and so may be a part of the model.
 ADJUSTMENT = re.compile(r"(?i)(?<![a-z])(scale|mask|zero_point|gamma|beta|mean|mu|std|sigma|var)s?(?![a-z])")
 
 
@@ -33,13 +33,13 @@ def is_training_state(variable: Variable) -> bool:
 
 
 def is_inside(array: Variable, chain: Chain) -> bool:
-    """Whether it lies in the file and the dictionary that hold a library's model."""
+    """Tell whether the array lies in the same file and dictionary as the chain's named layers."""
     homes = {home_of(source) for source in chain.sources}
     return not chain.loose and any(array.file == file and array.name.startswith(folder) for file, folder in homes)
 
 
 def could_belong(array: Variable, chain: Chain) -> bool:
-    """Whether an array may be a part of the model that we do not understand."""
+    """Tell whether an unused array may be a part of the model that we do not understand."""
     if RECORD.search(array.title):
         return False
     if is_inside(array, chain):
@@ -59,7 +59,10 @@ def could_belong(array: Variable, chain: Chain) -> bool:
 
 
 def account_for(arrays: Sequence[Variable], chain: Chain, chains: Sequence[Chain]) -> Chain:
-    """The chain with a note on the arrays that it leaves, or an InputError. Another whole network is harmless."""
+    """Return the chain with a note that lists the arrays that it does not use.
+
+    Raise an InputError if one of them could belong to the model. Those of another whole network cannot.
+    """
     if not (left := [array for array in arrays if array not in chain.sources]):
         return chain
     if any(map(is_kernel, left)):

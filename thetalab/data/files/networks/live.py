@@ -1,4 +1,4 @@
-"""Models that live in the user's own Python. They are known by their attributes, so no library is imported."""
+"""This reads models that live in the user's own Python. They are known by their attributes, so nothing is imported."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -9,7 +9,7 @@ import numpy as np
 
 from nncore import Array
 from thetalab.data.errors import InputError
-from thetalab.data.files.networks.chain import Chain, Layer, Scale, Step, fold
+from thetalab.data.files.networks.chain import Chain, Layer, Operation, Scale, fold
 from thetalab.data.files.networks.named import Module
 from thetalab.data.files.networks.reader import SYNONYMS, weights_in, weights_of
 from thetalab.data.files.networks.weights import Weights
@@ -24,7 +24,7 @@ KNOWN_HOOKS = ("torch.nn.utils.prune", "torch.nn.utils.weight_norm")  # What the
 
 
 def from_model(model: Any) -> Weights:
-    """A trained Keras, PyTorch or scikit-learn model, or a `state_dict`, as `read_weights` would give it."""
+    """Read a trained Keras, PyTorch or scikit-learn model, or a `state_dict`, as `read_weights` reads a file."""
     name = type(model).__name__
     if hasattr(model, "get_weights") and hasattr(model, "layers"):
         variables = list(keras_variables(model, "", name))
@@ -34,12 +34,12 @@ def from_model(model: Any) -> Weights:
     elif hasattr(model, "state_dict") and hasattr(model, "modules"):
         check_torch_layers(list(model.modules()), name)
         variables = list(torch_variables(model.state_dict(), name))
-        if variables and (steps := torch_steps(model, "model", name)):
-            return weights_of_steps(steps, name)
+        if variables and (operations := torch_operations(model, "model", name)):
+            return weights_of_operations(operations, name)
     elif isinstance(model, Mapping):
         variables = list(torch_variables(model, name))
     elif hasattr(model, "get_params") and hasattr(model, "predict"):
-        return weights_of_steps(list(sklearn_steps(model, name)), name)
+        return weights_of_operations(list(sklearn_operations(model, name)), name)
     else:
         raise refusal([name], _("it is not a Keras, PyTorch or scikit-learn model. For a file, use read_weights."))
     if not variables:
@@ -51,14 +51,14 @@ def untrained(name: str) -> InputError:
     return refusal([name], _("it has no weights yet. Train it first."))
 
 
-def weights_of_steps(steps: list[Step], name: str) -> Weights:
-    if not (chain := Chain(tuple(steps))).layers:
+def weights_of_operations(operations: list[Operation], name: str) -> Weights:
+    if not (chain := Chain(tuple(operations))).layers:
         raise untrained(name)
     return weights_of([chain])
 
 
 def keras_variables(layer: Any, path: str, name: str) -> Iterator[Variable]:
-    """Named as in Keras's own .h5. A block may have weights of its own, beside those of its layers."""
+    """Yield the arrays of a Keras layer or block, and of the layers inside it, named as in Keras's own .h5."""
     inner_layers = getattr(layer, "layers", [])
     for inner in inner_layers:
         yield from keras_variables(inner, f"{path}{inner.name}/", name)
@@ -69,7 +69,7 @@ def keras_variables(layer: Any, path: str, name: str) -> Iterator[Variable]:
 
 
 def torch_variables(state: Mapping[str, Any], name: str) -> Iterator[Variable]:
-    """Copies of the tensors, so that further training leaves the result as it is."""
+    """Yield a copy of each tensor in a `state_dict`, so that further training leaves the result as it is."""
     for key, x in state.items():
         if "_packed_params" in str(key):  # What quantisation makes of a layer's weights.
             raise refusal([name], str(unknown_numbers("qint8")))
@@ -81,7 +81,7 @@ def torch_variables(state: Mapping[str, Any], name: str) -> Iterator[Variable]:
 
 
 def check_torch_layers(modules: list[Any], name: str) -> None:
-    """A layer without weights, a setting and a hook leave no trace in a state_dict, but here they can be seen."""
+    """Raise an InputError for a layer, a setting or a hook that we cannot run. A state_dict would hide these."""
     if unknown := unknown_layers([f"{type(module).__module__}.{type(module).__name__}" for module in modules]):
         raise unsupported([name], unknown[0])
     for module in modules:
@@ -94,27 +94,28 @@ def check_torch_layers(modules: list[Any], name: str) -> None:
                 raise unknown_setting([name], kind, "hook", getattr(hook, "__name__", type(hook).__name__))
 
 
-def torch_steps(module: Any, title: str, name: str) -> list[Step] | None:
-    """The steps of a Sequential. None if a `forward` of the user's own decides what happens."""
+def torch_operations(module: Any, title: str, name: str) -> list[Operation] | None:
+    """Return the operations of a PyTorch layer or Sequential, or None if the user's own `forward` decides them."""
     kind = type(module).__name__ if type(module).__module__.startswith("torch.nn.") else ""
     if kind.removeprefix("Parametrized") in TORCH_WEIGHTED:
         parts = {v.name.removeprefix("parametrizations."): v for v in torch_variables(module.state_dict(), name)}
-        return [Module(title, parts).step(getattr(module, "eps", None))]
+        return [Module(title, parts).operation(getattr(module, "eps", None))]
     if kind in (*TORCH_ACTIVATIONS, *TORCH_PASSED):
         return [TORCH_ACTIVATIONS.get(kind, "linear")]
     if kind != "Sequential":
         return None
-    rows = [torch_steps(inner, f"{title}[{k}]", name) for k, inner in enumerate(module)]
-    return None if None in rows else [step for row in rows for step in row or ()]
+    rows = [torch_operations(inner, f"{title}[{k}]", name) for k, inner in enumerate(module)]
+    return None if None in rows else [operation for row in rows for operation in row or ()]
 
 
-def sklearn_steps(model: Any, name: str) -> Iterator[Step]:
-    """Of a classifier, also in a Pipeline after a scaler, or found by a search."""
+def sklearn_operations(model: Any, name: str) -> Iterator[Operation]:
+    """Yield the operations of a scikit-learn classifier or scaler, of a Pipeline, or of a search's best model."""
     model = getattr(model, "best_estimator_", model)
     kind = type(model).__name__
     if kind == "Pipeline":
         for _title, inner in model.steps:
-            yield from sklearn_steps(inner, name) if inner not in (None, "passthrough") else ()
+            if inner not in (None, "passthrough"):
+                yield from sklearn_operations(inner, name)
     elif kind not in ESTIMATORS or not type(model).__module__.startswith("sklearn."):
         raise other_estimator(name, kind)
     elif not hasattr(model, "n_features_in_"):
@@ -146,15 +147,18 @@ def other_estimator(name: str, kind: str) -> InputError:
 
 
 def one_classifier(estimator: Any, name: str) -> Array:
-    """The θ of one of ten yes-or-no classifiers, which must be a logistic regression."""
-    thetas = fold(list(sklearn_steps(estimator, name)))
+    """Return the θ of one of ten yes-or-no classifiers, which must be a logistic regression."""
+    thetas = fold(list(sklearn_operations(estimator, name)))
     if len(thetas) > 1:
         raise other_estimator(name, f"OneVsRestClassifier({type(estimator).__name__})")
     return thetas[0]
 
 
 def dense(title: str, W: Array, b: Array, name: str, classes: Array | None) -> Layer:
-    """scikit-learn sorts its classes, and labels that are text come as "1", "10", "2". We sort them as numbers."""
+    """Return the layer with weights W and biases b, with its units in the numerical order of `classes` if given.
+
+    scikit-learn sorts labels that are text as "1", "10", "2".
+    """
     order = np.arange(len(W))
     if classes is not None and len(classes) == len(W):
         with suppress(ValueError):

@@ -1,4 +1,4 @@
-"""The chains from pixels to 10 digits that a heap of arrays could be, going by shapes and names."""
+"""This finds, by shapes and names, the chains from pixels to 10 digits that a heap of arrays could be."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,22 +18,22 @@ from thetalab.data.files.refusals import CONVOLUTIONAL, wrong_outputs
 from thetalab.data.files.variables import Variable, counts_up, listing, name_order, notes_on, refusal
 from thetalab.locale import N_, _
 
-# What training leaves in a workspace in the same shapes as the weights.
+# These names are of gradients and the like, which training leaves in a workspace in the weights' own shapes.
 BY_PRODUCT = re.compile(r"grad|init|delta|optimi[sz]er|momentum|velocity|\b(d|v_?d?|m_)(w|b|theta)?\d", re.IGNORECASE)
 MAX_ROWS, MAX_COMPLETE = 3_000, 120  # How many rows of layers are followed, and how many are kept.
 MAX_MATRICES = 200
-MAX_BIASES = 4  # Vectors that are tried as the biases of one matrix.
-MAX_KERNEL = 11  # The side of a convolution's window.
+MAX_BIASES = 4  # At most this many vectors are tried as the biases of one matrix.
+MAX_KERNEL = 11  # The side of a convolution's window is at most this.
 NO_BIASES = N_("No biases were found, so they are all 0. If the model has biases, choose their files too.")
 UNROLLED: dict[Literal["F", "C"], str] = {
     "F": N_("{name} was unrolled by columns."),
     "C": N_("{name} was unrolled by rows."),
 }
-type Row = tuple[Layer, ...]
+type Row = tuple[Layer, ...]  # The first layer takes the pixels, and each feeds the next.
 
 
 def tidied(variable: Variable) -> Variable:
-    """Without a first column of row numbers, which trained weights never are, and without axes of length 1."""
+    """Return the array without a first column of row numbers. With over two axes, it loses those of length 1."""
     values = variable.values
     if values.ndim == 2 and values.shape[1] > 1 and len(values) > 2 and counts_up(values[:, 0]):
         note = Note(N_("Left out a column of row numbers."))
@@ -42,7 +42,7 @@ def tidied(variable: Variable) -> Variable:
 
 
 def family(variable: Variable) -> str:
-    """The name without its numbers, which Theta1 and Theta2 share."""
+    """Return the array's name without its numbers, which is the same for Theta1 and Theta2."""
     return re.sub(r"\d+", "", variable.title)
 
 
@@ -51,19 +51,19 @@ def families(layers: Sequence[Layer]) -> set[str]:
 
 
 def is_kernel(variable: Variable) -> bool:
-    """Whether an array is a convolution's weights, as Keras or PyTorch lays them out."""
+    """Tell whether an array is a convolution's weights, as Keras or PyTorch lays them out."""
     shape = variable.values.shape
     return len(shape) == 4 and any(1 < a == b <= MAX_KERNEL for a, b in (shape[:2], shape[2:]))
 
 
 def bare_layers(arrays: Sequence[Variable]) -> list[Layer]:
-    """Each matrix as it lies and transposed, without biases."""
+    """Return two layers without biases for each matrix: one as it is stored, and one transposed."""
     matrices = islice((array for array in arrays if array.values.ndim == 2 and array.values.size > 1), MAX_MATRICES)
     return [Layer(matrix, transposed) for matrix in matrices for transposed in (False, True)]
 
 
 def biases_for(layer: Layer, arrays: Sequence[Variable]) -> list[Variable]:
-    """Vectors of the right length: those numbered like the matrix (W2 and b2), or else all, the next ones first."""
+    """Return the vectors that may be a layer's biases: those numbered like it (b2 for W2), or else any that fit."""
     place = arrays.index(layer.matrix)
     vectors = [v for v in (*arrays[place + 1 :], *arrays[:place]) if v.is_vector and v.values.size == layer.units]
     alike = [v for v in vectors if re.findall(r"\d+", v.title) == re.findall(r"\d+", layer.matrix.title)]
@@ -71,30 +71,31 @@ def biases_for(layer: Layer, arrays: Sequence[Variable]) -> list[Variable]:
 
 
 def grow(row: Row, layers: Sequence[Layer]) -> Iterator[Row]:
-    """The row and all its continuations, complete or not."""
+    """Yield the row, and every longer row that these layers can make of it, whether or not it ends in ten outputs."""
     yield row
     used = {variable for layer in row for variable in layer.variables}
+    fitting_inputs = (row[-1].units,) if row else INPUTS
     for layer in layers:
-        if layer.inputs in ((row[-1].units,) if row else INPUTS) and used.isdisjoint(layer.variables):
+        if layer.inputs in fitting_inputs and used.isdisjoint(layer.variables):
             is_square = len(set(layer.values.shape)) == 1  # Its shape cannot tell, so it lies as the layer before.
             if not (row and is_square and layer.transposed != row[-1].transposed):
                 yield from grow((*row, layer), layers)
 
 
 def rows_of(layers: Sequence[Layer]) -> list[Row]:
-    """The ways in which these layers lead on from the pixels, to any number of outputs."""
+    """Return the rows of these layers that lead on from the pixels, to any number of outputs."""
     return list(islice(grow((), layers), 1, MAX_ROWS))
 
 
 def rows_with_biases(arrays: Sequence[Variable]) -> list[Row]:
-    """All the layers of a network keep their biases alike: in column 0, or in vectors."""
+    """Return the rows in which every layer has biases: all of them in column 0, or all of them in vectors."""
     bare = bare_layers(arrays)
     thetas = [replace(layer, bias_column=0) for layer in bare]
     return rows_of(thetas) + rows_of([replace(layer, bias=b) for layer in bare for b in biases_for(layer, arrays)])
 
 
 def strangeness(row: Row) -> tuple[int, ...]:
-    """A sort key. The likeliest row uses the most arrays, under names of one family, in order and as they lie."""
+    """Return a key that sorts the likeliest row first: it has most arrays, alike in name, in order, untransposed."""
     return (
         max(layer.units for layer in row) > MAX_UNITS,  # A workspace's 5000 examples can pass for a layer.
         -sum(len(layer.variables) for layer in row),
@@ -105,11 +106,12 @@ def strangeness(row: Row) -> tuple[int, ...]:
 
 
 def complete(rows: Sequence[Row]) -> list[Row]:
+    """Return the rows that end in ten outputs, the likeliest first."""
     return sorted((row for row in rows if row[-1].units == CLASSES), key=strangeness)[:MAX_COMPLETE]
 
 
 def notes_about(layer: Layer) -> Iterator[Note]:
-    """How a matrix was turned into a Θ, if it had to be."""
+    """Yield notes on how a matrix was turned into a Θ, if it had to be."""
     array = str(layer.matrix)
     if layer.transposed:
         yield Note(N_("{array} was transposed."), array=array)
@@ -131,7 +133,10 @@ def chain_of(row: Row) -> Chain:
 
 
 def unrolled(vector: Variable, inputs: int) -> Iterator[Chain]:
-    """Exercise 4's nn_params with one hidden layer of any size, or none. Octave unrolls by columns, numpy by rows."""
+    """Yield the chains that a vector may be, as exercise 4's nn_params with one hidden layer of any size, or none.
+
+    Octave unrolls by columns and numpy by rows, so there is a chain for each.
+    """
     hidden, rest = divmod(vector.values.size - CLASSES, inputs + 1 + CLASSES)
     if vector.values.size == CLASSES * (inputs + 1):
         shapes = [(CLASSES, inputs + 1)]
@@ -150,7 +155,7 @@ def unrolled(vector: Variable, inputs: int) -> Iterator[Chain]:
 
 
 def chains_among(arrays: Sequence[Variable]) -> list[Chain]:
-    """A network without biases is the last resort."""
+    """Return the chains that these arrays can make. Those without biases count only if there is no other."""
     rows = complete(rows_with_biases(arrays))
     biases_last = [tuple(replace(layer, bias_column=-1) for layer in row) for row in rows if not row[0].bias]
     vectors = [chain for array in arrays if array.is_vector for n in INPUTS for chain in unrolled(array, n)]
@@ -159,7 +164,7 @@ def chains_among(arrays: Sequence[Variable]) -> list[Chain]:
 
 
 def loose_chains(variables: Sequence[Variable]) -> list[Chain]:
-    """The likeliest comes first. Gradients and starting values count only if there is nothing else."""
+    """Return the chains that the arrays may be, the likeliest first. Gradients and the like are a last resort."""
     origins = {tidied(variable): variable for variable in variables if not looks_like_digits(variable)}
     arrays = sorted(origins, key=name_order)
     chains = chains_among([array for array in arrays if not BY_PRODUCT.search(array.title)]) or chains_among(arrays)
@@ -167,7 +172,7 @@ def loose_chains(variables: Sequence[Variable]) -> list[Chain]:
 
 
 def no_chain(arrays: Sequence[Variable]) -> InputError:
-    """Why these arrays are no network."""
+    """Return the error that says why these arrays are no network."""
     found = listing(arrays)
     if any(map(looks_like_digits, arrays)):
         reason = _("this looks like a data set, not weights: it has {arrays}. Open it as digits.", arrays=found)

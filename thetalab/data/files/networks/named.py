@@ -1,4 +1,4 @@
-"""Arrays that a library has named after their layer and their role, such as fc1.weight or dense/kernel:0.
+"""This reads arrays that a library has named after their layer and role, such as fc1.weight or dense/kernel:0.
 
 Such a file tells which arrays belong together, but neither the order of its layers nor what lies between them.
 """
@@ -11,14 +11,14 @@ from itertools import islice
 import numpy as np
 
 from thetalab.data.digits import CLASSES
-from thetalab.data.files.networks.chain import INPUTS, UNKNOWN, Chain, Layer, Scale, Step
+from thetalab.data.files.networks.chain import INPUTS, UNKNOWN, Chain, Layer, Operation, Scale
 from thetalab.data.files.networks.loose import MAX_MATRICES, Row, rows_of
 from thetalab.data.files.notes import Note
 from thetalab.data.files.refusals import CONVOLUTIONAL, damaged, no_place, unsupported
 from thetalab.data.files.variables import Variable, listing, natural, refusal
 from thetalab.locale import N_, _
 
-# A layer's name, and the array's own name in that layer.
+# This splits an array's name into its layer's name and its own name in that layer.
 PART = re.compile(r"(?s)(.*?)(?:/vars/|\.parametrizations\.|[./](?=[^./]*$))([^/]*?)(?::0)?")
 ROLES = {"kernel": "weight", "weight": "weight", "gamma": "weight", "bias": "bias", "beta": "bias"}
 ROLES |= dict.fromkeys(["mean", "moving_mean", "running_mean"], "mean")
@@ -35,19 +35,19 @@ NUMBERED = {
 PRUNED = {"weight": ("weight_orig", "weight_mask"), "bias": ("bias_orig", "bias_mask")}
 NORMALISED = [("weight_g", "weight_v"), ("weight.original0", "weight.original1")]
 MATRICES = {"kernel", "weight", "weight_orig", "weight.original", *(directions for _lengths, directions in NORMALISED)}
-MAX_MODELS = 4  # In one checkpoint.
-MAX_ORDERS = 24  # Of one model's layers.
+MAX_MODELS = 4  # At most this many models of one checkpoint are read.
+MAX_ORDERS = 24  # At most this many orders of one model's layers are tried.
 
 
 def home_of(array: Variable) -> tuple[str, str]:
-    """The file and the dictionary that hold an array's model. A checkpoint may have several, and Keras has one."""
+    """Return the file and the dictionary that hold an array's model. A checkpoint may hold several models."""
     folder, slash, name = array.name.rpartition("/")
     return array.file, folder + slash if "." in name else ""
 
 
 @dataclass(frozen=True, eq=False)
 class Module:
-    """One layer's arrays, by the last part of their names."""
+    """A module holds one layer's arrays, by the last part of their names."""
 
     name: str
     parts: dict[str, Variable]
@@ -58,6 +58,7 @@ class Module:
 
     @property
     def is_numbered(self) -> bool:
+        """Tell whether the arrays have numbers in place of names, as in a newer Keras file."""
         return any(part.name.endswith(f"/vars/{key}") for key, part in self.parts.items())
 
     @property
@@ -65,7 +66,7 @@ class Module:
         return home_of(next(iter(self.parts.values())))
 
     def with_names(self, roles: Sequence[str] | None = None) -> Module:
-        """With names for numbered arrays: those given, or else those that their shapes suggest."""
+        """Return the module with names for its numbered arrays: `roles`, or else those that their shapes suggest."""
         if not self.is_numbered:
             return self
         arrays = [self.parts[key] for key in sorted(self.parts, key=natural)]
@@ -77,7 +78,7 @@ class Module:
         return Module(self.name, dict(zip(roles, arrays, strict=True)))
 
     def plain_parts(self) -> dict[str, Variable]:
-        """The arrays as the layer computes with them, after any pruning or weight normalisation."""
+        """Return the arrays as the layer computes with them, after any pruning or weight normalisation."""
         parts = dict(self.parts)
         for key, pair in PRUNED.items():
             if parts.keys() >= {*pair} and key not in parts:
@@ -92,8 +93,8 @@ class Module:
         return parts
 
     @np.errstate(all="ignore")
-    def step(self, epsilon: float | None = None) -> Layer | Scale:
-        """A dense layer, or a normalisation."""
+    def operation(self, epsilon: float | None = None) -> Layer | Scale:
+        """Return the dense layer or the normalisation that these arrays make, or raise an InputError."""
         arrays = list(self.parts.values())
         if any(self.parts[key].values.ndim > 2 for key in self.parts.keys() & MATRICES):
             raise refusal(arrays, _(CONVOLUTIONAL))
@@ -120,7 +121,7 @@ class Module:
 
 
 def find_modules(arrays: Sequence[Variable]) -> list[Module]:
-    """The layers, in the order of the file."""
+    """Return the arrays grouped by their layer, in the order of the file."""
     groups: dict[tuple[str, str], dict[str, Variable]] = {}
     for array in arrays:
         if match := PART.fullmatch(array.name.replace("\\", "/")):
@@ -130,20 +131,24 @@ def find_modules(arrays: Sequence[Variable]) -> list[Module]:
 
 
 def placings(scales: Sequence[Scale], sizes: Sequence[int], taken: tuple[int, ...] = ()) -> Iterator[tuple[int, ...]]:
-    """For each normalisation a layer of its size, where 0 is the input. Those of one size keep their order."""
+    """Yield each way to give every normalisation a layer of its size, 0 being the input.
+
+    Equal sizes keep their order.
+    """
     if len(taken) == len(scales):
         yield taken
         return
     size = np.size(scales[len(taken)].factor)
-    free = [j for j, units in enumerate(sizes) if units == size]
-    free = [j for j in free if j > max((k for k in taken if k in free), default=-1)]
+    fitting = [j for j, units in enumerate(sizes) if units == size]
+    last_taken = max((j for j in taken if j in fitting), default=-1)
+    free = [j for j in fitting if j > last_taken]
     later = sum(np.size(scale.factor) == size for scale in scales[len(taken) + 1 :])
     for j in free[: max(len(free) - later, 0)]:
         yield from placings(scales, sizes, (*taken, j))
 
 
-def arrangements(row: Row, scales: Sequence[Scale]) -> Iterator[tuple[Step, ...]]:
-    """The normalisations among the layers: all before their activations, or all after them."""
+def arrangements(row: Row, scales: Sequence[Scale]) -> Iterator[tuple[Operation, ...]]:
+    """Yield each way to put the normalisations among the layers: all before their activations, or all after."""
     sizes = [row[0].inputs, *(layer.units for layer in row)]
     overall = [scale for scale in scales if np.size(scale.factor) == 1]  # One mean for all pixels.
     scales = [scale for scale in scales if scale not in overall]
@@ -154,26 +159,28 @@ def arrangements(row: Row, scales: Sequence[Scale]) -> Iterator[tuple[Step, ...]
     for places in placings(scales, sizes):
         at = {j: [scale] for j, scale in zip(places, scales, strict=True)}
         for after in dict.fromkeys([(), tuple(j for j in at if 0 < j < len(row))]):
-            steps: list[Step] = [*overall, *at.get(0, [])]
+            operations: list[Operation] = [*overall, *at.get(0, [])]
             for j, layer in enumerate(row, 1):
                 scale_here = at.get(j, [])
-                steps += [layer, UNKNOWN, *scale_here] if j in after else [layer, *scale_here, UNKNOWN]
-            yield tuple(steps)
+                operations += [layer, UNKNOWN, *scale_here] if j in after else [layer, *scale_here, UNKNOWN]
+            yield tuple(operations)
 
 
-def label_of(steps: Sequence[Step]) -> str:
-    """Such as fc1 → bn1 → g → fc2."""
-    return " → ".join(s.matrix.title if isinstance(s, Layer) else getattr(s, "name", str(s)) for s in steps[:-1])
+def label_of(operations: Sequence[Operation]) -> str:
+    """Return the names of the operations as one line, such as fc1 → bn1 → g → fc2."""
+    return " → ".join(s.matrix.title if isinstance(s, Layer) else getattr(s, "name", str(s)) for s in operations[:-1])
 
 
 def orders(modules: Sequence[Module]) -> Iterator[Chain]:
-    """The ways to line up all the layers of one model. The file's own order comes first."""
-    steps = {module.with_names().step(): module for module in modules}
-    layers, scales = [s for s in steps if isinstance(s, Layer)], [s for s in steps if isinstance(s, Scale)]
+    """Yield a chain for each way to line up all the layers of one model. The file's own order comes first."""
+    operations = {module.with_names().operation(): module for module in modules}
+    layers = [each for each in operations if isinstance(each, Layer)]
+    scales = [each for each in operations if isinstance(each, Scale)]
     if not (rows := rows_of(layers[:MAX_MATRICES])):
         return
-    if len(longest := max(rows, key=lambda row: (row[-1].units == CLASSES, len(row)))) < len(layers):
-        raise no_place([part for layer in layers if layer not in longest for part in steps[layer].parts.values()])
+    longest = max(rows, key=lambda row: (row[-1].units == CLASSES, len(row)))
+    if len(longest) < len(layers):
+        raise no_place([part for layer in layers if layer not in longest for part in operations[layer].parts.values()])
     sources = frozenset(part for module in modules for part in module.parts.values())
     pruned = ", ".join(module.title for module in modules if "weight_mask" in module.parts)
     notes = (Note(N_("Pruned by their masks, as in PyTorch: {layers}."), layers=pruned),) if pruned else ()
@@ -184,13 +191,16 @@ def orders(modules: Sequence[Module]) -> Iterator[Chain]:
 
 
 def is_first_layer(module: Module) -> bool:
-    """Whether it takes the pixels as a library's layer does. A struct of the user's own may have a field weight too."""
+    """Tell whether the module takes the pixels, as a dense layer or a convolution.
+
+    Its name alone does not show that: a struct of the user's own may have a field `weight` too.
+    """
     arrays = (part for key, part in module.parts.items() if key in MATRICES)
     return any(array.values.ndim > 2 or not {*array.values.shape}.isdisjoint(INPUTS) for array in arrays)
 
 
 def named_chains(modules: Sequence[Module]) -> list[Chain]:
-    """Each model that takes the pixels, in each order. Those with ten outputs come first."""
+    """Return a chain for each model that takes the pixels, in each order. Those with ten outputs come first."""
     models: dict[tuple[str, str], list[Module]] = {}
     for module in modules:
         models.setdefault(module.home, []).append(module)

@@ -1,4 +1,4 @@
-"""A user's weights: our own export, a model that Keras describes, a library's named layers, or else loose arrays."""
+"""This reads a user's weights as our own export, a described Keras model, named layers, or else loose arrays."""
 
 import re
 from collections.abc import Sequence
@@ -25,18 +25,19 @@ from thetalab.data.files.variables import ACTIVATION_KEY, Variable, enough_memor
 from thetalab.data.upload import name_of
 from thetalab.locale import _
 
-MAX_SCORED_LAYERS, MAX_SCORED_WEIGHTS = 400, 3 * MAX_WEIGHTS  # In all the chains that are scored.
-MAX_RIVALS = 5
+MAX_SCORED_LAYERS, MAX_SCORED_WEIGHTS = 400, 3 * MAX_WEIGHTS  # These limit all scored chains together.
+MAX_RIVALS = 5  # The user is offered this many other chains at most.
 SYNONYMS = {"logistic": "sigmoid", "identity": "linear"}
 
 
 def read_weights(*paths: AnyPath) -> Weights:
-    """The digit network in these files, or an InputError."""
+    """Return the digit network in these files, or raise an InputError."""
     with enough_memory(map(name_of, paths)):
         return weights_in(read_variables(paths, weights_budget()))
 
 
 def weights_in(variables: Sequence[Variable]) -> Weights:
+    """Return the digit network that these arrays and texts make, or raise an InputError."""
     arrays = [variable for variable in variables if not variable.text and not is_training_state(variable)]
     if not arrays:
         raise refusal(variables, _("it holds text, but no weights. Choose it together with the file of weights."))
@@ -50,7 +51,7 @@ def weights_in(variables: Sequence[Variable]) -> Weights:
 
 
 def noted_activation(variables: Sequence[Variable]) -> dict[str, str]:
-    """The hidden activation, if the user has saved its name beside the weights, as "tanh" or "nn.ReLU()"."""
+    """Return {"activation": name} if the user saved one beside the weights, as "tanh" or "nn.ReLU()", or else {}."""
     for variable in variables:
         if ACTIVATION_KEY.search(variable.name) and (words := re.findall(r"\w+", variable.text.lower())):
             if (name := SYNONYMS.get(words[-1], words[-1])) in ACTIVATIONS:
@@ -61,26 +62,31 @@ def noted_activation(variables: Sequence[Variable]) -> dict[str, str]:
 
 
 def affordable(chains: Sequence[Chain]) -> list[Chain]:
-    """The likeliest, which must be sound, and as many sound others as we can afford to score."""
-    found, layers, weights = [chains[0]], len(chains[0].thetas), count_weights(chains[0].sizes)
+    """Return the first chain, and as many of the other valid ones as can be scored quickly.
+
+    Raise an InputError if the first is not valid.
+    """
+    found = [chains[0]]
+    layers, weights = len(chains[0].thetas), count_weights(chains[0].sizes)
     for chain in chains[1:]:
         layers, weights = layers + len(chain.layers), weights + count_weights(chain.sizes)
         if layers > MAX_SCORED_LAYERS or weights > MAX_SCORED_WEIGHTS:
             break
         with suppress(InputError):
-            found += [chain] if chain.thetas else []
+            if chain.thetas:  # This raises if the chain is no network that we can run.
+                found.append(chain)
     return found
 
 
 def rivals(chosen: Chain, accuracies: dict[Chain, float]) -> list[Chain]:
-    """What the user may choose instead: the same layers in another order, and whatever scores about as well."""
+    """Return the chains to offer beside the chosen one: its layers in another order, and any that score as well."""
     enough = accuracies[chosen] - MARGIN if accuracies[chosen] >= FITS else 0
     others = [chain for chain in accuracies if chain is not chosen]
     return [chain for chain in others if accuracies[chain] >= enough or {*chain.layers} == {*chosen.layers}]
 
 
 def weights_of(chains: Sequence[Chain], arrays: Sequence[Variable] = ()) -> Weights:
-    """The best of these chains, which come with the likeliest first, in the conventions that suit it best."""
+    """Return the best of these chains, which come likeliest first, in the conventions that suit it best."""
     sound = affordable(chains)
     likeliest = sound[0]
     if likeliest.stated.keys() >= set(Conventions._fields):
@@ -88,7 +94,11 @@ def weights_of(chains: Sequence[Chain], arrays: Sequence[Variable] = ()) -> Weig
     best, accuracies = best_score(sound)
     if best.accuracy < FITS:
         best = best._replace(conventions=usual(likeliest))
-    best, doubt = homework_slip(likeliest, best) or (best, doubt_about(sound[best.conventions.layers], best))
+    slip = homework_slip(likeliest, best)
+    if slip is None:
+        doubt = doubt_about(sound[best.conventions.layers], best)
+    else:
+        best, doubt = slip
     chosen = sound[best.conventions.layers]
     offered = [account_for(arrays, chosen, chains)]
     for rival in rivals(chosen, accuracies)[:MAX_RIVALS]:

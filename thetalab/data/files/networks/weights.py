@@ -1,4 +1,4 @@
-"""A user's network, with the way in which its file was read and the ways in which it could be read instead."""
+"""A user's network comes with the way in which its file was read, and the ways in which it could be read instead."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -46,22 +46,22 @@ NEAREST = N_("Pictures of its weights, and weights that you download, are of the
 
 @dataclass(frozen=True)
 class Option:
-    """One keyword of `Weights.reread`, ready to be shown as a list to choose from."""
+    """An option is one keyword of `Weights.reread`, ready to be shown as a list to choose from."""
 
     label: str
     choices: Mapping[Any, str]
     chosen: Any
-    assumed: bool  # It was inferred: neither the file nor the user has stated it.
+    assumed: bool  # Whether the choice was inferred, as neither the file nor the user has stated it.
 
 
 @dataclass(eq=False, repr=False)
 class Weights:
-    """A network in the program's conventions, with the conventions in which its file was read."""
+    """This is a user's network in the program's conventions, with the conventions in which its file was read."""
 
     chains: tuple[Chain, ...]
     conventions: Conventions
     doubt: Note | None = None  # Why the first reading may not be the one that was meant.
-    changed: frozenset[str] = frozenset()  # What the user has set.
+    changed: frozenset[str] = frozenset()  # The conventions that the user has set.
     model: Model = field(init=False)
     accuracy: float = field(init=False)  # On the 5000 built-in digits, which the weights may have been trained on.
 
@@ -75,7 +75,7 @@ class Weights:
 
     @property
     def network(self) -> Network:
-        """The model itself, or else the nearest network with 400 inputs."""
+        """Return the model's own network if it takes our 400 pixels, or else the nearest network that does."""
         return self.model.net
 
     @property
@@ -92,12 +92,15 @@ class Weights:
 
     @property
     def sure(self) -> bool:
-        """False where no reading is clearly best. The accuracy is then only this reading's, not the model's."""
+        """Tell whether one reading is clearly best.
+
+        If none is, the accuracy is only this reading's, not the model's.
+        """
         return not self.doubt or (bool(self.changed) and self.accuracy >= CONVINCING)
 
     @property
     def options(self) -> dict[str, Option]:
-        """What `reread` can change for this file."""
+        """Return what `reread` can change for this file, by keyword."""
         options = {}
         for key, (label, labels) in OPTIONS.items():
             choices = {value: _(text) for value, text in labels.items()}
@@ -110,7 +113,7 @@ class Weights:
 
     @property
     def notes(self) -> list[str]:
-        """How the file was read, in sentences."""
+        """Return sentences that say how the file was read."""
         chain, options, doubt = self.chain, self.options, self.doubt
         first = doubt if doubt and not self.sure else _(READ[self.by_columns, self.zero_last], score=self.accuracy)
         arrays = ", ".join(dict.fromkeys(str(layer.matrix) for layer in chain.layers))
@@ -133,15 +136,16 @@ class Weights:
             notes.append(_("It was trained on 28×28 images, so it is run on the 28×28 form of each digit."))
         if self.model.own:
             notes.append(_(NEAREST))
-        if scales := [step.name for step in chain.steps if isinstance(step, Scale)]:
+        if scales := [operation.name for operation in chain.operations if isinstance(operation, Scale)]:
             notes.append(_("Folded into the weights: {layers}.", layers=", ".join(map(str, scales))))
         if chain.merged:
             notes.append(_("Each hidden layer without an activation was multiplied into the next layer."))
         return sentences([*notes, *chain.notes])
 
     def reread(self, **changes: Any) -> Weights:
-        """The same file in other conventions: `options` has the keywords. What is not given stays as it is."""
-        changes, options = {key: value for key, value in changes.items() if value is not None}, self.options
+        """Return the same file read in other conventions. `options` has the keywords; what is not given stays."""
+        changes = {key: value for key, value in changes.items() if value is not None}
+        options = self.options
         for key, value in changes.items():
             if key not in options:
                 raise ValueError(f"These weights have no option {key!r}. They have {', '.join(options)}.")
