@@ -22,7 +22,7 @@ from thetalab import load_model
 from thetalab.data.files import weights_bytes
 from thetalab.host import resources
 from thetalab.lessons.guide import library
-from thetalab.lessons.guide.steps import Step
+from thetalab.lessons.guide.steps import GuideStep
 from thetalab.lessons.questions.prediction import Prediction
 
 FOLLOWERS = 300
@@ -68,7 +68,7 @@ class Lecture(Hall):
         self.reaches: list[float] = []
         self.peak = 0
 
-    async def answer(self, student: Client, number: int, step: Step, rng: random.Random) -> None:
+    async def answer(self, student: Client, number: int, step: GuideStep, rng: random.Random) -> None:
         await until(student, "class-strip", "class:check")
         [poll] = set(re.findall(r"class:check:(\w+)", student.parts["class-strip"]))
         if isinstance(step.question, Prediction):
@@ -81,7 +81,7 @@ class Lecture(Hall):
             self.times.append(await student.send(*move))
             assert not student.parts["notices"], student.parts["notices"]
 
-    async def teach(self, teacher: Client, number: int, step: Step) -> None:
+    async def teach(self, teacher: Client, number: int, step: GuideStep) -> None:
         async def arrive(student: Client) -> float:
             await until(student, "class-strip", escape(step.say, quote=False))
             shown = time.perf_counter()

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import thetalab
-from tests.page import Page
+from tests.page import Driver
 from thetalab.engine import passes
 
 
@@ -24,7 +24,7 @@ def samples():
 @pytest.fixture
 def tab(caplog):
     """Opens links as new visitors. An event that raises fails the test."""
-    yield Page
+    yield Driver
     assert not [record.exc_text for record in caplog.get_records("call") if record.name == "thetalab"]
 
 

@@ -42,7 +42,7 @@ def words(element):
     return " ".join("".join(pieces(element, False)).split())
 
 
-class Page:
+class Driver:
     words = staticmethod(words)
 
     def __init__(self, link, tab=None):

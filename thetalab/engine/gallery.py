@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from thetalab.engine import layout, room
 from thetalab.engine.layout import Body
-from thetalab.engine.lesson import Lesson, Size
+from thetalab.engine.lesson import Lesson
+from thetalab.engine.panels import Size
 from thetalab.engine.spotlight import Spotlight
 from thetalab.engine.tab import read_link
 from thetalab.engine.visitor import Visitor

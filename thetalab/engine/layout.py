@@ -37,7 +37,7 @@ class Body(NamedTuple):
 
 
 def body(lesson: Lesson) -> Body:
-    lesson.parts = {}
+    lesson.start_picture()
     if lesson.embed:
         tools = lesson.part("toolbar", box("toolbar", lesson.driving_tools()))
         return Body(join(tools, _stage(lesson)), Markup(), lesson.parts)

@@ -12,6 +12,7 @@ from thetalab.data.examples import EXAMPLES, Example, refit, resized
 from thetalab.engine import controls as c
 from thetalab.engine import fields
 from thetalab.engine.spotlight import Value
+from thetalab.engine.stepping import Stepping
 from thetalab.lessons.activations import Activations
 from thetalab.locale import N_, _, ngettext
 from thetalab.views.text import total
@@ -32,7 +33,7 @@ def z_value(net: Network, x: Array, layer: int, unit: int, cover: Hashable) -> V
     return Value(z, cover, slips, _("z is {z} now.", z=total(z)))
 
 
-class SmallNetwork(Activations):
+class SmallNetwork(Activations, Stepping):
     """`layers`, `theta` and `x` are empty for as long as they are the preset's."""
 
     preset = fields.choice(*EXAMPLES)
@@ -40,8 +41,6 @@ class SmallNetwork(Activations):
     theta = fields.numbers(LIMIT, range(2, 361))  # Every Θ, row by row.
     x = fields.numbers(LIMIT, range(BATCH, BATCH * MOST_UNITS + 1))  # Four examples, one after the other.
     example = fields.whole(0, 0, BATCH - 1)
-
-    step: fields.Field[int]  # Of the computation that the page follows.
 
     # What was there before units or layers were taken away, so that adding them again brings it back.
     earlier: Mapping[tuple[str | int, int, int], float] = {}

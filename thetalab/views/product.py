@@ -15,7 +15,7 @@ from thetalab.views.text import checks, value_of
 type Operand = Markup | Sequence[Markup]  # What stays together when the line wraps.
 
 
-class Step(NamedTuple):
+class WorkedStep(NamedTuple):
     """One step of a computation by hand."""
 
     title: str

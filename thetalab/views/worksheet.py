@@ -22,7 +22,7 @@ WIDTH, HEIGHT, LEFT, THIRD, ROW = 210, 279, 18, 60, 6.5  # Millimetres.
 ANSWER = palette.THEMED["blue-text"][0]
 
 
-class Page:
+class Paper:
     """A sheet of paper, measured in millimetres from its top left. Answers appear only on the key."""
 
     def __init__(self, key: bool) -> None:
@@ -90,40 +90,40 @@ def _by_hand(values: Array) -> Array:
     return np.round(values + 1e-9 * np.sign(values), 2)
 
 
-def _tables(page: Page, quiz: Quiz, number_: int, top: float) -> None:
-    page.say(LEFT, top, _("{n}. Fill in each truth table, and name the gate.", n=number_), 12, bold=True)
+def _tables(paper: Paper, quiz: Quiz, number_: int, top: float) -> None:
+    paper.say(LEFT, top, _("{n}. Fill in each truth table, and name the gate.", n=number_), 12, bold=True)
     for n, neuron in enumerate(quiz.neurons):
         x, forward = LEFT + n * THIRD, neuron.forward(logic.ROWS)
-        page.say(x, top + 9, f"Θ = [{', '.join(_words(neuron.thetas[0])[0])}]")
+        paper.say(x, top + 9, f"Θ = [{', '.join(_words(neuron.thetas[0])[0])}]")
         asked = [[number(z), str(out)] for z, out in zip(forward.z[0][:, 0], forward.answer, strict=True)]
-        page.grid(x, top + 20, ["x₁", "x₂", "z", _("out")], _words(logic.ROWS), asked, f"table {n}")
-        page.gate_line(x, top + 54, logic.neuron_name(neuron.thetas[0][0]))
+        paper.grid(x, top + 20, ["x₁", "x₂", "z", _("out")], _words(logic.ROWS), asked, f"table {n}")
+        paper.gate_line(x, top + 54, logic.neuron_name(neuron.thetas[0][0]))
 
 
-def _weights(page: Page, quiz: Quiz, number_: int, top: float) -> None:
+def _weights(paper: Paper, quiz: Quiz, number_: int, top: float) -> None:
     task = (
         _("{n}. Find weights for each table. Many are right; here is one.", n=number_)
-        if page.key
+        if paper.key
         else _("{n}. Find weights for each table.", n=number_)
     )
-    page.say(LEFT, top, task, 12, bold=True)
+    paper.say(LEFT, top, task, 12, bold=True)
     for n, table in enumerate(quiz.tables):
         x, given = LEFT + n * THIRD, [[*row, str(out)] for row, out in zip(_words(logic.ROWS), table, strict=True)]
-        page.grid(x, top + 12, ["x₁", "x₂", _("out")], given, [[]] * 4, "", 50 / 3)
-        page.grid(
+        paper.grid(x, top + 12, ["x₁", "x₂", _("out")], given, [[]] * 4, "", 50 / 3)
+        paper.grid(
             x, top + 48, ["θ₀", "θ₁", "θ₂"], [[]], _words(nncore.build_gate(table).thetas[0]), f"theta {n}", 50 / 3
         )
 
 
-def _theta(page: Page, top: float, j: int, theta: Array) -> None:
+def _theta(paper: Paper, top: float, j: int, theta: Array) -> None:
     inputs = "xa"[j - 1]
-    page.say(LEFT, top + len(theta) * ROW / 2, f"Θ{sup(j)}", 12)
-    page.grid(LEFT + 12.5, top, [_("bias"), f"{inputs}₁", f"{inputs}₂"], _words(theta), [[]] * len(theta), "")
+    paper.say(LEFT, top + len(theta) * ROW / 2, f"Θ{sup(j)}", 12)
+    paper.grid(LEFT + 12.5, top, [_("bias"), f"{inputs}₁", f"{inputs}₂"], _words(theta), [[]] * len(theta), "")
 
 
-def _forward(page: Page, quiz: Quiz, number_: int, top: float) -> None:
+def _forward(paper: Paper, quiz: Quiz, number_: int, top: float) -> None:
     x1, x2 = map(number, quiz.x)
-    page.say(
+    paper.say(
         LEFT,
         top,
         _("{n}. Run this 2-2-1 network on x₁ = {x1}, x₂ = {x2}, to two decimals.", n=number_, x1=x1, x2=x2),
@@ -132,48 +132,48 @@ def _forward(page: Page, quiz: Quiz, number_: int, top: float) -> None:
     )
     a = quiz.x
     for j, (theta, down) in enumerate(zip(quiz.net.thetas, (13, 37), strict=True)):
-        _theta(page, top + down, j + 1, theta)
+        _theta(paper, top + down, j + 1, theta)
         z = _by_hand(weighted_sum(theta, a))
         a = _by_hand(nncore.sigmoid(z))
         head = [f"z{sup(j + 2)}", ("a⁽²⁾ = g(z)", "h(x) = g(z)")[j]]
         asked = [[*map(fixed, pair)] for pair in zip(z, a, strict=True)]
-        page.grid(LEFT + THIRD, top + down, head, [[]] * len(theta), asked, f"layer {j}", 25)
-    page.grid(LEFT + 2 * THIRD, top + 37, [_("output")], [[]], [[str(int(nncore.fires(z)[0]))]], "output", 25)
+        paper.grid(LEFT + THIRD, top + down, head, [[]] * len(theta), asked, f"layer {j}", 25)
+    paper.grid(LEFT + 2 * THIRD, top + 37, [_("output")], [[]], [[str(int(nncore.fires(z)[0]))]], "output", 25)
 
 
-def _backward(page: Page, quiz: Quiz, number_: int, top: float) -> None:
+def _backward(paper: Paper, quiz: Quiz, number_: int, top: float) -> None:
     theta, h = quiz.last.thetas[0], _by_hand(quiz.last.forward(quiz.hidden).output[0])[0]
     delta = h - quiz.y
     gradient = _by_hand(delta * nncore.add_bias(quiz.hidden[None]))
     hidden = _by_hand(delta * theta[0, 1:] * ACTIVATIONS["sigmoid"].slope(quiz.hidden))
-    page.say(
+    paper.say(
         LEFT, top, _("{n}. Take one step of backpropagation with α = 1, to two decimals.", n=number_), 12, bold=True
     )
-    page.say(
+    paper.say(
         LEFT,
         top + 8,
         f"a₁⁽²⁾ = {number(quiz.hidden[0])},  a₂⁽²⁾ = {number(quiz.hidden[1])},  h(x) = {fixed(h)},  y = {quiz.y}",
     )
-    _theta(page, top + 20, 2, theta)
-    page.grid(
+    _theta(paper, top + 20, 2, theta)
+    paper.grid(
         LEFT + THIRD, top + 20, ["δ⁽³⁾", "δ₁⁽²⁾", "δ₂⁽²⁾"], [[]], [[*map(fixed, [delta, *hidden])]], "deltas", 50 / 3
     )
     for x, name, values in (
         (LEFT + THIRD, "∂J/∂Θ⁽²⁾", gradient),
         (LEFT + 2 * THIRD, _("new {theta}", theta="Θ⁽²⁾"), theta - gradient),
     ):
-        page.grid(x, top + 37, ["", name, ""], [[]], [[*map(fixed, values[0])]], "step", 50 / 3)
+        paper.grid(x, top + 37, ["", name, ""], [[]], [[*map(fixed, values[0])]], "step", 50 / 3)
 
 
-def _sigmoid(page: Page, quiz: Quiz, number_: int, top: float) -> None:
+def _sigmoid(paper: Paper, quiz: Quiz, number_: int, top: float) -> None:
     zs = [0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 5]
-    page.say(LEFT, top, _("Values of the sigmoid. For a negative z, g(z) = 1 − g(−z). Between two values, estimate."))
-    page.grid(
+    paper.say(LEFT, top, _("Values of the sigmoid. For a negative z, g(z) = 1 − g(−z). Between two values, estimate."))
+    paper.grid(
         LEFT, top + 6, [], [["z", *map(number, zs)], ["g(z)", *map(fixed, nncore.sigmoid(zs))]], [[], []], "", 170 / 11
     )
 
 
-type Block = tuple[Callable[[Page, Quiz, int, float], None], int]  # What draws it, and its height.
+type Block = tuple[Callable[[Paper, Quiz, int, float], None], int]  # What draws it, and its height.
 BLOCKS: dict[str, list[Block]] = {
     "tables": [(_tables, 69)],
     "weights": [(_weights, 69)],
@@ -184,21 +184,23 @@ BLOCKS: dict[str, list[Block]] = {
 
 def draw(seed: int, topics: Collection[str], key: bool) -> list[Figure]:
     """One variant's pages."""
-    quiz, pages, top = make_quiz(seed), list[Page](), float(HEIGHT)
+    quiz, papers, top = make_quiz(seed), list[Paper](), float(HEIGHT)
     for n, topic in enumerate((topic for topic in TOPICS if topic in topics), 1):
         if top + sum(height for block, height in BLOCKS[topic]) > HEIGHT - 10:
-            pages.append(page := Page(key))
-            page.say(
+            papers.append(paper := Paper(key))
+            paper.say(
                 LEFT, 17, _("Neurons as logic gates: answers") if key else _("Neurons as logic gates"), 17, bold=True
             )
             corner = _("Sheet {seed}", seed=seed) if key else _("Sheet {seed}      Name: ____________", seed=seed)
-            page.say(WIDTH - LEFT, 17, corner, align="right")
-            page.say(LEFT, 26, _("z = θ₀ + θ₁x₁ + θ₂x₂ and h = g(z) = 1 / (1 + exp(−z)). The output is 1 where z ≥ 0."))
+            paper.say(WIDTH - LEFT, 17, corner, align="right")
+            paper.say(
+                LEFT, 26, _("z = θ₀ + θ₁x₁ + θ₂x₂ and h = g(z) = 1 / (1 + exp(−z)). The output is 1 where z ≥ 0.")
+            )
             top = 39
         for block, height in BLOCKS[topic]:
-            block(pages[-1], quiz, n, top)
+            block(papers[-1], quiz, n, top)
             top += height
-    return [page.figure for page in pages]
+    return [paper.figure for paper in papers]
 
 
 def worksheet_pdf(seed: int, variants: int = 1, topics: Collection[str] = TOPICS[:3], key: bool = False) -> bytes:

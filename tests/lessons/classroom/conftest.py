@@ -2,7 +2,7 @@ import secrets
 
 import pytest
 
-from tests.page import Page
+from tests.page import Driver
 from thetalab.engine import door, registry, room
 from thetalab.lessons import new_tab
 from thetalab.lessons.classroom import board
@@ -26,7 +26,7 @@ class Hall:
 
     def connect(self, address, tokens, secret=""):
         tab = registry.join(tokens[0], new_tab, address, tokens[1:], door.is_teacher(address, tokens))
-        page = Page(address, tab).send("guide:recall")
+        page = Driver(address, tab).send("guide:recall")
         return page if tab.leads else page.send("class:recall", secret)
 
     def visit(self, address, secret=""):

@@ -166,13 +166,8 @@ class BackwardState(SmallNetwork):
         super().on_preset(text)
         self.y = ()
 
-    @looking
-    def on_move(self, text: str) -> None:
-        self.on_step(str(min(max(self.step + int(text), 0), self.last_step)))
-
-    def on_step(self, text: str) -> None:
-        self.set("step", text)
-        self.playing = False
+    def go_to(self, step: int) -> None:
+        super().go_to(step)
         if self.view == "network" and 0 < self.step < self.last_step:  # The chosen weight keeps up with the layer.
             self.edge = (self.layer, *self.edge[1:])
 
@@ -221,12 +216,6 @@ class BackwardState(SmallNetwork):
     def on_bug(self, name: str, text: str) -> None:
         self.bugs = tuple(bug for bug in BUGS if (text == "1" if bug == name else bug in self.bugs))
 
-    def on_rewind(self, text: str) -> None:
-        self.on_step("0")
-
-    def on_advance(self, text: str) -> None:
-        self.on_move("1")
-
     def on_tick(self, text: str) -> None:
         self.step += 3 if self.playing else 0
 
@@ -241,16 +230,13 @@ class BackwardState(SmallNetwork):
         return int(self.view != "twins")
 
     def move_on(self, direction: int) -> bool:
+        if self.view == "network" and self.step_by(direction):
+            return True
+        if self.view == "twins" and self.play_or_rewind(direction, self.step < TWIN_STEPS):
+            return True
         place = VIEWS.index(self.view) + direction
-        if self.view == "network" and 0 <= self.step + direction <= self.last_step:
-            self.on_move(str(direction))
-        elif self.view == "twins" and direction > 0 and self.step < TWIN_STEPS:
-            self.playing = not self.playing
-        elif self.view == "twins" and direction < 0 and self.step:
-            self.on_rewind("")
-        elif 0 <= place < len(VIEWS):
-            self.on_view(VIEWS[place])
-            self.step = self.last_step if direction < 0 and self.view == "network" else 0
-        else:
+        if not 0 <= place < len(VIEWS):
             return False
+        self.on_view(VIEWS[place])
+        self.step = self.last_step if direction < 0 and self.view == "network" else 0
         return True

@@ -9,7 +9,7 @@ from thetalab.lessons.backward.equations import fine, line, lines
 from thetalab.lessons.backward.state import BackwardState
 from thetalab.locale import _
 from thetalab.views.markup import Child, spaced, span
-from thetalab.views.product import Operand, Product, Step, read
+from thetalab.views.product import Operand, Product, WorkedStep, read
 from thetalab.views.tables import Cell, Shown, entry, printed
 from thetalab.views.text import (
     factor,
@@ -46,7 +46,7 @@ class Steps:
         self.gradient = {j: printed(g, fine) for j, g in enumerate(self.gradients, 1)}
         self.y = printed(self.Y.T, typed)
 
-    def current(self) -> Step:
+    def current(self) -> WorkedStep:
         page = self.page
         if page.step in (0, page.last_step):
             return self.update() if page.step else self.cost()
@@ -64,7 +64,7 @@ class Steps:
             self.product.matrix(name, shown, (lambda i, k, text: c.cover(0)) if covered else cell),
         ]
 
-    def cost(self) -> Step:
+    def cost(self) -> WorkedStep:
         last, matrix = self.last, self.product.matrix
         if self.net.output == "softmax":
             words, code = _("J = −log h, for the h of the right class."), f"J = -np.sum(y * np.log(a{last}))"
@@ -77,9 +77,9 @@ class Steps:
             matrix(_("target y"), self.y),
             [self.product.sign("→"), matrix("J", [["0.000"]], lambda i, k, text: J)],
         ]
-        return Step(_("How wrong is it?"), words, picture, code)
+        return WorkedStep(_("How wrong is it?"), words, picture, code)
 
-    def output_error(self) -> Step:
+    def output_error(self) -> WorkedStep:
         j, product = self.last, self.product
         picture: list[Operand] = [
             product.matrix(f"a{sup(j)}", self.a[j]),
@@ -87,11 +87,11 @@ class Steps:
             self.result(f"δ{sup(j)}", read(self.a[j]) - read(self.y), self.delta[j]),
         ]
         words = _("δ is a unit’s error: how fast J rises with its z. At the output it is simply h − y.")
-        return Step(
+        return WorkedStep(
             _("The output’s error: {formula}", formula=f"δ{sup(j)} = a{sup(j)} − y"), words, picture, f"d{j} = a{j} - y"
         )
 
-    def hidden_error(self, j: int) -> Step:
+    def hidden_error(self, j: int) -> WorkedStep:
         product, theta, slope = self.product, printed(self.net.thetas[j - 1][:, 1:].T, weight), self.slope(j)
         picture: list[Operand] = [
             product.matrix(f"Θ{sup(j)}ᵀ", theta, signed),
@@ -108,7 +108,7 @@ class Steps:
             slope=formula,
         )
         code = f"d{j} = (Theta{j}[:, 1:].T @ d{j + 1}) * {SLOPES[self.net.activation].format(j=j)}"
-        return Step(_("Pass the error back to layer {layer}", layer=j), words, picture, code)
+        return WorkedStep(_("Pass the error back to layer {layer}", layer=j), words, picture, code)
 
     def weight_cell(self, j: int) -> Cell:
         def cell(i: int, k: int, shown: str) -> Markup:
@@ -118,7 +118,7 @@ class Steps:
 
         return cell
 
-    def slopes(self, j: int) -> Step:
+    def slopes(self, j: int) -> WorkedStep:
         product, inputs = self.product, [["1", *(row[0] for row in self.a[j])]]
         picture: list[Operand] = [
             product.matrix(f"δ{sup(j + 1)}", self.delta[j + 1], signed),
@@ -129,9 +129,9 @@ class Steps:
         ]
         words = _("A weight’s gradient is the error where it ends, times the activation where it starts.")
         code = f"grad{j} = np.outer(d{j + 1}, np.append(1, a{j}))"
-        return Step(_("The gradient of {theta}", theta=f"Θ{sup(j)}"), words, picture, code)
+        return WorkedStep(_("The gradient of {theta}", theta=f"Θ{sup(j)}"), words, picture, code)
 
-    def update(self) -> Step:
+    def update(self) -> WorkedStep:
         j, product, rate = self.page.edge[0], self.product, self.page.rate
         theta, after = printed(self.net.thetas[j - 1], weight), self.net.thetas[j - 1] - rate * self.gradients[j - 1]
         picture: list[Operand] = [
@@ -145,7 +145,7 @@ class Steps:
             ),
         ]
         words = _("Every weight of every layer moves against its gradient, all at once.")
-        return Step(_("Step downhill: Θ ← Θ − α ∂J/∂Θ"), words, picture, f"Theta{j} = Theta{j} - alpha * grad{j}")
+        return WorkedStep(_("Step downhill: Θ ← Θ − α ∂J/∂Θ"), words, picture, f"Theta{j} = Theta{j} - alpha * grad{j}")
 
     # The chosen weight.
 

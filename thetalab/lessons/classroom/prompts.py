@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from thetalab.data import logic
 from thetalab.engine import fields
 from thetalab.engine.lesson import Lesson
-from thetalab.lessons.guide.steps import Guide, Step
+from thetalab.lessons.guide.steps import Guide, GuideStep
 from thetalab.lessons.questions.gate import Gate
 from thetalab.lessons.questions.links import link_to
 from thetalab.lessons.questions.question import Question
@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # A page is loaded only when it is opened.
 
 
 class Prompt(NamedTuple):
-    step: Step
+    step: GuideStep
     question: Question
     guide: Guide | None = None
     number: int = 0  # Of the step in that guide.
@@ -55,7 +55,7 @@ def of_step(guide: Guide, number: int) -> Prompt | None:
 
 
 def _own(question: Question, *panels: str) -> Prompt:
-    return Prompt(Step("", question.link, "", question, panels), question)
+    return Prompt(GuideStep("", question.link, "", question, panels), question)
 
 
 def of_page(lesson: Lesson, digit: int) -> Prompt | None:

@@ -10,7 +10,8 @@ from thetalab.engine import room
 from thetalab.engine.companion import Companion
 from thetalab.engine.events import Event, Kind, unasked
 from thetalab.engine.fields import BadValue
-from thetalab.engine.lesson import REVEAL, Lesson
+from thetalab.engine.lesson import Lesson
+from thetalab.engine.presenting import REVEAL
 from thetalab.engine.spotlight import EVERYTHING, Spotlight
 from thetalab.lessons.classroom import board
 from thetalab.lessons.classroom.board import Board, Poll, Projection

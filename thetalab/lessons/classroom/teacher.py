@@ -11,7 +11,7 @@ from thetalab.engine import door, fields, passes
 from thetalab.engine.companion import Companion
 from thetalab.engine.events import Event, Kind
 from thetalab.engine.fields import BadValue
-from thetalab.engine.lesson import CLICKER, REVEAL
+from thetalab.engine.presenting import CLICKER, REVEAL
 from thetalab.engine.spotlight import Spotlight
 from thetalab.engine.tab import Tab, read_link
 from thetalab.lessons.classroom import board, prompts

@@ -78,7 +78,7 @@ class ForwardState(SmallNetwork):
         self.exercise = text == EXERCISE
         if not self.exercise:
             super().on_preset(text)
-        self.on_step(str(self.last_step if self.classes and not self.exercise else 0))
+        self.go_to(self.last_step if self.classes and not self.exercise else 0)
 
     def on_slip(self, text: str) -> None:
         self.set("slip", text)
@@ -100,8 +100,8 @@ class ForwardState(SmallNetwork):
         layer, unit, _source = map(int, text.split(","))
         self.unit, self.step = (layer + 1, unit), 3 * layer - 1
 
-    def on_step(self, text: str) -> None:
-        self.set("step", text)
+    def go_to(self, step: int) -> None:
+        super().go_to(step)
         self.unit = (max(self.layer, 1) + 1, self.unit[1])  # The selected unit keeps up with the layer being computed.
 
     def on_backward(self, text: str) -> None:
@@ -111,10 +111,6 @@ class ForwardState(SmallNetwork):
             "backward", view="network", **{name: self.link_fields()[name].write(getattr(self, name)) for name in names}
         )
 
-    @looking
-    def on_move(self, text: str) -> None:
-        self.move_on(int(text))
-
     def question(self) -> Hashable:
         return *self.settings().values(), self.step, self.batch, self.wb
 
@@ -122,6 +118,4 @@ class ForwardState(SmallNetwork):
         return int(not self.exercise and (self.step == self.last_step or (self.step > 0 and self.step % 3 != BIAS)))
 
     def move_on(self, direction: int) -> bool:
-        if can := 0 <= self.step + direction <= self.last_step:
-            self.on_step(str(self.step + direction))
-        return can
+        return self.step_by(direction)

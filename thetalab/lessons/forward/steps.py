@@ -11,7 +11,7 @@ from thetalab.engine import controls as c
 from thetalab.lessons.forward.state import BIAS, SUM, ForwardState
 from thetalab.lessons.small_networks import BATCH
 from thetalab.locale import N_, _
-from thetalab.views.product import Operand, Product, Step, read
+from thetalab.views.product import Operand, Product, WorkedStep, read
 from thetalab.views.tables import Cell, Shown, entry, printed
 from thetalab.views.text import fixed, places_apart, score, sign, sup, total, typed, value_of, weight_name
 
@@ -46,7 +46,7 @@ class Steps:
         self.product = Product()
         self.a, self.z = ("A", "Z") if page.batch else ("a", "z")
 
-    def current(self) -> Step:
+    def current(self) -> WorkedStep:
         if self.page.step == 0:
             return self.inputs()
         if self.page.step == self.page.last_step:
@@ -63,7 +63,7 @@ class Steps:
     def meanings(self) -> list[str]:
         return [_(meaning) for meaning in self.page.base.inputs[: self.net.sizes[0]]]
 
-    def inputs(self) -> Step:
+    def inputs(self) -> WorkedStep:
         page = self.page
         words = " ".join(self.meanings()) or _(
             "The input layer computes nothing: its activations are the example itself."
@@ -71,7 +71,7 @@ class Steps:
         name, line = ("A⁽¹⁾ = Xᵀ", "A1 = X.T  # one column for each example") if page.batch else ("a⁽¹⁾ = x", "a1 = x")
         if page.batch and page.wb:
             name, line = "A⁽¹⁾ = X", "A1 = X  # one row for each example"
-        return Step(
+        return WorkedStep(
             _("The input"),
             words,
             [self.per_example(name, activations(self.forward, 1, page.examples), self.input_cell(0))],
@@ -85,19 +85,19 @@ class Steps:
         cell = self.input_cell(bias_rows) if self.j == 1 else None
         return self.per_example(f"{self.a}{sup(self.j)}", self.biased()[1 - bias_rows :], cell)
 
-    def bias(self) -> Step:
+    def bias(self) -> WorkedStep:
         j = self.j
         line = f"A{j} = np.vstack([np.ones({BATCH}), A{j}])" if self.page.batch else f"a{j} = np.append(1, a{j})"
         words = _(
             "A 1 goes on top, so that column 0 of {theta}, the biases, has something to multiply.", theta=f"Θ{sup(j)}"
         )
         picture = [self.layer_matrix(0), self.product.sign("→"), self.layer_matrix(1)]
-        return Step(_("Add the bias unit to layer {layer}", layer=j), words, picture, line)
+        return WorkedStep(_("Add the bias unit to layer {layer}", layer=j), words, picture, line)
 
     def shown_sums(self) -> Shown:
         return printed(self.forward.z[self.j - 1][self.page.examples].T, total)
 
-    def sums(self) -> Step:
+    def sums(self) -> WorkedStep:
         j, a, z = self.j, self.a, self.z
         theta, sums = printed(self.net.thetas[j - 1], typed), self.shown_sums()
         line = f"{z}{j + 1} = Theta{j} @ {a}{j}"
@@ -115,7 +115,7 @@ class Steps:
             [self.product.sign("×"), self.layer_matrix(1)],
             [self.product.equals(read(theta) @ read(self.biased()), sums), self.result(f"{z}{sup(j + 1)}", sums)],
         ]
-        return Step(
+        return WorkedStep(
             _("Weigh and add: {formula}", formula=f"{z}{sup(j + 1)} = Θ{sup(j)} {a}{sup(j)}"), words, picture, line
         )
 
@@ -125,17 +125,17 @@ class Steps:
         weights = self.product.matrix(f"W{sup(j)}", W, lambda i, k, text: self.weight_cell(k, i + 1, text))
         return W, b, weights, self.product.matrix(f"b{sup(j)}", b, lambda i, k, text: self.weight_cell(k, 0, text))
 
-    def split(self) -> Step:
+    def split(self) -> WorkedStep:
         j = self.j
         theta = self.product.matrix(f"Θ{sup(j)}", printed(self.net.thetas[j - 1], typed))
         weights, biases = self.w_and_b()[2:]
         words = _("There is no bias unit. b holds column 0 of Θ, and W holds the rest, with a column for each unit.")
         line = f"W{j}, b{j} = Theta{j}[:, 1:].T, Theta{j}[:, 0]"
-        return Step(
+        return WorkedStep(
             _("{theta} as W and b", theta=f"Θ{sup(j)}"), words, [theta, [self.product.sign("→"), weights], biases], line
         )
 
-    def sums_with_b(self) -> Step:
+    def sums_with_b(self) -> WorkedStep:
         j, a, z, sums = self.j, self.a, self.z, self.shown_sums()
         W, b, weights, biases = self.w_and_b()
         by_hand = read(self.biased()[1:]).T @ read(W) + read(b)
@@ -147,9 +147,9 @@ class Steps:
         ]
         title = _("Weigh and add: {formula}", formula=f"{z}{sup(j + 1)} = {a}{sup(j)} W{sup(j)} + b{sup(j)}")
         words = _("Multiply the row with each column of W, add up, and add that unit’s b.")
-        return Step(title, words, picture, f"{z}{j + 1} = {a}{j} @ W{j} + b{j}")
+        return WorkedStep(title, words, picture, f"{z}{j + 1} = {a}{j} @ W{j} + b{j}")
 
-    def squash(self) -> Step:
+    def squash(self) -> WorkedStep:
         j = self.j + 1
         a, z = f"{self.a}{sup(j)}", f"{self.z}{sup(j)}"
         picture: list[Operand] = [
@@ -160,9 +160,9 @@ class Steps:
         kind = self.net.output if j == len(self.net.sizes) else self.net.activation
         words, formula = FORMULAS[kind]
         line = f"{self.a}{j} = " + formula.format(z=f"{self.z}{j}", axis=-self.page.wb)
-        return Step(_("Activate: {formula}", formula=f"{a} = g({z})"), _(words), picture, line)
+        return WorkedStep(_("Activate: {formula}", formula=f"{a} = g({z})"), _(words), picture, line)
 
-    def answer(self) -> Step:
+    def answer(self) -> WorkedStep:
         page, last = self.page, f"{self.a}{len(self.net.sizes)}"
         h, answers, open_ = (
             self.forward.output[page.examples].T,
@@ -180,7 +180,7 @@ class Steps:
                 self.product.sign("→"),
                 self.result(_("answer"), winners, self.product.matrix),
             ]
-            return Step(
+            return WorkedStep(
                 _("The answer"), _("A single output answers 1 where h ≥ 0.5."), single, f"answer = {last} >= 0.5"
             )
         places = min(
@@ -203,7 +203,9 @@ class Steps:
             words = _(
                 "The largest output wins. With softmax the scores sum to 1, so each can be read as a probability."
             )
-        return Step(title, " ".join([words, *self.meanings()]), picture, f"answer = np.argmax({last}, axis={-page.wb})")
+        return WorkedStep(
+            title, " ".join([words, *self.meanings()]), picture, f"answer = np.argmax({last}, axis={-page.wb})"
+        )
 
     def result(self, name: str, shown: Shown, draw: Callable[[str, Shown, Cell], Markup] | None = None) -> Markup:
         return (draw or self.per_example)(

@@ -10,7 +10,7 @@ from thetalab.data import logic
 from thetalab.engine import fields
 from thetalab.engine.events import looking, shortcut
 from thetalab.engine.fields import BadValue, Field
-from thetalab.engine.lesson import Lesson
+from thetalab.engine.stepping import Stepping
 from thetalab.lessons.gates import line
 from thetalab.locale import N_, _
 from thetalab.training import gate_runs
@@ -48,7 +48,7 @@ SOFT_NETWORK = (-4, 3, 3, 2, -3, -3, 0, 1, -1)
 PRESETS = {unrolled(net): name for name, net in GATES.items()}
 
 
-class GateState(Lesson):
+class GateState(Stepping):
     """The weights come from the run if one is being learned, else from `theta` if it is set, else from `gate`."""
 
     path = "gates"
@@ -121,7 +121,7 @@ class GateState(Lesson):
             self.reject("challenge", _("It must be used with a “target”, and without “learn”."))
         if self.zoom == "target" and not self.target:
             self.zoom = ""
-        self.step = min(self.step, len(self.attempt.steps) - 1) if self.learn else 0
+        self.step = min(self.step, self.last_step)
         self.playing = self.playing and bool(self.learn) and not self.finished
 
     def settings(self) -> dict[str, object]:
@@ -283,11 +283,9 @@ class GateState(Lesson):
     def on_restart(self, text: str) -> None:
         self.start, self.step, self.playing = self.start % 10**6 + 1, 0, True
 
-    def on_rewind(self, text: str) -> None:
-        self.step, self.playing = 0, False
-
-    def on_advance(self, text: str) -> None:
-        self.step, self.playing = self.step + 1, False
+    @property
+    def last_step(self) -> int:
+        return len(self.attempt.steps) - 1 if self.learn else 0
 
     def on_tick(self, text: str) -> None:
         if self.playing:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from thetalab.lessons.guide.progress import HELPED, RIGHT, SHOWN, TRIED, Progress
-from thetalab.lessons.guide.steps import Guide, Step
+from thetalab.lessons.guide.steps import Guide, GuideStep
 from thetalab.lessons.questions.question import Answer
 
 LETTERS = {RIGHT: "r", HELPED: "h", SHOWN: "s", TRIED: "t"}
@@ -31,7 +31,7 @@ def write(guide: Guide, progress: Progress) -> str:
     return f"1_{progress.id}_{_fingerprint(guide)}_{'_'.join(map(mark, guide.keys))}_z"
 
 
-def _answer(step: Step, mark: str) -> Answer:
+def _answer(step: GuideStep, mark: str) -> Answer:
     given = ""
     with suppress(ValueError):
         given = mark[1:] if step.question and step.question.in_words(mark[1:]) else ""

@@ -12,7 +12,7 @@ from thetalab.data.upload import name_of
 from thetalab.engine.tab import read_link
 from thetalab.lessons import PAGES, new_tab
 from thetalab.lessons.guide import syntax
-from thetalab.lessons.guide.steps import Guide, Step
+from thetalab.lessons.guide.steps import Guide, GuideStep
 from thetalab.lessons.questions import KINDS
 from thetalab.lessons.questions.keys import NAMES, Keys, Mistake, checked, names, one_of
 from thetalab.lessons.questions.links import link_to, opened, page_of
@@ -40,7 +40,7 @@ def _link(text: str) -> str:
     )
 
 
-def _step(raw: object, number: int) -> Step:
+def _step(raw: object, number: int) -> GuideStep:
     keys, needed, check = STEP_KEYS, ["link", "say"], raw.get("check", "") if isinstance(raw, dict) else ""
     if check != "":
         one_of("check", check, KINDS)
@@ -52,7 +52,7 @@ def _step(raw: object, number: int) -> Step:
     pages = {page_of(link), page_of(solution or link), *([KINDS[check].only_on] if check else [])} - {""}
     if len(pages) > 1:
         raise Mistake(_("Its check, its link and its solution must belong to the same page."))
-    return Step(
+    return GuideStep(
         table.get("title", str(number)),
         link,
         table["say"],
@@ -68,7 +68,7 @@ def _kinds_with(keys: set[str]) -> list[str]:
     return [name for name, kind in KINDS.items() if keys and keys <= set(kind.keys)]
 
 
-def _try(step: Step, training: dict[str, int]) -> None:
+def _try(step: GuideStep, training: dict[str, int]) -> None:
     """`training` collects what each link asks for, so that too much is refused before it is done."""
     for link in dict.fromkeys([step.link, step.question.uncovered if step.question else step.link]):
         page = opened(link)
@@ -85,7 +85,7 @@ def _try(step: Step, training: dict[str, int]) -> None:
 
 
 def parse(text: str, name: str, file: str, tried: bool = True) -> Guide:
-    steps: list[Step] = []
+    steps: list[GuideStep] = []
     place, training, words = 0, dict[str, int](), syntax.swallowed_words(text)
     try:
         document = tomllib.loads(text)

@@ -12,11 +12,11 @@ from thetalab.engine import fields
 from thetalab.engine.companion import Companion
 from thetalab.engine.events import Event, Kind, looking, unasked
 from thetalab.engine.fields import BadValue
-from thetalab.engine.lesson import CLICKER, REVEAL
+from thetalab.engine.presenting import CLICKER, REVEAL
 from thetalab.engine.spotlight import Spotlight
 from thetalab.lessons.guide import library, progress
 from thetalab.lessons.guide.progress import RIGHT, SHOWN, TRIED, Progress
-from thetalab.lessons.guide.steps import Guide, Step
+from thetalab.lessons.guide.steps import Guide, GuideStep
 from thetalab.lessons.questions.prediction import Prediction
 from thetalab.lessons.questions.question import Question, Sheet, Verdict
 from thetalab.lessons.questions.table import flipped
@@ -68,7 +68,7 @@ class GuideState(Companion):
         return {**library.for_everyone(), **self.own}
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> GuideStep | None:
         """None at the summary, which follows the last step."""
         return self.guide.steps[self.at - 1] if self.guide and self.at <= len(self.guide.steps) else None
 

@@ -12,7 +12,7 @@ from thetalab.lessons.questions.question import Question, Sheet
 
 
 @dataclass(frozen=True)
-class Step:
+class GuideStep:
     title: str
     link: str
     say: str
@@ -38,7 +38,7 @@ class Step:
 class Guide:
     name: str
     title: str
-    steps: tuple[Step, ...]
+    steps: tuple[GuideStep, ...]
 
     @cached_property
     def keys(self) -> list[str]:

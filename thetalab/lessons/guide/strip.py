@@ -6,7 +6,7 @@ from thetalab.engine import controls as c
 from thetalab.lessons.guide import handin, progress
 from thetalab.lessons.guide.progress import RIGHT
 from thetalab.lessons.guide.state import GuideState
-from thetalab.lessons.guide.steps import Guide, Step
+from thetalab.lessons.guide.steps import Guide, GuideStep
 from thetalab.lessons.questions.links import link_to
 from thetalab.lessons.questions.prediction import Prediction
 from thetalab.lessons.questions.task import Task
@@ -87,7 +87,7 @@ class GuideStrip(GuideState):
             return question.verdict(wrong).reason or _("That is not it.")
         return ""
 
-    def words(self, step: Step) -> Child:
+    def words(self, step: GuideStep) -> Child:
         if not self.solved:
             reason, hint = self.reason(), self.visit.hinted and muted(translate(step.hint))
             news = c.status(_("Feedback"), reason and span(reason, css="neg"), " ", hint)
@@ -103,7 +103,7 @@ class GuideStrip(GuideState):
             c.status(_("Feedback"), bold(verdict, css="pos"), " ", translate(step.then)),
         ]
 
-    def controls(self, step: Step) -> Child:
+    def controls(self, step: GuideStep) -> Child:
         """Trying things out on the step's page never takes a prediction's question away."""
         question, visit, strayed = step.question, self.visit, self.strayed
         if not self.on_its_page or (strayed and isinstance(question, Task) and not visit.answered):

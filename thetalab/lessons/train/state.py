@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping
 from thetalab.data.scored import Model
 from thetalab.engine import fields
 from thetalab.engine.events import Kind
+from thetalab.engine.stepping import Stepping
 from thetalab.lessons.activations import Activations
 from thetalab.lessons.digit_pages import DigitLesson
 from thetalab.locale import N_
@@ -17,7 +18,7 @@ NO_LAMBDA = -3.1  # The slider's place for λ = 0, just left of 0.001.
 FIRST_SLICE, LATER_SLICE = 0.07, 0.025  # Seconds of work for a change, and for a frame that nobody waits for.
 
 
-class TrainState(DigitLesson, Activations):
+class TrainState(DigitLesson, Activations, Stepping):
     path = "train"
     keys = {"Space": N_("play or pause the network’s training")}
     panels = {"weights": "", "scores": "weights"}
@@ -34,6 +35,10 @@ class TrainState(DigitLesson, Activations):
     compare = fields.flag()
 
     mine: frozenset[str] = frozenset()  # The models that the visitor is training here, and not only looking at.
+
+    @property
+    def last_step(self) -> int:
+        return NetworkRun.LAST_STEP
 
     def offer(self, model: Model) -> None:
         """Give the Predictor this model if it is the visitor's own work. A link may only fill an empty place."""
@@ -108,15 +113,8 @@ class TrainState(DigitLesson, Activations):
         sizes[int(index)] = text
         self.on_setup("hidden", ",".join(size for size in sizes if size != "0"))
 
-    def on_advance(self, text: str) -> None:
-        self.on_wind(str(min(self.step + 1, NetworkRun.LAST_STEP)))
-
-    def on_rewind(self, text: str) -> None:
-        self.on_wind("0")
-
     def on_wind(self, text: str) -> None:
-        self.set("step", text)
-        self.playing = False
+        self.on_step(text)
 
     def on_sample(self, text: str) -> None:
         self.visitor.go("predictor", sample=text)

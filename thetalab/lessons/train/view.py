@@ -84,15 +84,13 @@ class Train(TrainState):
         self.visitor.go("predictor", **{"model:right" if self.model == "network" else "model:left": name})
 
     def move_on(self, direction: int) -> bool:
+        section = self.section
+        if isinstance(section, NetworkSection) and self.play_or_rewind(direction, not section.at_end):
+            return True
         place = MODELS.index(self.model) + direction
-        if isinstance(section := self.section, NetworkSection) and direction > 0 and not section.at_end:
-            self.playing = not self.playing
-        elif self.model == "network" and direction < 0 and (self.step or self.playing):
-            self.on_rewind("")
-        elif 0 <= place < len(MODELS):
-            self.model = MODELS[place]
-        else:
+        if not 0 <= place < len(MODELS):
             return False
+        self.model = MODELS[place]
         return True
 
     def download(self, name: str) -> bytes:
