@@ -10,7 +10,10 @@ from thetalab.views.markup import Child
 
 
 class Companion(Receiver):
-    """Its events begin with its name: "guide:move" goes to the guide's `on_move`."""
+    """A helper that stays with a tab on every page.
+
+    Its events begin with its name: "guide:move" goes to the guide's `on_move`.
+    """
 
     name: ClassVar[str]
     parameters: ClassVar[tuple[str, ...]] = ()  # The parts of an address that are its own.
@@ -23,34 +26,36 @@ class Companion(Receiver):
         vars(self).update(vars(earlier), tab=self.tab)
 
     def follow(self, query: Mapping[str, str]) -> None:
-        """Take its state from an address, once the page has taken its own."""
+        """Take this companion's state from an address, once the page has taken its own."""
 
     def query(self) -> dict[str, str]:
+        """The parameters that this companion adds to the address."""
         return {}
 
     def takes(self, event: Event, kind: Kind) -> bool:
-        """It hears of each event for the page on show or for another companion, and may handle it in their place."""
+        """Handle an event that is meant for the page or another companion, and say whether that was done."""
         return False
 
     def work(self) -> None:
-        """Once for each picture, before it is drawn."""
+        """Bring the state up to date. This runs once for each picture, before it is drawn."""
 
     def spotlight(self) -> Spotlight | None:
-        """How it wants the page on show to be drawn, if it cares."""
+        """What this companion wants covered and pointed at on the page, or None if it does not care."""
         return None
 
     def drawn(self) -> None:
-        """Once for each picture, after it is drawn."""
+        """React to the picture that has just been drawn."""
 
     def left(self) -> None:
-        """A connection of its tab has closed. The tab's lock is not held."""
+        """React to the closing of one of the tab's connections. The tab's lock is not held."""
 
     def download(self, name: str) -> bytes:
         raise KeyError(name)
 
     def tools(self) -> Child:
-        """For the header."""
+        """The buttons that this companion puts in the header."""
         return None
 
     def strip(self) -> Child:
+        """The bar that this companion shows above the page."""
         return None

@@ -151,7 +151,7 @@ def select(label: str, event: str, options: Mapping[Any, str], chosen: object, s
 
 
 def number_select(label: str, event: str, values: Sequence[float], chosen: float, meaning: str = "") -> Markup:
-    """A label that is only a symbol has its `meaning` before it."""
+    """A drop-down list of numbers. A label that is only a symbol has its `meaning` before it."""
     options = {value: significant(value) for value in sorted({*values, chosen})}
     control = select(label, event, options, chosen, show_label=False)
     return tag("label", span(f"{meaning} {label}".strip()), control, css="field")
@@ -187,13 +187,13 @@ def cell_box(label: str, event: str, shown: str, **more: object) -> Markup:
 
 
 def number_box(label: str, event: str, shown: str) -> Markup:
-    """The same with a frame, and the arrow keys count up and down."""
+    """A framed box for a number, in which the arrow keys count up and down."""
     shown = shown.replace("−", "-")
     return cell_box(label, event, shown, css="number", role="spinbutton", aria_valuenow=shown)
 
 
 def stepper(text: Child, event: str, value: int, limits: tuple[int, int], fewer: str, more: str) -> Markup:
-    """− text +. It sends −1 or 1, so that two quick clicks count twice."""
+    """A count between a minus and a plus button. They send −1 or 1, so that two quick clicks count twice."""
     return box(
         "stepper",
         button(icon("minus"), event, -1, label=fewer, enabled=value > limits[0]),
@@ -203,7 +203,7 @@ def stepper(text: Child, event: str, value: int, limits: tuple[int, int], fewer:
 
 
 def transport(playing: bool, can_go_on: bool = True) -> Markup:
-    """Rewind, play or pause, and step."""
+    """The three buttons that rewind, play or pause, and take one step."""
     picture, label = ("pause", _("Pause")) if playing else ("play", _("Play"))
     return box(
         "transport",
@@ -214,7 +214,7 @@ def transport(playing: bool, can_go_on: bool = True) -> Markup:
 
 
 def back_and_next(step: int, last: int) -> Markup:
-    """Through the steps of a computation. They send `move`."""
+    """The two buttons that go through the steps of a computation. They send `move`."""
     back = button(icon("previous"), "move", -1, label=_("Step back"), key="ArrowLeft", enabled=step > 0)
     on = button(
         [_("Next"), icon("next")], "move", 1, label=_("Next step"), key="ArrowRight", enabled=step < last, css="primary"
@@ -243,7 +243,7 @@ def remembered(key: str, event: str, value: str | None) -> Markup:
 
 
 def paste_target(what: str) -> Markup:
-    """A file that is pasted anywhere on the page is uploaded as `what`."""
+    """An unseen mark by which a file that is pasted anywhere on the page is uploaded as `what`."""
     return span(
         tag("span", data_paste=True, data_upload=f"upload:{what}", data_limit=room.upload_limit()), css="unseen"
     )

@@ -47,7 +47,10 @@ def shortcut[T](handler: T) -> T:
 
 
 class Receiver:
-    """An event goes to the method `on_<name>`. A name such as "weight:2" passes "2" before the event's text."""
+    """Something that handles events.
+
+    An event goes to the method `on_<name>`, and one such as "weight:2" passes "2" before the event's text.
+    """
 
     def kind_of(self, event: str) -> Kind:
         name = event.partition(":")[0]

@@ -38,7 +38,10 @@ def _plain(text: str) -> str:
 
 
 def read_number(text: str, low: float, high: float) -> float:
-    """A decimal with a point or a comma, or a fraction such as 1/2. It keeps the ten digits that a link carries."""
+    """The number that a decimal, with a point or a comma, or a fraction such as 1/2 stands for.
+
+    It keeps the ten digits that a link carries. Raises BadValue.
+    """
     text = _plain(text)
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
         whole_number, decimal = text.replace(",", ""), text.replace(",", ".")
@@ -87,7 +90,7 @@ def real(default: float, low: float, high: float) -> Field[float]:
 
 
 def choice(default: str, *others: str) -> Field[str]:
-    """One of these words, in any letter case."""
+    """A field that holds one of these words, which may be written in any letter case."""
     options = {option.lower(): option for option in (default, *others)}
 
     def read(text: str) -> str:
@@ -103,7 +106,7 @@ def flag(default: bool = False) -> Field[bool]:
 
 
 def numbers(limit: float, lengths: Collection[int]) -> Field[tuple[float, ...]]:
-    """Numbers within ±limit. The default is none."""
+    """A field that holds a list of numbers within ±limit, and is empty by default."""
     return Field((), lambda text: read_list(text, lambda t: read_number(t, -limit, limit), lengths), write_numbers)
 
 
@@ -117,5 +120,5 @@ def stepped(value: int, text: str, limits: tuple[int, int]) -> int:
 
 
 def optional[T](field: Field[T]) -> Field[T | None]:
-    """The same, but by default it has no value."""
+    """A field that reads text as `field` does, but is None by default."""
     return Field(None, field.read, lambda value: "" if value is None else field.write(value))

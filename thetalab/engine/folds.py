@@ -13,7 +13,7 @@ from thetalab.views.markup import Child, box, tag
 
 
 def why(sections: Callable[[], Iterable[tuple[str, Child]]]) -> Fold:
-    """Headings, each with its paragraph."""
+    """The fold "How it works", made of headings, each with its paragraph."""
     return Fold(
         _("How it works"),
         lambda: box("prose", [tag("section", tag("h2", title), tag("p", words)) for title, words in sections()]),
@@ -21,7 +21,7 @@ def why(sections: Callable[[], Iterable[tuple[str, Child]]]) -> Fold:
 
 
 def code(*functions: Callable[..., Any]) -> Fold:
-    """The real source of these `nncore` functions."""
+    """The fold "The code", with the real source of these `nncore` functions."""
     return Fold(_("The code"), lambda: box("listings", map(listing, functions)))
 
 

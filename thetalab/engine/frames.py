@@ -30,7 +30,7 @@ def draw(tab: Tab) -> dict[str, Any]:
 
 
 def reply(tab: Tab) -> dict[str, Any]:
-    """A fault while drawing costs the last change, as one in a handler does."""
+    """The tab's frame. If drawing fails, the last change is undone and the frame is drawn again."""
     for _attempt in range(2):
         try:
             return draw(tab)
@@ -47,7 +47,10 @@ class Conversation:
         self.sent: dict[str, str] = {}
 
     def turn(self, events: Iterable[Sequence[Any]], waiting: bool = False) -> bytes:
-        """`waiting` says that an upload of this tab has to wait for its turn."""
+        """Handle the browser's events, and give the JSON of what has changed.
+
+        `waiting` says that an upload of this tab has to wait for its turn.
+        """
         visitor, events = self.tab.visitor, list(events)
         with self.tab.lock:
             router.listen(self.tab, (Event(*event) for event in events))

@@ -36,7 +36,7 @@ class View(NamedTuple):
 
 
 class Gallery:
-    """The pictures that were asked for last."""
+    """A cache of the pictures that were asked for last."""
 
     def __init__(self) -> None:
         self._bodies: OrderedDict[View, Body] = OrderedDict()
@@ -76,7 +76,7 @@ def _painter() -> Visitor:
 
 
 def paint(view: View, addresses: list[str]) -> Body:
-    """In a worker, which has the limits of a class once it has its addresses."""
+    """Draw a view inside a worker process. Given the class's addresses, the worker keeps to a class's limits."""
     room.ADDRESSES, visitor = addresses, _painter()
     visitor.presenting, visitor.spotlight, visitor.rooms = False, view.spotlight, dict(view.rooms)
     lesson = view.kind(visitor)
@@ -87,7 +87,11 @@ def paint(view: View, addresses: list[str]) -> Body:
 
 
 def _draw(lesson: Lesson, view: View) -> Body:
-    """A worker would have to repeat any training. One that has been lost is not asked again."""
+    """Draw the lesson in a free worker if there is one, and else here.
+
+    A lesson that trains stays here, since a worker would have to repeat the training. A worker that has ended is not
+    asked again.
+    """
     if not (lesson.training_steps() or lesson.busy()):
         with suppress(Empty, WorkerLost):
             worker = _IDLE.get_nowait()
@@ -100,6 +104,7 @@ def _draw(lesson: Lesson, view: View) -> Body:
 
 
 def body_of(lesson: Lesson) -> Body:
+    """The lesson's picture: in a class the shared one, if its link says all that it shows."""
     if not (room.ADDRESSES and lesson.is_all_in_its_link()):
         return layout.body(lesson)
     visitor = lesson.visitor

@@ -49,7 +49,7 @@ def body(lesson: Lesson) -> Body:
 
 
 def page(lesson: Lesson, drawn: Body, pages: Mapping[str, Page], companions: Mapping[str, Companion]) -> Markup:
-    """It leaves all the page's parts in `lesson.parts`."""
+    """The outline of the whole page, with a place for each part. The parts are left in `lesson.parts`."""
     presenting, lesson.parts = lesson.visitor.presenting, dict(drawn.parts)
     heading = tag("h1", _(pages[lesson.path].title), css="unseen")
     notices = tag("div", lesson.part("notices", _notices(lesson.visitor.notices)), role="alert")

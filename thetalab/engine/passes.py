@@ -28,7 +28,7 @@ def keep(token: str, note: str = "") -> None:
 
 
 def renew(tokens: Iterable[str]) -> None:
-    """The passes of windows that are still open start their time again, and those that have run out are deleted."""
+    """Extend the passes of the windows that are still open, and delete those that have run out."""
     for token in tokens:
         with suppress(OSError):
             os.utime(_path(token))

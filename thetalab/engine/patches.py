@@ -8,7 +8,7 @@ SHORT = 12  # A short piece costs no more than its place would.
 
 
 def patch(old: str, new: str) -> list[str | list[int]]:
-    """The pieces of `new`: a text is a new one, and [i, j] stands for the old i to j."""
+    """How to build `new` from the pieces of `old`: a text is a new piece, and [i, j] means the old pieces i to j."""
     pieces = str.split(old, CUT)  # Markup's own would make each piece a Markup.
     places = dict(zip(pieces, range(count := len(pieces)), strict=True))
     steps: list[str | list[int]] = []

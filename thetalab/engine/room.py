@@ -23,7 +23,7 @@ UPLOADS_SHARE = 0.8  # Of the memory. The rest is for reading one more file, and
 
 
 def upload_limit() -> int:
-    """In bytes, for the files that one tab is sending."""
+    """The most bytes that one tab may send at once."""
     return (64 if ADDRESSES else 512) * 2**20
 
 
@@ -40,7 +40,10 @@ def _bytes_held(process: int) -> int:
 
 
 def has_place(visitors: int, returning: bool) -> bool:
-    """A reload may arrive before its old connection is known to be gone, so there are spare places for those."""
+    """Whether one more visitor may come in.
+
+    A reload may arrive before its old connection is known to be gone, so there are spare places for those who return.
+    """
     if returning:
         return not ADDRESSES or visitors < 2 * MAX_VISITORS
     return not ADDRESSES or (visitors < MAX_VISITORS and not memory_is_short(1))

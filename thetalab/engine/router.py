@@ -43,7 +43,7 @@ class Window(Receiver):
 
 
 def listen(tab: Tab, events: Iterable[Event]) -> None:
-    """The browser repeats an event until it is acknowledged, so each counts only once."""
+    """Handle the events that are new. The browser repeats an event until it is acknowledged."""
     for event in events:
         if event.serial > tab.handled:
             tab.handled = event.serial

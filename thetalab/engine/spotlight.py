@@ -36,7 +36,7 @@ class Spotlight:
 
     @property
     def predicting(self) -> bool:
-        """Whether it is about a prediction, before or after its answer. A task needs to see what it does."""
+        """Whether the spotlight is for a prediction, before or after its answer, and not for a task."""
         return self.asking or self.given is not None
 
 

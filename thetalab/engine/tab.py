@@ -76,7 +76,7 @@ class Tab:
             waker()
 
     def inherit(self, earlier: Tab) -> None:
-        """It is a copy, because a duplicated tab inherits too, and the two then go their own ways."""
+        """Copy the work of the document before. A duplicated tab inherits too, so the two must share nothing."""
         with earlier.lock:
             self.leads = earlier.leads
             self.visitor.workspace = earlier.visitor.workspace.copy()
@@ -90,7 +90,10 @@ class Tab:
             lesson.visitor = self.visitor
 
     def empty(self) -> None:
-        """Let go of its work at once. Collecting the tab itself, which its companions refer to, would stop everyone."""
+        """Free this tab's work at once.
+
+        Collecting the tab itself, which its companions refer to, would stop everyone.
+        """
         with self.lock:
             self.visitor.inbox.empty()
             self.visitor.results.clear()
@@ -127,13 +130,13 @@ class Tab:
             self.recover()
 
     def give_back(self) -> None:
-        """The page on show is the visitor's own again, with their files."""
+        """End a guide's or a teacher's use of the page on show, so that it has the visitor's own files again."""
         if self.lesson.borrowed:
             self.lesson.borrowed = False
             self.lesson.settle()
 
     def recover(self) -> None:
-        """After a fault in our own code: go back to the last picture or, with none, to the page's default."""
+        """Go back to the last picture after a fault in our own code or, with no picture, to the page's default."""
         self.apologise()
         if self.drawn:
             self.lesson.restore(self.drawn)

@@ -47,7 +47,10 @@ class Visitor:
         self.leaving_for = path, {name: str(value) for name, value in events.items()}
 
     def kept[*Arguments, T](self, make: Callable[[*Arguments], T], *arguments: *Arguments, slot: str = "") -> T:
-        """`make(*arguments)`, made again only when the arguments change. Each `slot` keeps a result of its own."""
+        """The result of `make(*arguments)`, made again only when the arguments change.
+
+        Each `slot` keeps a result of its own.
+        """
         last, key = self.results.get((make, slot)), (LANGUAGE.get(), *arguments)  # It may have words in it.
         self.needed.add((make, slot))
         if last is None or last[0] != key:

@@ -24,7 +24,7 @@ class WorkerLost(Exception):
 
 
 class Worker:
-    """It does one job at a time, in the language of whoever asks."""
+    """Another Python process that does one job at a time, in the language of whoever asks."""
 
     def __init__(self) -> None:
         self.process = subprocess.Popen(

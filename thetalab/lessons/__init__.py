@@ -31,7 +31,7 @@ PAGES = dict(
 
 
 def new_tab() -> Tab:
-    """The companions hear of an event in this order, so a class has its say before the guide."""
+    """A tab with every page and companion. They hear of an event in this order, so a class comes before the guide."""
     from thetalab.lessons.classroom.invitation import Invitation  # These need PAGES.
     from thetalab.lessons.classroom.review import Review
     from thetalab.lessons.classroom.student_bar import Student

@@ -23,11 +23,14 @@ class Activations(Lesson):
     output = fields.choice(*OUTPUTS)
 
     def kind(self, outputs: int) -> tuple[str, str]:
-        """Softmax waits until there are several outputs."""
+        """The names of the hidden and the output activation. With one output, softmax is replaced by the sigmoid."""
         return self.activation, self.output if outputs > 1 else "sigmoid"
 
     def options(self, outputs: int, *more: Child, event: str = "", marked: bool = False) -> Markup:
-        """The menu. `event` is put before the fields' names, and what is in use is named on its button."""
+        """The Options menu, with the activations and `more`.
+
+        `event` is put before the fields' names, and what is in use is named on the menu's button.
+        """
         hidden = c.chips(
             _("Activation"), f"{event}activation", {name: _(NAMES[name]) for name in ACTIVATIONS}, self.activation
         )

@@ -34,7 +34,7 @@ def z_value(net: Network, x: Array, layer: int, unit: int, cover: Hashable) -> V
 
 
 class SmallNetwork(Activations, Stepping):
-    """`layers`, `theta` and `x` are empty for as long as they are the preset's."""
+    """A page with a small, editable network. `layers`, `theta` and `x` are empty while they are the preset's."""
 
     preset = fields.choice(*EXAMPLES)
     layers = fields.wholes((), 1, MOST_UNITS, range(2, MOST_HIDDEN + 3))
@@ -106,7 +106,7 @@ class SmallNetwork(Activations, Stepping):
         return c.chips(_("Step"), "step", dict(enumerate(names[: self.horizon + 1])), self.step, "steps")
 
     def settings(self) -> dict[str, object]:
-        """Each Θ is a setting of its own, so that a task can be about one layer."""
+        """The work on the page. Each Θ is a setting of its own, so that a task can be about one layer."""
         thetas = {f"theta{j}": _flat(theta) for j, theta in enumerate(self.net.thetas, 1)}
         others = {name: value for name, value in super().settings().items() if name != "theta"}
         return others | thetas | {"layers": self.sizes, "x": _flat(self.X)}

@@ -33,12 +33,12 @@ def speaking(language: str) -> Iterator[None]:
 
 
 def translate(text: str) -> str:
-    """Text that may be a user's, such as a guide's: it has no places, and stays as it is unless it is ours."""
+    """Translate a text that may be a user's, such as a guide's. Unless it is ours, it stays as it is."""
     return text and catalogue(LANGUAGE.get()).gettext(text)
 
 
 def _filled(sentence: str, places: dict[str, object]) -> str:
-    """Plain text, unless a place is markup: then the whole is markup, and the rest of it is escaped."""
+    """The sentence with its places filled. If one of them is markup, so is the result, with the rest escaped."""
     if not places:
         return sentence
     if Markup not in map(type, places.values()):
@@ -77,7 +77,7 @@ def own_name(language: str) -> str:
 
 @cache
 def tag_of(language: str) -> str:
-    """As HTML's `lang` has it."""
+    """The language's code as HTML's `lang` attribute writes it."""
     with speaking(language):
         # Translators: your language's tag, such as zh-Hans.
         return _("en")

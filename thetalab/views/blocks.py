@@ -23,7 +23,7 @@ class Block(NamedTuple):
 
     @classmethod
     def of(cls, name: str, values: Array, signed: bool = False, rows: bool = True) -> Self:
-        """Signed numbers are blue and orange. The others run from black for 0 to white for 1."""
+        """The block that pictures a matrix: signed numbers in blue and orange, and others from black to white."""
         shown = values.reshape(len(values), -1)[:: -(-len(values) // MOST_ROWS) if rows else 1]
         scale = float(np.percentile(np.abs(shown), 98)) or 1
         picture = raster.signed(shown, scale) if signed else raster.ink(shown / max(scale, 1))
@@ -31,7 +31,7 @@ class Block(NamedTuple):
 
 
 def _length(count: int) -> float:
-    """Equal counts get equal lengths, and 10 can be seen beside 5000."""
+    """How long a side with this many entries is drawn. A power below 1 lets 10 be seen beside 5000."""
     return float(count**0.4)
 
 
@@ -71,6 +71,6 @@ def blocks(items: Sequence[Block | str], marked: float, size: tuple[float, float
 
 
 def strip(row: Array | None) -> Markup:
-    """One row of a matrix, or its empty place."""
+    """A picture of one row of a matrix, or of its empty place."""
     picture = row is not None and svg.image(0, 0, 400, 30, raster.ink(row[None] / max(float(row.max()), 1)))
     return svg.figure(400, 30, _("One row"), svg.rect(0, 0, 400, 30, "track"), picture, css="one-row")

@@ -89,7 +89,7 @@ def _shape(centre: Point, r: float, unit: Unit, css: str = "") -> list[Markup]:
 
 
 def _stacked(text: str) -> Child:
-    """a₁⁽²⁾ with its index under its layer, as the lecture writes it."""
+    """A name such as a₁⁽²⁾ as SVG text, with its index under its layer as the lecture writes it."""
     name, bracket, layer = text.partition("⁽")
     return join(name, tag("tspan", bracket, layer, dx="-0.38em", css="indices")) if bracket else text
 

@@ -30,7 +30,7 @@ def captioned(address: str, caption: Child, css: str = "crisp") -> Markup:
 
 
 def _pointer_area(width: float, height: float, where: str) -> Markup:
-    """Pointing at it sends `glance`, and pressing sends `choose`."""
+    """An unseen area over a picture. Pointing at it sends `glance`, and pressing sends `choose`."""
     return svg.rect(0, 0, width, height, "area", data_hover=f"glance:{where}", data_drag=f"choose:{where}")
 
 

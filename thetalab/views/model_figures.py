@@ -24,7 +24,7 @@ _IMAGES: WeakKeyDictionary[Network, dict[int, str]] = WeakKeyDictionary()
 
 
 def weight_image(net: Network, unit: int) -> str:
-    """Row `unit` of Θ⁽¹⁾, counted from 0, without its bias. The network must not change afterwards."""
+    """The picture of row `unit` of Θ⁽¹⁾, counted from 0, without its bias. The network must not change afterwards."""
     images = _IMAGES.setdefault(net, {})
     if unit not in images:
         images[unit] = raster.signed(raster.normalised(net.thetas[0][unit, 1:]), 1)
@@ -38,7 +38,7 @@ def ten_classifiers(net: Network) -> Markup:
 
 
 def classifiers(net: Network, x: Array, ranked: list[int], in_full: bool) -> Markup:
-    """Pixels × weights for the best class. In full, for the two best, under all ten weight images."""
+    """The picture of pixels × weights for the best class. `in_full` adds the second best, and all ten weight images."""
     images, pixels = tuple(weight_image(net, k) for k in range(net.sizes[-1])), raster.ink(x)
     products = [contributions(net.thetas[0][k], x) for k in ranked[: 1 + in_full]]
     scale = 0.7 * float(np.abs(products).max())

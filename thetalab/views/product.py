@@ -29,7 +29,10 @@ def read(shown: Shown) -> Array:
 
 
 class Product:
-    """It notes the size of what it makes, in em, so that the style sheet can choose a size of type that fits."""
+    """Lays out matrices and signs side by side.
+
+    It notes their size, in em, so that the style sheet can choose a size of type that fits.
+    """
 
     def __init__(self) -> None:
         self.sizes: dict[str, tuple[float, float]] = {}
@@ -46,11 +49,11 @@ class Product:
         return self.sized(tag("i", symbol), 0.45 * len(symbol) + 0.4)
 
     def names(self, names: list[str]) -> Markup:
-        """One for each row of the matrix that follows."""
+        """A column of names, one for each row of the matrix that follows."""
         return self.sized(box("row-names", [tag("span", name) for name in names]), 0.5 * max(map(len, names)))
 
     def equals(self, by_hand: Array, shown: Shown) -> Markup:
-        """An equals sign only if every entry can be checked from the numbers on the page."""
+        """The sign "=" if every entry can be checked from the numbers on the page, and else "≈"."""
         exact = all(checks(by_hand[i, k], text) for i, row in enumerate(shown) for k, text in enumerate(row))
         return self.sign("=" if exact else "≈")
 
@@ -61,7 +64,7 @@ class Product:
         return sum(width for width, height in sizes), max((height for width, height in sizes), default=0)
 
     def draw(self, *operands: Operand) -> Markup:
-        """On one line, or with the result on a second, if that makes it much larger."""
+        """The operands on one line, or with the result on a second if that makes them much larger."""
         (wide, tall), first, last = self.extent(operands), self.extent(operands[:-1]), self.extent(operands[-1:])
         sizes = {"wide": wide, "tall": tall, "wide-2": max(first[0], last[0]), "tall-2": first[1] + last[1]}
         style = ";".join(f"--{name}:{size:.1f}" for name, size in sizes.items())

@@ -17,12 +17,12 @@ _INDICES = re.compile("(⁽.⁾[₀-₉]+|[₀-₉]+⁽.⁾)")
 
 
 def fixed(value: float, places: int = 2) -> str:
-    """0.50, −1.25: a real minus sign, and never −0."""
+    """A number with this many places, a real minus sign, and never −0: 0.50, −1.25."""
     return f"{value:z.{places}f}".replace("-", "−")
 
 
 def number(value: float, places: int = 2) -> str:
-    """0.5, −30: as `fixed`, without trailing zeros."""
+    """A number as `fixed` writes it, but without trailing zeros: 0.5, −30."""
     text = fixed(value, places)
     return text.rstrip("0").rstrip(".") if places else text
 
@@ -33,36 +33,36 @@ def percent(share: float) -> str:
 
 @lru_cache(1024)
 def significant(value: float, digits: int = 10) -> str:
-    """A number that someone chose, whole however small it is: 0.00001, −19.96."""
+    """A number that someone chose, with all its digits however small it is: 0.00001, −19.96."""
     return np.format_float_positional(value + 0.0, digits, fractional=False, trim="-").replace("-", "−")
 
 
 def is_short(value: float, places: int) -> bool:
-    """Whether these places hold all of it, but for the computer's rounding."""
+    """Whether the value has no more decimal places than these, apart from the computer's rounding."""
     return abs(value - round(value, places)) < 1e-13 * max(abs(value), 1)
 
 
 def typed(value: float, places: int = 2) -> str:
-    """A weight or an input: whole if someone typed it, and to `places` if it was learned."""
+    """A weight or an input as text: with all its digits if someone typed it, and to `places` if it was learned."""
     return significant(value) if float(f"{value:.10g}") == value else number(value, places)
 
 
 def places_apart(value: float, mark: float, places: int) -> int:
-    """At least `places`, and enough that a value on one side of the mark does not print as the mark."""
+    """How many decimal places, at least `places`, keep a value near `mark` from printing as the mark itself."""
     if not ROUNDING / 4 <= abs(value - mark) <= 2 * 10.0**-places:
         return places
     return next((p for p in range(places, 11) if round(value, p) != round(mark, p)), places)
 
 
 def total(z: float) -> str:
-    """A weighted sum: whole if it is short, and as 0 exactly where it counts as 0."""
+    """A weighted sum as text: with all its digits if it is short, and as 0 only where it counts as 0."""
     if abs(z) < ROUNDING:
         return "0"
     return number(z, 4 if is_short(z, 4) else places_apart(z, 0, 2))
 
 
 def score(h: float, places: int = 2) -> str:
-    """An activation, never as 0.5 unless it is."""
+    """An activation as text, with enough places that it never prints as 0.5 unless it is."""
     return fixed(h, places_apart(h, 0.5, places))
 
 
@@ -94,18 +94,21 @@ def sup(layer: int, brackets: bool = True) -> str:
 
 
 def unit_name(layer: int, unit: int) -> str:
-    """x₂ in layer 1, a₂⁽³⁾ after it. Layers and units count as in the lecture, and unit 0 is the bias."""
+    """A unit's symbol: x₂ in layer 1, and a₂⁽³⁾ after it.
+
+    Layers and units count as in the lecture, and unit 0 is the bias.
+    """
     return f"x{sub(unit)}" if layer == 1 else f"a{sub(unit)}{sup(layer)}"
 
 
 def weight_name(layer: int, unit: int, source: int) -> str:
-    """Θ⁽¹⁾₂₃: from unit 3 of layer 1 to unit 2 of the next."""
+    """A weight's symbol. Θ⁽¹⁾₂₃ leads from unit 3 of layer 1 to unit 2 of the next."""
     return f"Θ{sup(layer)}{sub(unit)}{sub(source)}"
 
 
 @lru_cache(1024)
 def stacked(text: str) -> Markup:
-    """Θ⁽¹⁾₁₀ or a₁⁽²⁾ with the index under the layer, as the lecture writes them."""
+    """A symbol such as Θ⁽¹⁾₁₀ as HTML, with the index under the layer as the lecture writes it."""
     pieces = _INDICES.split(text)
     return join(
         span(span(piece[:cut]), span(piece[cut:]), css="indices") if n % 2 and (cut := _cut(piece)) else piece
@@ -132,7 +135,7 @@ def factor(shown: str) -> str:
 
 
 def weighted_sum(theta: Sequence[str], inputs: Sequence[str]) -> tuple[Markup, float]:
-    """−30 + 20·1 + 20·0 from the numbers as they are shown, each weight in its colour, and what that adds up to."""
+    """The working of a sum, such as −30 + 20·1 + 20·0, and what its printed numbers add up to."""
     bias, *weights = theta
     terms, by_hand = [bold(bias, css=sign(value_of(bias)))], value_of(bias)
     for weight, value in zip(weights, inputs, strict=True):

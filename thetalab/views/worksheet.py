@@ -86,7 +86,10 @@ def _words(matrix: Array) -> list[list[str]]:
 
 
 def _by_hand(values: Array) -> Array:
-    """Two decimals, with halves rounded away from 0. The key goes on from these numbers, as a student does."""
+    """The values to two decimals, with halves rounded away from 0.
+
+    The key goes on from these numbers, as a student does.
+    """
     return np.round(values + 1e-9 * np.sign(values), 2)
 
 

@@ -38,7 +38,7 @@ def _measured(page: BackwardState, key: object) -> list[Array]:
 
 
 def _differ(ours: Array, measured: Array) -> Array:
-    """Two numbers differ only where the digits that the page prints differ too."""
+    """Where two gradients differ. They do so only where the digits that the page prints differ too."""
     return (abs(ours - measured) > TOLERANCE) & (ours.round(PLACES) != measured.round(PLACES))
 
 

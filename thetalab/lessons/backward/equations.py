@@ -7,12 +7,12 @@ from thetalab.views.text import fixed, relation, stacked
 
 
 def fine(value: float) -> str:
-    """Errors and gradients are small, so they get a third place."""
+    """An error or a gradient as text. These are small, so they get three places."""
     return fixed(value, 3)
 
 
 def line(name: str, working: Child, by_hand: float, shown: str, covered: bool = False, sign: str = "=") -> Markup:
-    """name = working = result, where `by_hand` is what the working comes to."""
+    """One line of the form "name = working = result". `by_hand` is what the working comes to."""
     result = "= ?" if covered else [relation(by_hand, shown), " ", bold(shown)]
     return tag("p", bold(stacked(name)), " ", span(f"{sign} ", working, " ", span(result, css="term")))
 

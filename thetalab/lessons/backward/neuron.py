@@ -30,7 +30,7 @@ def costs(thetas: Array, y: Array) -> Array:
 
 @cached_words(32)
 def landscape(gate: str, held: int, value: float) -> tuple[Markup, float]:
-    """Its picture, and its lowest J."""
+    """The map of J over two weights while the third is held at `value`, and the lowest J on that map."""
     J = costs(np.insert(WEIGHTS.points, held, value, axis=1), GATES[gate].predict(ROWS)).reshape(WEIGHTS.cells, -1)
     height = np.sqrt((J - J.min()) / np.ptp(J))
     contours = contour_generator(z=height, line_type=LineType.Separate)

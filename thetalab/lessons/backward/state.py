@@ -104,7 +104,7 @@ class BackwardState(SmallNetwork):
 
     @property
     def walk(self) -> Hashable:
-        """All that decides the steps that are taken."""
+        """The settings that decide where gradient descent goes. When they change, its steps start again."""
         network = self.preset, self.layers, self.theta, self.activation, self.output
         return network, self.x, self.y, self.example, self.rate
 
@@ -122,7 +122,10 @@ class BackwardState(SmallNetwork):
 
     @property
     def last_step(self) -> int:
-        """A network's steps: the cost; δ and the gradient for each Θ, from the last; the update."""
+        """The last step of the part on show.
+
+        A network's are the cost, then δ and the gradient for each Θ, then the update.
+        """
         return {"neuron": PATH_STEPS - 1, "network": 2 * len(self.sizes) - 1, "check": 0, "twins": TWIN_STEPS}[
             self.view
         ]
@@ -151,7 +154,7 @@ class BackwardState(SmallNetwork):
         ]
 
     def handle(self, event: str, text: str) -> None:
-        """The steps that were taken belong to one network, example and α."""
+        """Apply an event, and start the descent again if its network, example or α has changed."""
         walk = self.walk
         super().handle(event, text)
         if self.taken and self.walk != walk:
@@ -188,7 +191,7 @@ class BackwardState(SmallNetwork):
         self.hold_a_useful_weight()
 
     def hold_a_useful_weight(self) -> None:
-        """With the wrong sign in the weight that is held still, no path could learn the gate."""
+        """Give the weight that is held still the sign that the gate needs, or no path could learn it."""
         weights, needed = list(self.first_weights), nncore.GATES[self.gate].thetas[0][0, self.held]
         if weights[self.held] * needed <= 0:
             weights[self.held] = 3.0 if needed > 0 else -3.0
@@ -201,7 +204,7 @@ class BackwardState(SmallNetwork):
         self.set("y", ",".join(text if n == self.example else str(label) for n, label in enumerate(self.labels)))
 
     def on_wire(self, link: str, text: str) -> None:
-        """The weights on show are those after the steps, so those become the first ones."""
+        """Set a dragged weight. The weights on show are those after the steps taken, so they become the first ones."""
         if self.taken:
             self.hold(
                 self.trained.with_thetas(theta.round(3).clip(-LIMIT, LIMIT) for theta in self.trained.thetas), self.X

@@ -35,7 +35,10 @@ def signed(i: int, k: int, shown: str) -> Markup:
 
 
 class Steps:
-    """`a[j]`, `delta[j]` and `gradient[j]` are what the page prints for layer j, counted from 1 as in the lecture."""
+    """The worked steps of backpropagation.
+
+    `a[j]`, `delta[j]` and `gradient[j]` are what the page prints for layer j, counted from 1 as in the lecture.
+    """
 
     def __init__(self, page: BackwardState) -> None:
         self.page, self.net, self.product, self.last = page, page.trained, Product(), len(page.sizes)
@@ -172,7 +175,7 @@ class Steps:
         return line(name, ["(", terms, ")·", span(slope, css="term")], by_hand, shown, covered)
 
     def chain(self) -> Markup:
-        """From the output's error to the chosen weight's gradient, through each layer that has a single unit."""
+        """The chain rule, from the output's error to the chosen weight's gradient, through layers of a single unit."""
         j, i, k = self.page.edge
         above = [self.error_line(layer, 1) for layer in range(self.last, j + 1, -1) if self.page.sizes[layer - 1] == 1]
         delta, a, step = self.delta[j + 1][i - 1][0], self.a[j][k - 1][0] if k else "1", self.page.error_step(j + 1)

@@ -18,7 +18,7 @@ def _signed(number: float, step: int) -> Value:
 
 
 def _delta(page: BackwardState, layer: int, unit: int) -> Value:
-    """An input or a bias unit has no error."""
+    """A unit's error δ, for a guide. That of an input or a bias unit is 0."""
     if layer == 1 or unit == 0:
         return Value(0.0, OUTCOME)
     net, rows = page.trained, [page.example]
@@ -27,7 +27,7 @@ def _delta(page: BackwardState, layer: int, unit: int) -> Value:
 
 
 def _gradient(page: BackwardState) -> Value:
-    """A bias's gradient is its unit's δ, which the step before shows already."""
+    """The chosen weight's gradient, for a guide. A bias's equals its unit's δ, so it is covered a step earlier."""
     layer, unit, source = page.edge
     gradients = nncore.gradient(page.trained, page.X[[page.example]], [page.labels[page.example]])
     return _signed(float(gradients[layer - 1][unit - 1, source]), page.error_step(layer + 1) + (source > 0))

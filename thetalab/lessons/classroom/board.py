@@ -52,7 +52,7 @@ def _later(seconds: float, job: Callable[[], None]) -> Timer:
 
 
 class Members[T: Companion]:
-    """The companions of tabs, for as long as those exist."""
+    """A set of the teachers or students of a class. Each stays in it for as long as its tab exists."""
 
     def __init__(self) -> None:
         self._all: WeakSet[T] = WeakSet()
@@ -104,7 +104,7 @@ class Board:
         _later(GRACE, self.notice_teacher)
 
     def project(self, projection: Projection, askable: Prompt | None) -> None:
-        """A drag changes the teacher's page sixty times a second, so followers are told of it at a slower pace."""
+        """Note what the projector shows. Followers are told at a slower pace than a drag changes it."""
         could_ask, self.askable = bool(self.askable), askable
         if could_ask != bool(askable):
             self.teachers.wake()
@@ -120,7 +120,7 @@ class Board:
         self.followers.wake()
 
     def ask(self, prompt: Prompt) -> None:
-        """A second press, or a press in another window, asks nothing more."""
+        """Put a question to the class. A second press, or a press in another window, asks nothing more."""
         with self._lock:
             if not self.poll:
                 self.poll = Poll(prompt)
@@ -128,7 +128,7 @@ class Board:
         self.wake_all()
 
     def close(self, poll: Poll, reveal: bool = False) -> None:
-        """Drawings are revealed only once the teacher has looked at them."""
+        """Take no more answers, and reveal them if asked to. Drawings wait until the teacher has looked at them."""
         with self._lock:
             poll.closed = True
             poll.revealed = poll.revealed or (reveal and (poll.previewed or not poll.prompt.drawn))
@@ -145,7 +145,7 @@ class Board:
         self.close(poll, reveal=True)
 
     def hand_in(self, poll: Poll, secret: str, answer: Answer) -> bool:
-        """Whether it counts. A second answer replaces the first."""
+        """Record a student's answer in place of any earlier one, and say whether the question was still open."""
         with self._lock:
             if counts := not poll.closed and (secret in poll.answers or len(poll.answers) < MOST_ANSWERS):
                 poll.answers[secret] = answer

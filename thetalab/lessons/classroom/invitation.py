@@ -30,7 +30,10 @@ class Invitation(Companion):
 
     @property
     def address(self) -> str:
-        """The page on show. From the teacher it also follows, and then a long one need not be spelt out."""
+        """The address for the QR code: the page on show, if it is short enough.
+
+        The teacher's also makes students follow.
+        """
         page = self.tab.page_address
         if self.tab.leads:
             page = (page + ("&" if "?" in page else "?") if len(page) < LONGEST_CODE else "/?") + "follow=1"

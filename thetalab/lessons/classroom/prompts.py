@@ -30,7 +30,7 @@ class Prompt(NamedTuple):
 
     @property
     def words(self) -> str:
-        """A page's own question is put into words for each reader, in their language."""
+        """The question as a sentence, in the reader's language."""
         match self.question:
             case _ if self.guide:
                 return translate(self.step.say)

@@ -33,7 +33,7 @@ def tally(poll: Poll) -> Markup:
 
 
 def _lines(poll: Poll, table: str) -> Child:
-    """A wrong line is orange and dashed."""
+    """Every student's line on one plane, beside the tally. A wrong line is orange and dashed."""
     lines = (
         svg.pressable(
             f"lead:open:{poll.id}",
@@ -73,7 +73,10 @@ def _drawing(n: int, answer: Answer, digit: int, poll: Poll) -> Markup:
 
 
 def _wall(poll: Poll, digit: int) -> Child:
-    """Those that most models get wrong come first. Before it is revealed, the hidden ones are there to bring back."""
+    """The class's drawings, with those that most models misread first.
+
+    Until the teacher reveals them, the hidden ones are there too, so that she can bring them back.
+    """
     answers = poll.shown() if poll.revealed else poll.all()
     order = sorted(answers, key=lambda n: answers[n].readings.count(digit))
     names = listed(_(scored.shipped(name).title) for name in MODELS)

@@ -44,7 +44,7 @@ class Row(NamedTuple):
 
 
 def _plain_cell(text: str) -> str:
-    """A spreadsheet must not take a guide's words for a formula."""
+    """The text as a CSV cell that a spreadsheet will not take for a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
@@ -65,7 +65,7 @@ class Review(Companion):
         self.shown = text == "1"
 
     def on_paste(self, text: str) -> None:
-        """Any number of links, in any text. A later summary from the same student replaces the earlier one."""
+        """Read the summaries that are linked in a pasted text. A student's later one replaces the earlier."""
         guides, found, unread = self.tab.companion(GuideState).guides, {}, 0
         links = LINK.findall(unquote(text))
         for name, rest in links:

@@ -52,7 +52,7 @@ class StudentState(Companion):
 
     @property
     def answering(self) -> Poll | None:
-        """The poll whose page they have opened, until its answers are revealed."""
+        """The poll that the student is answering: its page is open, and its answers are not yet revealed."""
         return self.poll if self.entered and self.poll and not self.poll.revealed else None
 
     def sheet(self, poll: Poll) -> Sheet:
@@ -69,7 +69,10 @@ class StudentState(Companion):
         self.saved = tuple(map(copy.copy, earlier.saved))
 
     def query(self) -> dict[str, str]:
-        """`asked` keeps the page covered if it has to be opened on a server that knows nothing of the question."""
+        """The parameters `follow` and `asked`.
+
+        The second keeps the page covered on a server that has been restarted.
+        """
         light = self.spotlight()
         query = {"follow": self.following, "asked": light and light.asking}
         return {name: "1" for name, holds in query.items() if holds}
@@ -96,7 +99,7 @@ class StudentState(Companion):
         self.following, self.followed, self.lacks_files = following, None, False
 
     def takes(self, event: Event, kind: Kind) -> bool:
-        """Changing the page steps away from the teacher, except where it is part of an answer."""
+        """Refuse what would uncover the answer, and stop following if the student changes the page."""
         poll, for_page = self.answering, event.name.partition(":")[0] not in self.tab.companions
         if event.name == REVEAL and (light := self.spotlight()) and (light.asking or light.covers):
             raise BadValue(_("The teacher has not revealed this yet."))
@@ -118,7 +121,7 @@ class StudentState(Companion):
         return lesson.settings() != self.lent.get(lesson.path) and lesson.query() not in ({}, lesson.opening)
 
     def borrow(self, link: str) -> None:
-        """Show a page of the teacher's, and put aside the student's own. Its notices would be about her files."""
+        """Show a page of the teacher's, and put aside the student's own. Notices about her files are left out."""
         own, visitor = self.tab.lessons.get(page_of(link)), self.tab.visitor
         if own and self.is_own_work(own):
             self.saved = (*self.saved[1 - MOST_SAVED :], self.tab.lessons.pop(own.path))
@@ -128,7 +131,7 @@ class StudentState(Companion):
         self.lent = {**self.lent, self.tab.page: self.tab.lesson.settings()}
 
     def on_mine(self, text: str) -> None:
-        """Back to the last page that was put aside. Work that it takes the place of goes to the end of the line."""
+        """Go back to the student's last page that was put aside. Work that it replaces is put aside in turn."""
         self.entered = False
         self.set_following(False)
         if self.saved:
@@ -146,7 +149,7 @@ class StudentState(Companion):
         return poll
 
     def on_question(self, named: str) -> None:
-        """Work on a task that they have wandered away from is still there."""
+        """Open the question's page. A task keeps any work that the student has done on it."""
         question = self.open_poll(named).prompt.question
         self.tab.companion(GuideState).on_close("")
         page = self.tab.lessons.get(question.page)
@@ -166,7 +169,7 @@ class StudentState(Companion):
         self.on_type(named, flipped(self.typed, int(text)))
 
     def on_check(self, named: str, text: str) -> None:
-        """Send. Until now, nothing of the student's has left their tab."""
+        """Send the answer to the teacher. Until now, nothing of the student's has left their tab."""
         poll, lesson = self.open_poll(named), self.tab.lesson
         question = poll.prompt.question
         if not (self.entered and self.secret and question.fits(lesson)):

@@ -23,7 +23,7 @@ class Student(StudentState):
         return self.in_class and c.remembered("thetalab-visitor", "class:recall", self.secret)
 
     def strip(self) -> Child:
-        """Once the teacher has left, only the way back to the student's own work stays."""
+        """The student's bar. Once the teacher has left, it has only the way back to the student's own work."""
         if not self.in_class:
             return None
         mine = bool(self.saved) and c.button(_("My work"), "class:mine")
@@ -63,7 +63,7 @@ class Student(StudentState):
         ]
 
     def state(self, poll: Poll, here: bool) -> Child:
-        """Whether the teacher has the answer that is on the screen."""
+        """A few words on whether the teacher has the answer that is on the screen."""
         if (self.secret or "") not in poll.answers:
             words = muted(_("Closed")) if poll.closed else None
         elif here and self.sent is not None and self.sent != self.state_of_answer(poll):

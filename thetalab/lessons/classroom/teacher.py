@@ -58,7 +58,7 @@ class TeacherState(Companion):
 
     @property
     def is_projector(self) -> bool:
-        """A duplicated tab has the same name, and then the older one stays the projector."""
+        """Whether the class follows this window. Of a tab and its duplicate, it follows the older."""
         named = bool(self.window) and self.window == self.board.projector
         return named and all(self.born <= twin.born for twin in self._twins(self.window))
 
@@ -92,7 +92,7 @@ class TeacherState(Companion):
             self.opens_at = self.board.projection.whole_address  # The bare link opens where the lecture is.
 
     def come_back(self, note: Mapping[str, str]) -> None:
-        """After a restart, it is again what the note on its pass says that it was."""
+        """Take up again, after the server has been restarted, the role that the note on this window's pass records."""
         self.digit, self.asks_again = int(note.get("digit", self.digit)), "asking" in note
         if "projector" in note and not self.board.chosen:
             self.board.projector = self.window
@@ -120,7 +120,7 @@ class TeacherState(Companion):
             super().handle(event, text)
 
     def takes(self, event: Event, kind: Kind) -> bool:
-        """While the class is answering, nothing on the projector gives the answer away."""
+        """Handle the clicker during a question, and refuse whatever would give its answer away on the projector."""
         if not (poll := self.board.poll) or not self.is_projector:
             return False
         if event.name == CLICKER:
@@ -131,7 +131,10 @@ class TeacherState(Companion):
         return False
 
     def click(self, poll: Poll, onward: bool) -> bool:
-        """Page Down closes the question and reveals it. The next press ends it, and is the guide's or the page's."""
+        """Apply a press of the clicker to the poll.
+
+        Page Down closes the question and reveals it. The next press ends it, and goes on to the guide or the page.
+        """
         if poll.revealed:
             self.board.end(poll)
             return False
@@ -214,7 +217,7 @@ class TeacherState(Companion):
             self.guide.show(wanted.question.link)
 
     def show_state_of(self, poll: Poll) -> None:
-        """The projector covers a question that is asked, and shows its answer once it is revealed."""
+        """Cover the projector's page while the question is asked, and show its answer once it is revealed."""
         in_guide = self.guide.step is poll.prompt.step
         if poll.revealed:
             self.viewing = poll.id

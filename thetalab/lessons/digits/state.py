@@ -84,7 +84,7 @@ class DigitState(SampleLesson):
 
     @unasked
     def on_glance(self, where: str, text: str) -> None:
-        """The text is empty once the pointer has left."""
+        """Note the pixel under the pointer. The text is empty once the pointer has left."""
         self.glance = _pixel_at(where, text) if text else None
 
     @looking

@@ -29,7 +29,7 @@ class Stage(NamedTuple):
 
 
 class Pass:
-    """A network's matrices on all the digits. One serves every visitor."""
+    """A network's matrices of z and a for all the digits. All visitors share one."""
 
     def __init__(self, net: Network) -> None:
         digits = built_in_digits()

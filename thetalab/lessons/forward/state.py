@@ -32,7 +32,10 @@ class ForwardState(SmallNetwork):
 
     @property
     def last_step(self) -> int:
-        """The exercise's network has one more, for its labels. A slip stops it at the first product."""
+        """The step that gives the answer.
+
+        The exercise's network has one more, for its labels, and a slip stops it at the first product.
+        """
         if self.exercise:
             return SUM if self.slip else 3 * len(self.exercise_net.sizes) - 1
         return 3 * len(self.sizes) - 2
@@ -74,7 +77,7 @@ class ForwardState(SmallNetwork):
         self.step = min(self.step, self.last_step)
 
     def on_preset(self, text: str) -> None:
-        """Going to the exercise's network leaves the small one as it is."""
+        """Choose a network. The exercise's leaves the small one as it is, to come back to."""
         self.exercise = text == EXERCISE
         if not self.exercise:
             super().on_preset(text)
@@ -105,7 +108,7 @@ class ForwardState(SmallNetwork):
         self.unit = (max(self.layer, 1) + 1, self.unit[1])  # The selected unit keeps up with the layer being computed.
 
     def on_backward(self, text: str) -> None:
-        """The same network and example, on the next page."""
+        """Open Backward with the same network and example."""
         names = ("preset", "layers", "theta", "x", "example", "activation", "output")
         self.visitor.go(
             "backward", view="network", **{name: self.link_fields()[name].write(getattr(self, name)) for name in names}

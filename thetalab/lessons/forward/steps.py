@@ -213,7 +213,7 @@ class Steps:
         )
 
     def unit_cell(self, i: int, k: int, shown: str) -> Markup:
-        """The rows are the units of the next layer, and the selected one's is marked."""
+        """An entry of a matrix whose rows are the next layer's units. Those of the selected unit are marked."""
         return entry(
             shown, (self.page.unit == (self.j + 1, i + 1) and self.page.step < self.page.last_step and "chosen",)
         )

@@ -93,7 +93,7 @@ def contradiction(table: Sequence[str]) -> Markup:
 
 
 def downhill_arrow(slope: float, index: int) -> Markup:
-    """It points the way that J falls, and is longer where J is steeper. ∂J/∂θ stands under it."""
+    """An arrow beside a slider that points the way J falls, longer where J is steeper, with ∂J/∂θ under it."""
     length, way = 7 + 15 * min(abs(slope), 1) ** 0.5, -np.sign(slope)
     flat = abs(slope) < 0.0005
     arrow = (

@@ -30,7 +30,7 @@ def ends(theta: Array) -> Array | None:
 
 
 def _rounded(theta: Array, size: float) -> Array:
-    """To halves, as the sliders go, unless the weights are so small that this would make the line jump."""
+    """The weights rounded to halves, as the sliders go, unless they are so small that the line would jump."""
     step = 0.5 if size >= 10 else 0.1 if size >= 2 else 0.01
     return np.round(theta / step) * step
 

@@ -49,7 +49,10 @@ PRESETS = {unrolled(net): name for name, net in GATES.items()}
 
 
 class GateState(Stepping):
-    """The weights come from the run if one is being learned, else from `theta` if it is set, else from `gate`."""
+    """The state of Gates.
+
+    The weights come from the run if one is being learned, else from `theta` if it is set, else from `gate`.
+    """
 
     path = "gates"
     keys = {"↑ ↓": N_("choose a row of the truth table"), "Space": N_("play or pause learning")}
@@ -111,7 +114,7 @@ class GateState(Stepping):
 
     @property
     def selected(self) -> tuple[int, int]:
-        """(layer, unit) of the neuron that the sliders move."""
+        """The layer and the unit of the neuron that the sliders move."""
         return list(self.neurons)[self.neuron - 1 if self.has_hidden else 0]
 
     def settle(self) -> None:
@@ -125,7 +128,7 @@ class GateState(Stepping):
         self.playing = self.playing and bool(self.learn) and not self.finished
 
     def settings(self) -> dict[str, object]:
-        """Weights are the same work whether they come from a preset, from sliders or from learning."""
+        """The work on the page. Weights are the same work whether they come from a preset, sliders or learning."""
         return {"theta": unrolled(self.net), "target": self.target, "challenge": self.challenge}
 
     def work(self) -> None:
@@ -133,7 +136,7 @@ class GateState(Stepping):
             self.zoom = ""
 
     def query(self) -> dict[str, str]:
-        """While the gate's name is covered, the address gives its weights and not its name."""
+        """The fields as text. While the gate's name is covered, they give its weights and not its name."""
         query = super().query()
         if self.hidden(NAME) and "gate" in query:
             del query["gate"]
@@ -190,7 +193,7 @@ class GateState(Stepping):
         self.set_selected(line.turned(theta, line.angle_between(theta, *_drag(text))))
 
     def on_nudge(self, how: str, text: str) -> None:
-        """An arrow key on one of the line's handles."""
+        """Slide or turn the line a little, after an arrow key on one of its handles."""
         theta, way = self.selected_theta, int(text)
         if how == "turn":
             self.set_selected(line.turned(theta, way * np.pi / 24))
@@ -218,7 +221,7 @@ class GateState(Stepping):
 
     @shortcut
     def on_challenge(self, text: str) -> None:
-        """Leaving it brings back the weights from before."""
+        """Start a challenge from blank weights, or leave it and bring back the weights from before."""
         weights = unrolled(self.net)
         self.set("challenge", text)
         if self.challenge:
@@ -338,7 +341,7 @@ class GateState(Stepping):
         return 0 <= place < len(names)
 
     def towards_learning(self) -> bool:
-        """Build it, learn it, and try again until it is solved."""
+        """Do the clicker's next move with a target: build it, learn it, or try again. False means that it is solved."""
         if not self.learn:
             (self.on_learn if self.outputs == self.target else self.on_build)("")
         elif not self.finished:

@@ -73,7 +73,7 @@ def _blank(page: GateState, row: int) -> Markup:
 
 
 def _cost(each: Array) -> Markup:
-    """J is the mean of the rows' losses."""
+    """The line that works out J as the mean of the rows' losses."""
     terms, J = [fixed(loss) for loss in each.tolist()], fixed(each.mean())
     working = f"= ({' + '.join(terms)}) / {len(terms)} {relation(sum(map(value_of, terms)) / len(terms), J)} "
     return c.status(_("Cost"), "J ", working, bold(J), css="mean-loss")

@@ -19,7 +19,7 @@ def _z(page: GateState) -> Value:
 
 
 def _best_match(page: GateState) -> Value:
-    """Of all that one neuron can compute, the most rows that match the target."""
+    """The most rows of the target that any single neuron can match."""
     tables = [table for table in product((0, 1), repeat=4) if len(nncore.build_gate(table).thetas) == 1]
     matches = (sum(a == b for a, b in zip(table, _wanted(page), strict=True)) for table in tables)
     return Value(max(matches), PROOF)

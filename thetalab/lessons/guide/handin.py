@@ -39,7 +39,10 @@ def _answer(step: GuideStep, mark: str) -> Answer:
 
 
 def read(guide: Guide, text: str) -> Summary | None:
-    """None if the text is cut short, or belongs to another guide or another edition of it."""
+    """The summary in a link that a student handed in.
+
+    It is None if the text is cut short, or belongs to another guide or another edition of it.
+    """
     found = FORM.fullmatch(text)
     if not found or found[2] != _fingerprint(guide) or len(marks := found[3].split("_")) != len(guide.steps):
         return None

@@ -42,7 +42,7 @@ class Progress:
         return replace(self, results=results, wrong={**first_wrong, **self.wrong})
 
     def merged(self, stored: Progress) -> Progress:
-        """What is stored came first."""
+        """This progress together with what another tab has stored. Where both have a result, the stored came first."""
         if self.restarted > stored.restarted:
             return self
         latest = max(stored, self, key=lambda one: one.moved)
@@ -67,7 +67,7 @@ def write(progress: Mapping[str, Progress]) -> str:
 
 
 def read(text: str) -> dict[str, Progress]:
-    """What cannot be read counts as no progress."""
+    """The progress in a stored text. What cannot be read counts as no progress."""
 
     def texts(table: Mapping[str, object]) -> dict[str, str]:
         return {key: str(value) for key, value in table.items()}

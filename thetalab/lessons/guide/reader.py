@@ -26,7 +26,7 @@ STEP_KEYS: Keys = {**dict.fromkeys(TEXTS, str), "point": NAMES, "plain": bool}
 
 
 def _link(text: str) -> str:
-    """A link as Copy link gives it on any computer, or as people type it. What is not the page's own is left out."""
+    """The page's own address, from a link as Copy link gives it on any computer or as people type it."""
     text = text.strip()
     has_bare_host = re.match(r"[\w-]+([.:][\w.:-]+)(/|\?|$)|localhost(/|\?|$)", text)
     parts = urlsplit(f"//{text}" if has_bare_host else text)
@@ -69,7 +69,10 @@ def _kinds_with(keys: set[str]) -> list[str]:
 
 
 def _try(step: GuideStep, training: dict[str, int]) -> None:
-    """`training` collects what each link asks for, so that too much is refused before it is done."""
+    """Raise `Mistake` unless the step works.
+
+    `training` collects what each link asks for, so that too much is refused before it is done.
+    """
     for link in dict.fromkeys([step.link, step.question.uncovered if step.question else step.link]):
         page = opened(link)
         for notice in page.visitor.notices:
@@ -116,7 +119,7 @@ def parse(text: str, name: str, file: str, tried: bool = True) -> Guide:
 
 
 def read_guide(source: str | PathLike[str]) -> Guide:
-    """It is known by its file's name, without the endings."""
+    """The guide in a TOML file. Its name is the file's, without the endings."""
     file = name_of(source)
     try:
         with Path(source).open("rb") as opened:

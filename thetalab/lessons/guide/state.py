@@ -38,7 +38,10 @@ class Visit:
 
 
 def _is_guide(files: Sequence[NamedFile] | None) -> bool:
-    """Notepad adds .txt to a name, so the ending may stand anywhere in it, or the text may have to tell."""
+    """Whether an upload is a guide.
+
+    Notepad adds .txt to a name, so ".toml" may stand anywhere in it, or the text may have to tell.
+    """
     if not files:
         return False
     with files[0].path.open("rb") as file:
@@ -69,7 +72,7 @@ class GuideState(Companion):
 
     @property
     def step(self) -> GuideStep | None:
-        """None at the summary, which follows the last step."""
+        """The step on show, or None at the summary, which follows the last step."""
         return self.guide.steps[self.at - 1] if self.guide and self.at <= len(self.guide.steps) else None
 
     @property
@@ -88,7 +91,7 @@ class GuideState(Companion):
         return self.progress.get(guide.name) or Progress()
 
     def record(self, result: str, wrong: str = "") -> None:
-        """What a presenter does is not their own progress."""
+        """Note the present step's result in the student's progress. What a presenter does is not recorded."""
         if self.guide and self.question and not self.tab.visitor.presenting:
             done = self.progress_in(self.guide).with_result(self.guide.keys[self.at - 1], result, wrong)
             self.progress = {**self.progress, self.guide.name: done}
@@ -180,7 +183,7 @@ class GuideState(Companion):
         return True
 
     def load(self, upload: str) -> None:
-        """A teacher's guide is her class's too."""
+        """Read an uploaded guide and open it. A teacher's becomes her class's too."""
         from thetalab.lessons.guide.reader import read_guide
 
         with self.tab.visitor.inbox.read(upload) as files:
@@ -197,7 +200,7 @@ class GuideState(Companion):
             self.on_open(self.guide.name)
 
     def on_open(self, name: str) -> None:
-        """Where the student left it. With no name, it is the guide that they were in last."""
+        """Open a guide where the student left it. With no name, it is the guide that they were in last."""
         guides = self.guides
         begun = [one for one in self.progress if one in guides]
         latest = max(begun, key=lambda one: self.progress[one].moved, default=library.SHIPPED[0])
@@ -230,7 +233,7 @@ class GuideState(Companion):
         self.lists_all = True
 
     def on_return(self, text: str) -> None:
-        """A task's page comes back with the student's work on it, as it was before they changed something else."""
+        """Go back to the step's page. A task's has the student's work on it, as it was before they strayed."""
         if not (step := self.step):
             return
         self.show(step.question.uncovered if step.question and self.visit.answered else step.link)
@@ -241,7 +244,7 @@ class GuideState(Companion):
             self.tab.lesson.settle()
 
     def click(self, direction: int) -> None:
-        """Page Down uncovers the answer and then goes on. Page Up retraces that."""
+        """Apply a press of the clicker: Page Down uncovers the answer and then goes on, and Page Up retraces that."""
         if self.question and direction > 0 and not self.visit.answered:
             self.on_solve("")
         elif self.question and direction < 0 and self.visit.answered:
@@ -264,7 +267,7 @@ class GuideState(Companion):
         self.on_check("")
 
     def on_check(self, text: str) -> None:
-        """A task that is right needs no check, so this only asks why it is not."""
+        """Judge a prediction's answer. A task that is right needs no check, so for one this says why it is not."""
         question, typed = self.question, self.visit.typed
         if isinstance(question, Task):
             self.visit = replace(self.visit, wrong="")
@@ -304,7 +307,10 @@ class GuideState(Companion):
     verdict = Verdict(False)  # On a task's page, as it is being drawn.
 
     def work(self) -> None:
-        """A task is right only while its page is, and it becomes right only once the student has let go."""
+        """Judge the task anew.
+
+        It is right only while its page is, and becomes right only once the student has let go.
+        """
         if not isinstance(task := self.question, Task):
             return
         lesson = self.tab.lesson

@@ -104,7 +104,7 @@ class GuideStrip(GuideState):
         ]
 
     def controls(self, step: GuideStep) -> Child:
-        """Trying things out on the step's page never takes a prediction's question away."""
+        """The answer box and the buttons for a step. Trying things out on its page never takes a prediction's away."""
         question, visit, strayed = step.question, self.visit, self.strayed
         if not self.on_its_page or (strayed and isinstance(question, Task) and not visit.answered):
             return c.button(_("Back to this step"), "guide:return", css="primary")

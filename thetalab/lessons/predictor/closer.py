@@ -155,7 +155,7 @@ def _why_not(page: PredictorState, net: Network, x: Array, ranking: list[int]) -
 
 
 def reasons(page: PredictorState, panel: Panel, x: Array, seen: Array, ranking: list[int]) -> Child:
-    """What a model's panel shows under its answer."""
+    """The explanation that a model's panel shows under its answer during a closer look."""
     if page.closer == "meant":
         return _why_not(page, panel.chosen.net, x, ranking)
     if page.closer == "shift":
@@ -170,7 +170,7 @@ def reasons(page: PredictorState, panel: Panel, x: Array, seen: Array, ranking: 
 
 
 def _training_digits(page: PredictorState) -> Digits:
-    """Those of the right-hand model where they are known to be these, and else the built-in ones."""
+    """The digits that the right-hand model was trained on, if they are the page's, and else the built-in ones."""
     return page.digits if page.digits in page.chosen_model("right").seen else built_in_digits()
 
 

@@ -13,7 +13,7 @@ type Strokes = tuple[bytes, ...]
 
 
 def _read_ink(text: str) -> Strokes:
-    """Each stroke is a tilde and the base64 of its x, y, x, y, … as bytes."""
+    """The strokes in a link, where each is a tilde and the base64 of its x, y, x, y, … as bytes."""
     try:
         before, *encoded = text.split("~")
         strokes = tuple(urlsafe_b64decode(stroke + "==") for stroke in encoded)
@@ -57,7 +57,7 @@ class Drawing(SampleLesson):
             self.ink, self.copy = ink, copy
 
     def on_stroke(self, text: str) -> None:
-        """A stroke is a draft: it arrives many times, longer each time. What the pad has no room for is cut off."""
+        """Add a stroke, cut off where the pad is full. It arrives many times while it is drawn, longer each time."""
         stroke, room = bytes(map(int, text.split(","))), MOST_INK - sum(map(len, self.ink))
         if len(stroke) > room:
             self.visitor.notify(_("The drawing pad is full. Undo a stroke, or clear it."))
@@ -68,6 +68,6 @@ class Drawing(SampleLesson):
         self.put((), None)
 
     def on_undo(self, text: str) -> None:
-        """A drawing that came in a link has no past, so its strokes go one by one."""
+        """Take back the last change to the drawing. One that came in a link loses its last stroke."""
         *earlier, last = self.before or [(self.ink[:-1], self.copy if self.ink else None)]
         (self.ink, self.copy), self.before = last, tuple(earlier)

@@ -55,7 +55,7 @@ class Altered:
     scored: Model  # and what it answers.
 
     def forward(self, x: Array, original: Array | None) -> Forward:
-        """Its own pass, beginning with the pixels as it is given them."""
+        """The altered model's forward pass, whose first layer shows the pixels as the mistakes leave them."""
         forward = self.computed.forward(x, original)
         return Forward(forward.z, [self.prepare(forward.a[0]), *forward.a[1:]])
 
@@ -79,12 +79,15 @@ def altered(model: Model, mistakes: Collection[str], off: Collection[int] = ()) 
         return 255 * X if "scale" in mistakes else X
 
     def change_pixels(net: Network) -> Network:
-        """Swapping or scaling the weights does what swapping or scaling the pixels would, for far less work."""
+        """A network that acts as if the pixels were transposed or scaled. Changing its weights is far less work."""
         first, *rest = net.thetas
         return net.with_thetas([np.column_stack([first[:, 0], prepare(first[:, 1:])]), *rest])
 
     def take_largest_h(net: Network) -> Network:
-        """A student does so, and gets the first of those that have rounded to 1. This last layer's z is h."""
+        """A network whose answer is the largest h, not the largest z, as in a student's code.
+
+        Of several outputs that have rounded to 1, that is the first. One more layer passes h on as its z.
+        """
         return Network([*net.thetas, np.eye(CLASSES, CLASSES + 1, 1)])
 
     changed = model.changed(change_weights)

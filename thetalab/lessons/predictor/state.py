@@ -52,7 +52,7 @@ def _matching(digits: Digits, left: Model, right: Model, show: str, whole_pool: 
 
 
 def _first_sample(digits: Digits, left: Model, right: Model, show: str, whole_pool: bool) -> int:
-    """The one that the network reads best among one-vs-all's mistakes."""
+    """The sample to open with: of one-vs-all's mistakes, the one that the network reads best."""
     pool = _matching(digits, left, right, show, whole_pool)
     missed = pool[scored.shipped("one-vs-all").answers(digits)[pool] != digits.y[pool]][:100]
     if not len(missed):
@@ -132,7 +132,7 @@ class PredictorState(Drawing):
                 setattr(self, f"{side}_unit", 0)
 
     def handle(self, event: str, text: str) -> None:
-        """The first sample depends on the models. Once it is on show, it stays when they change."""
+        """Apply an event. The first sample depends on the models, but once it is on show it stays when they change."""
         source, sample, edition = self.input, self.chosen, self.edition
         super().handle(event, text)
         if self.sample is None and self.edition == edition and self.chosen != sample:
@@ -155,7 +155,7 @@ class PredictorState(Drawing):
         return scored.as_in_the_exercise(name) if retrained else self.workspace.model(name)
 
     def panel(self, side: str) -> Panel:
-        """A closer look is at the model as it is, so mistakes and units that are off wait until it is closed."""
+        """One side's models. During a closer look, mistakes and units that are off do not apply."""
         model = self.chosen_model(side)
         mistakes, off = ((), ()) if self.closer else (self.mistakes, getattr(self, f"{side}_off"))
         whole = self.visitor.shared(altered, model, mistakes, slot=side)
@@ -245,7 +245,7 @@ class PredictorState(Drawing):
 
     @property
     def nothing(self) -> str:
-        """What to say while there are none."""
+        """The words that say why there is no digit to read."""
         return _("Nothing is drawn") if self.input == "draw" else _("No picture yet")
 
     def put(self, ink: Strokes, copy: int | None) -> None:

@@ -21,7 +21,7 @@ COURSE_WEIGHTS = "97.52%"  # What the exercise states for ex3weights.mat, which 
 
 
 def _answer(side: str, page: Predictor) -> Value:
-    """Both answers and the label are hidden whenever a prediction waits, so they share one cover."""
+    """One side's answer, for a guide. Both answers and the label share one cover."""
     return Value(page.answer_of(page.panel(side).model), "answers")
 
 

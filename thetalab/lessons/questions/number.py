@@ -64,7 +64,7 @@ class Number(Prediction):
 
     @property
     def right_answer(self) -> str:
-        """With three decimals, or as many more as it needs to be right."""
+        """The answer as text, with three decimals or as many more as it needs to be right."""
         shorter = (number(self.wanted, places) for places in range(3, 10))
         return next((text for text in shorter if self._near(self.wanted, text)), significant(self.wanted))
 

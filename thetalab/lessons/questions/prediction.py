@@ -57,7 +57,7 @@ class Prediction(Question):
         return self.subject(trained(self.link) if self.value else opened(self.link))
 
     def fits(self, lesson: Lesson) -> bool:
-        """Trying things out does no harm as long as the answer stays the same."""
+        """Whether the page still asks this question. Trying things out is fine as long as the answer stays the same."""
         if lesson.path != self.page:
             return False
         if lesson.on_its_way():

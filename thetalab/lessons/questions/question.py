@@ -63,7 +63,7 @@ class Question:
 
     @classmethod
     def read(cls, table: Mapping[str, Any], link: str, solution: str) -> Self:
-        """From a step's table, whose keys have been checked. It raises `Mistake`."""
+        """The question in a step's table, whose keys have been checked. It raises `Mistake`."""
         return cls(link=link, solution=solution)
 
     def try_out(self) -> None:
@@ -98,7 +98,7 @@ class Question:
         return ""
 
     def spotlight(self, sheet: Sheet | None) -> Spotlight:
-        """How its page is drawn while it waits for an answer. Without a sheet, this visitor gives none."""
+        """What the question's page covers while it waits for an answer. Without a sheet, this visitor gives none."""
         return Spotlight()
 
     def fits(self, lesson: Lesson) -> bool:
@@ -110,7 +110,10 @@ class Question:
         return sheet.button()
 
     def judge(self, typed: str, lesson: Lesson) -> Verdict:
-        """A prediction is judged by what was typed, and a task by the page. It raises `BadValue` for no answer."""
+        """The verdict on what was typed for a prediction, or on the page for a task.
+
+        Raises `BadValue` for no answer.
+        """
         raise NotImplementedError
 
     def answer(self, typed: str, lesson: Lesson, link: str) -> Answer:

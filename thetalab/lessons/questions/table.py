@@ -33,7 +33,7 @@ def four_bits(text: str) -> str:
 
 
 def first_difference(z: Array, table: str) -> dict[str, str]:
-    """The places of a sentence about the first row in which these sums do not give the table."""
+    """The values for a sentence about the first row in which these sums do not give the table."""
     outputs = logic.bits(z)
     row = next(i for i in range(4) if outputs[i] != table[i])
     return {"row": logic.ROW_NAMES[row], "z": total(z[row]), "gives": outputs[row], "other": table[row]}

@@ -59,7 +59,7 @@ class Task(Question):
             raise Mistake(_("Its solution does not pass. {reason}", reason=verdict.reason))
 
     def verdict(self, lesson: Lesson) -> Verdict:
-        """On a page that fits, and has arrived."""
+        """Whether this page solves the task. It has already been found to fit, and to have finished training."""
         raise NotImplementedError
 
     def judge(self, typed: str, lesson: Lesson) -> Verdict:

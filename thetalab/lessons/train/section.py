@@ -13,7 +13,7 @@ def meter(share: float | None) -> Child:
 
 
 class Section:
-    """Made anew for each use. The runs that it starts are kept by the visitor."""
+    """The part of Train for one kind of model. It is made anew for each use, and the visitor keeps its runs."""
 
     result: Model
 
@@ -36,7 +36,7 @@ class Section:
         raise NotImplementedError
 
     def in_sight(self, accuracies: dict[str, float]) -> dict[str, float]:
-        """Without those that a guide asks for, or that the presenter has not revealed."""
+        """The accuracies that may be shown: not those that a guide asks for, or that the presenter has not revealed."""
         page = self.page
         presenters = not page.visitor.spotlight and page.answers() and page.covered(0)
         return {

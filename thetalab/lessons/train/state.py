@@ -48,7 +48,7 @@ class TrainState(DigitLesson, Activations, Stepping):
             self.workspace.own_models[name] = model
 
     def settings(self) -> dict[str, object]:
-        """Only those of the model on show."""
+        """The settings of the model on show, without those of the other two."""
         names = {
             "classifier": ("digit",),
             "one-vs-all": ("lam", "examples"),
@@ -64,7 +64,10 @@ class TrainState(DigitLesson, Activations, Stepping):
             self.mine |= {model}
 
     def is_all_in_its_link(self) -> bool:
-        """A network's curves reach as far as this visitor has played, and optimisers are timed anew for each."""
+        """Whether visitors can share the picture.
+
+        A network's curves reach as far as each visitor has played, and optimisers are timed anew for each.
+        """
         return self.model != "network" and not self.compare and super().is_all_in_its_link()
 
     def training_steps(self) -> int:
@@ -103,7 +106,7 @@ class TrainState(DigitLesson, Activations, Stepping):
         self.set("examples", str([*self.sizes, "all"][fields.read_whole(text, 0, len(self.sizes))]))
 
     def on_setup(self, name: str, text: str) -> None:
-        """Another network, from its first step."""
+        """Change one of the network's settings, which starts its run again."""
         before = getattr(self, name)
         self.set(name, text)
         self.step = self.step if getattr(self, name) == before else 0

@@ -23,7 +23,7 @@ MOST_AT_ONCE = 5000
 
 
 def _accuracy(place: int, page: Train) -> Value:
-    """In per cent. `place` counts the groups of digits that the model is scored on."""
+    """The model's accuracy in per cent, for a guide: on the training digits (`place` 0) or the held-out ones (−1)."""
     result = page.section.result
     if page.model == "classifier":
         group, share = "scores", nncore.accuracy(page.digits.y == page.digit, result.answers(page.digits))
@@ -48,7 +48,7 @@ class Train(TrainState):
 
     @property
     def waiting(self) -> bool:
-        """A large set takes a second to prepare, so the page shows first, and the work starts with the first tick."""
+        """Whether a large set of digits is still to be prepared. The page shows first, and the first tick does that."""
         return self.ticked != self.edition and len(self.digits.y) > MOST_AT_ONCE
 
     @property
@@ -73,7 +73,7 @@ class Train(TrainState):
         self.section.tick()
 
     def on_play(self, text: str) -> None:
-        """Pause stops a replay too."""
+        """Play or pause the network's run. Pause stops a replay too."""
         if isinstance(section := self.section, NetworkSection):
             super().on_play(text)
             self.step = self.step if self.playing else section.step

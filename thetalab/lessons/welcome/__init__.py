@@ -32,7 +32,7 @@ class Welcome(Companion):
             self.tab.open(WAYS[text])
 
     def takes(self, event: Event, kind: Kind) -> bool:
-        """The guide's own button is a way in too."""
+        """Count a press of the guide's own button as having used the band. The event is never taken."""
         if self.at_the_door and kind is Kind.CHANGE and event.name.partition(":")[0] in self.tab.companions:
             self.remembered = SEEN
         return False
