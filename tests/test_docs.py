@@ -60,4 +60,4 @@ def test_the_page_in_the_development_docs_works():
     tab = Tab({"count": Page("Count", "/", lambda: names["Count"])})
     tab.open("/?n=4")
     router.listen(tab, [Event(1, "n", "5")])
-    assert "It is 5" in frames.reply(tab)["parts"]["count"]
+    assert "5 squared is 25" in frames.reply(tab)["parts"]["count"]
