@@ -119,6 +119,12 @@ def stepped(value: int, text: str, limits: tuple[int, int]) -> int:
     return min(max(value + int(text), limits[0]), limits[1])
 
 
+def switched(chosen: Collection[str], options: Iterable[str], name: str, text: str) -> tuple[str, ...]:
+    """The options that are on, in their own order, after the switch of this name has sent 0 or 1."""
+    on = {*chosen, name} if text == "1" else {*chosen} - {name}
+    return tuple(option for option in options if option in on)
+
+
 def optional[T](field: Field[T]) -> Field[T | None]:
     """A field that reads text as `field` does, but is None by default."""
     return Field(None, field.read, lambda value: "" if value is None else field.write(value))

@@ -64,7 +64,8 @@ def _hear(tab: Tab, event: Event) -> None:
     receiver, name = _addressee(tab, event)
     if receiver is None:
         return
-    lesson, kind = receiver if isinstance(receiver, Lesson) else tab.lesson, receiver.kind_of(name)
+    lesson = receiver if isinstance(receiver, Lesson) else tab.lesson
+    kind = receiver.kind_of(name)
     if kind is not Kind.UNASKED:
         # A notice is about the last thing that the visitor did. Files that were sent together are one such thing.
         if not (event.is_upload and event.text in tab.uploading):
@@ -111,7 +112,8 @@ def _taken(tab: Tab, receiver: Receiver, event: Event, kind: Kind) -> bool:
 def _move_on(tab: Tab) -> None:
     """Go to the page that a handler has asked for, and hand it the events that came along."""
     if tab.visitor.leaving_for:
-        (where, events), tab.visitor.leaving_for = tab.visitor.leaving_for, None
+        (where, events) = tab.visitor.leaving_for
+        tab.visitor.leaving_for = None
         if tab.lesson.embed:
             return
         if isinstance(where, int):

@@ -26,6 +26,13 @@ def read_link(link: str) -> dict[str, str]:
     return dict(parse_qsl(link, keep_blank_values=True))
 
 
+def extended(address: str, parameters: str) -> str:
+    """The address with more parameters at its end."""
+    if not parameters:
+        return address
+    return address + ("&" if "?" in address else "?") + parameters
+
+
 class Draft(NamedTuple):
     """A stroke or a number that is still growing, with its lesson as it was before."""
 
@@ -62,13 +69,12 @@ class Tab:
 
     @property
     def page_address(self) -> str:
-        return "?".join(filter(None, [self.pages[self.page].address, self.lesson.link()]))
+        return extended(self.pages[self.page].address, self.lesson.link())
 
     @property
     def address(self) -> str:
         more = urlencode([pair for companion in self.companions.values() for pair in companion.query().items()])
-        own = self.page_address
-        return own + ("&" if "?" in own else "?") + more if more else own
+        return extended(self.page_address, more)
 
     def wake(self) -> None:
         """Have a frame sent although the browser has not asked for one. Any thread may call it."""
@@ -82,7 +88,8 @@ class Tab:
             self.visitor.workspace = earlier.visitor.workspace.copy()
             self.visitor.rooms = dict(earlier.visitor.rooms)
             self.visitor.spotlight = earlier.visitor.spotlight
-            self.visitor.results, earlier.visitor.results = earlier.visitor.results, {}
+            self.visitor.results = earlier.visitor.results
+            earlier.visitor.results = {}
             self.lessons = {path: copy.copy(lesson) for path, lesson in earlier.lessons.items()}
             for name, companion in self.companions.items():
                 companion.inherit(earlier.companions[name])
@@ -97,7 +104,11 @@ class Tab:
         with self.lock:
             self.visitor.inbox.empty()
             self.visitor.results.clear()
-            self.visitor, self.lessons, self.companions, self.drawn, self.draft = Visitor(), {}, {}, None, None
+            self.visitor = Visitor()
+            self.lessons = {}
+            self.companions = {}
+            self.drawn = None
+            self.draft = None
 
     def open(self, address: str) -> None:
         self.show(address)

@@ -61,7 +61,9 @@ def apart[*Arguments, T](function: Callable[[*Arguments], T], *arguments: *Argum
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, whose end closes the input.
-    jobs, results, sys.stdout = cast(BufferedReader, sys.stdin.buffer), sys.stdout.buffer, sys.stderr
+    jobs = cast(BufferedReader, sys.stdin.buffer)
+    results = sys.stdout.buffer
+    sys.stdout = sys.stderr
     while jobs.peek(1):
         language, function, arguments = pickle.load(jobs)
         outcome: tuple[bool, Any]

@@ -28,7 +28,8 @@ def _flat(*arrays: Array) -> tuple[float, ...]:
 
 def z_value(net: Network, x: Array, layer: int, unit: int, cover: Hashable) -> Value:
     """One unit's weighted sum, for a guide."""
-    z, bias = float(net.forward(x).z[layer - 2][0, unit - 1]), float(net.thetas[layer - 2][unit - 1, 0])
+    z = float(net.forward(x).z[layer - 2][0, unit - 1])
+    bias = float(net.thetas[layer - 2][unit - 1, 0])
     slips = (z - bias, N_("That leaves out the bias, which is always added.")), (-z, WRONG_SIGN)
     return Value(z, cover, slips, _("z is {z} now.", z=total(z)))
 
@@ -112,9 +113,13 @@ class SmallNetwork(Activations, Stepping):
         return others | thetas | {"layers": self.sizes, "x": _flat(self.X)}
 
     def hold(self, net: Network, X: Array) -> None:
-        self.layers, self.theta, self.x = () if net.sizes == self.base.net.sizes else net.sizes, (), ()
-        theta, x = _flat(*net.thetas), _flat(X)
-        self.theta, self.x = () if theta == _flat(*self.net.thetas) else theta, () if x == _flat(self.X) else x
+        """Put this network and these examples in the fields, leaving empty those that the preset gives anyway."""
+        self.layers = () if net.sizes == self.base.net.sizes else net.sizes
+        self.theta, self.x = (), ()
+        if _flat(*net.thetas) != _flat(*self.net.thetas):
+            self.theta = _flat(*net.thetas)
+        if _flat(X) != _flat(self.X):
+            self.x = _flat(X)
 
     def reshape(self, sizes: list[int]) -> None:
         def named(net: Network, X: Array) -> dict[str | int, Array]:
@@ -126,7 +131,8 @@ class SmallNetwork(Activations, Stepping):
             for (i, k), value in np.ndenumerate(matrix)
         }
         self.earlier = {**self.earlier, **now}
-        net, X = resized(Network(self.net.thetas, *self.kind(1)), tuple(sizes)), refit(self.X, (BATCH, sizes[0]), 0)
+        net = resized(Network(self.net.thetas, *self.kind(1)), tuple(sizes))
+        X = refit(self.X, (BATCH, sizes[0]), 0)
         for name, matrix in named(net, X).items():
             for i, k in np.ndindex(matrix.shape):
                 matrix[i, k] = self.earlier.get((name, i, k), matrix[i, k])
@@ -134,7 +140,11 @@ class SmallNetwork(Activations, Stepping):
 
     def on_preset(self, text: str) -> None:
         self.set("preset", text)
-        self.layers, self.theta, self.x, self.earlier, self.earlier_hidden = (), (), (), {}, ()
+        self.layers = ()
+        self.theta = ()
+        self.x = ()
+        self.earlier = {}
+        self.earlier_hidden = ()
 
     def on_size(self, layer: str, text: str) -> None:
         self.reshape(

@@ -47,7 +47,9 @@ def blocks(items: Sequence[Block | str], marked: float, size: tuple[float, float
     )
     rooms = [max(across * length, LEAST_ROOM) for length in columns]
     squeeze = min(free / sum(rooms), 1)
-    x, middle, places = (free - squeeze * sum(rooms)) / 2, (height - FOOT) / 2, iter(zip(columns, rooms, strict=True))
+    x = (free - squeeze * sum(rooms)) / 2
+    middle = (height - FOOT) / 2
+    places = iter(zip(columns, rooms, strict=True))
     body: list[Child] = []
     for item in items:
         if isinstance(item, str):
@@ -55,7 +57,9 @@ def blocks(items: Sequence[Block | str], marked: float, size: tuple[float, float
             x += GAP
             continue
         length, room = next(places)
-        wide, tall, centre = squeeze * across * length, scale * _length(item.shape[0]), x + squeeze * room / 2
+        wide = squeeze * across * length
+        tall = scale * _length(item.shape[0])
+        centre = x + squeeze * room / 2
         place = centre - wide / 2, middle - tall / 2, wide, tall
         body += [
             svg.rect(*place, "backing"),

@@ -113,7 +113,9 @@ def spoken_scores(h: Sequence[float]) -> str:
 
 @lru_cache(2048)
 def _score_bar(k: int, h: float, wins: bool, named: bool, pitch: float, height: float) -> Markup:
-    x, tall, css = pitch * (k + 0.5), height - 42, "strong" if wins else "muted"
+    x = pitch * (k + 0.5)
+    tall = height - 42
+    css = "strong" if wins else "muted"
     return join(
         svg.rect(x - 11, 20, 22, tall, "track", rx=3),
         svg.rect(x - 11, 20 + tall * (1 - h), 22, tall * h, ("bar pos", not wins and "faded"), rx=3),

@@ -156,7 +156,8 @@ def diagram(
             for k, weight in enumerate(row):
                 (x1, y1), (x2, y2) = places[j - 1][k], places[j][i]
                 chosen = selected == (j + 1, i)
-                start, end = (x1 + (reaches[j - 1] if k else min(r, 24)), y1), (x2 - reaches[j], y2)
+                start = (x1 + (reaches[j - 1] if k else min(r, 24)), y1)
+                end = (x2 - reaches[j], y2)
                 if numbers:  # Each line ends at its own number, and a unit's numbers stand in a column beside it.
                     end = x2 - reaches[j] - LABEL / 2 - 5, y2 + LABEL_PITCH * (k - (len(row) - 1) / 2)
                     labels.append(_label(end, f"{j},{i},{k}", weight, chosen, scrub))
@@ -172,7 +173,8 @@ def diagram(
 
     discs: list[Child] = [neuron(layer[0], min(r, 24), Unit("+1"), "bias") for layer in places[:-1]]
     for j, layer in enumerate(units, 1):
-        pictures, reach = [unit.picture for unit in layer if unit.picture is not None], reaches[j - 1]
+        pictures = [unit.picture for unit in layer if unit.picture is not None]
+        reach = reaches[j - 1]
         if pictures:
             column, reach = _pictures(np.array(pictures), places[j - 1][1], r, pitch)
             discs.append(column)

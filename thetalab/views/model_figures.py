@@ -39,7 +39,8 @@ def ten_classifiers(net: Network) -> Markup:
 
 def classifiers(net: Network, x: Array, ranked: list[int], in_full: bool) -> Markup:
     """The picture of pixels × weights for the best class. `in_full` adds the second best, and all ten weight images."""
-    images, pixels = tuple(weight_image(net, k) for k in range(net.sizes[-1])), raster.ink(x)
+    images = tuple(weight_image(net, k) for k in range(net.sizes[-1]))
+    pixels = raster.ink(x)
     products = [contributions(net.thetas[0][k], x) for k in ranked[: 1 + in_full]]
     scale = 0.7 * float(np.abs(products).max())
     if not in_full:
@@ -57,7 +58,8 @@ def classifiers(net: Network, x: Array, ranked: list[int], in_full: bool) -> Mar
         body.append(_product_words(k, bool(place), top))
         # The sum takes the rounding, so that the three numbers add up as they are shown.
         for row, (name, value) in enumerate([(_("sum"), round(z, 2) - round(bias, 2)), (_("bias"), bias), ("z", z)]):
-            y, css = top + 15 + 30 * row, "large strong" if name == "z" else "large"
+            y = top + 15 + 30 * row
+            css = "large strong" if name == "z" else "large"
             body.append(svg.text(340, y, name, "start muted large"))
             body.append(svg.text(WIDTH, y, fixed(value), f"end {css} {sign(value)}"))
     return svg.figure(WIDTH, 366, _("The classifiers’ weights, and pixels × weights for the two best"), *body)
@@ -76,7 +78,8 @@ def _why_words(digit: int, side: int) -> Markup:
 
 @cached_words(32)
 def _all_weights(images: tuple[str, ...]) -> Markup:
-    pitch, words = WIDTH / len(images), _("the weights: ink on blue counts for the digit, on orange against")
+    pitch = WIDTH / len(images)
+    words = _("the weights: ink on blue counts for the digit, on orange against")
     tiles = [svg.tile(pitch * k + 2, 0, pitch - 4, image) for k, image in enumerate(images)]
     return join(tiles, svg.text(WIDTH / 2, pitch + 9, words, "muted"))
 
@@ -97,12 +100,16 @@ def forward_pass(net: Network, forward: Forward, votes: Array, winner: int, even
 
     Choosing a unit sends `event` with its number, counted from 1. A line joins only the two things at its ends.
     """
-    a, h, given = forward.a[1][0], forward.output[0].tolist(), votes[:, winner]
+    a = forward.a[1][0]
+    h = forward.output[0].tolist()
+    given = votes[:, winner]
     shown = sorted(np.argsort(-np.abs(given), kind="stable")[:MOST_VOTERS].tolist())
     top, height, left, bars = 26, 384, 150, 318
     pitch, row = (height - top) / MOST_VOTERS, (height - top) / len(h)
-    middle, answer_at = (top + height) / 2, (bars - 26.0, top + row * (winner + 0.5))
-    scale, most = 1.2 * float(np.abs(given).max()) or 1, max(float(np.abs(a).max()), 1)
+    middle = (top + height) / 2
+    answer_at = (bars - 26.0, top + row * (winner + 0.5))
+    scale = 1.2 * float(np.abs(given).max()) or 1
+    most = max(float(np.abs(a).max()), 1)
     body: list[Child] = [_headings(len(shown), len(a), left + TILE / 2)]
     for n, unit in enumerate(shown):
         y = middle + pitch * (n - (len(shown) - 1) / 2)
@@ -135,7 +142,9 @@ def _headings(shown: int, units: int, hidden_at: float) -> Markup:
 
 @lru_cache(2048)
 def _output_bar(digit: int, start: Point, h: float, wins: bool, named: bool) -> Markup:
-    (x, y), length, css = start, 96, "strong" if wins else "muted"
+    (x, y) = start
+    length = 96
+    css = "strong" if wins else "muted"
     return join(
         svg.text(x - 13, y, str(digit), f"{css} large"),
         svg.rect(x, y - 10, length, 20, "track", rx=3),
@@ -150,7 +159,8 @@ def hidden_units(net: Network, a: Array, event: str, selected: int, off: Collect
     urgency = np.abs(a) / most
     urgency[[unit - 1 for unit in off]] += 2
     urgency[selected - 1] += 4
-    shown, pitch = sorted(np.argsort(-urgency, kind="stable")[:MOST_SHOWN].tolist()), TILE + 9
+    shown = sorted(np.argsort(-urgency, kind="stable")[:MOST_SHOWN].tolist())
+    pitch = TILE + 9
     tiles = [
         _hidden_unit(
             unit + 1,

@@ -65,7 +65,9 @@ class Product:
 
     def draw(self, *operands: Operand) -> Markup:
         """The operands on one line, or with the result on a second if that makes them much larger."""
-        (wide, tall), first, last = self.extent(operands), self.extent(operands[:-1]), self.extent(operands[-1:])
+        (wide, tall) = self.extent(operands)
+        first = self.extent(operands[:-1])
+        last = self.extent(operands[-1:])
         sizes = {"wide": wide, "tall": tall, "wide-2": max(first[0], last[0]), "tall-2": first[1] + last[1]}
         style = ";".join(f"--{name}:{size:.1f}" for name, size in sizes.items())
         product = tag("div", [box("operand", operand) for operand in operands], css="product")

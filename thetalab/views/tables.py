@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+import numpy as np
 from markupsafe import Markup
 
 from nncore import Array, Report
@@ -49,12 +50,13 @@ def report_table(report: Report, label: str) -> Markup:
 
 def confusion_table(C: Array, label: str, event: str, prefix: str, selected: str) -> Markup:
     """Right answers in blue and mistakes in orange. A cell sends `event` with "prefix,label,answer"."""
-    worst = max(int(C[i, k]) for i in range(len(C)) for k in range(len(C)) if i != k) or 1
+    worst = int((C - np.diag(np.diag(C))).max()) or 1  # The count of the commonest mistake.
 
     def cell(i: int, k: int, count: int) -> Markup:
         if not count:
             return muted("·")
-        value, share = f"{prefix},{i},{k}", count / C[i].sum() if i == k else count / worst
+        value = f"{prefix},{i},{k}"
+        share = count / C[i].sum() if i == k else count / worst
         return tag(
             "button",
             count,

@@ -111,7 +111,8 @@ def _weights(paper: Paper, quiz: Quiz, number_: int, top: float) -> None:
     )
     paper.say(LEFT, top, task, 12, bold=True)
     for n, table in enumerate(quiz.tables):
-        x, given = LEFT + n * THIRD, [[*row, str(out)] for row, out in zip(_words(logic.ROWS), table, strict=True)]
+        x = LEFT + n * THIRD
+        given = [[*row, str(out)] for row, out in zip(_words(logic.ROWS), table, strict=True)]
         paper.grid(x, top + 12, ["x₁", "x₂", _("out")], given, [[]] * 4, "", 50 / 3)
         paper.grid(
             x, top + 48, ["θ₀", "θ₁", "θ₂"], [[]], _words(nncore.build_gate(table).thetas[0]), f"theta {n}", 50 / 3
@@ -145,7 +146,8 @@ def _forward(paper: Paper, quiz: Quiz, number_: int, top: float) -> None:
 
 
 def _backward(paper: Paper, quiz: Quiz, number_: int, top: float) -> None:
-    theta, h = quiz.last.thetas[0], _by_hand(quiz.last.forward(quiz.hidden).output[0])[0]
+    theta = quiz.last.thetas[0]
+    h = _by_hand(quiz.last.forward(quiz.hidden).output[0])[0]
     delta = h - quiz.y
     gradient = _by_hand(delta * nncore.add_bias(quiz.hidden[None]))
     hidden = _by_hand(delta * theta[0, 1:] * ACTIVATIONS["sigmoid"].slope(quiz.hidden))
@@ -187,7 +189,9 @@ BLOCKS: dict[str, list[Block]] = {
 
 def draw(seed: int, topics: Collection[str], key: bool) -> list[Figure]:
     """One variant's pages."""
-    quiz, papers, top = make_quiz(seed), list[Paper](), float(HEIGHT)
+    quiz = make_quiz(seed)
+    papers = list[Paper]()
+    top = float(HEIGHT)
     for n, topic in enumerate((topic for topic in TOPICS if topic in topics), 1):
         if top + sum(height for block, height in BLOCKS[topic]) > HEIGHT - 10:
             papers.append(paper := Paper(key))

@@ -46,7 +46,8 @@ def compare(page: BackwardState) -> tuple[list[Array], list[Array], list[Array]]
     """For each Θ: backpropagation's gradient, the measured one, and where they differ."""
     net, epsilon = page.net, 10.0**-page.epsilon
     key = page.preset, page.layers, page.theta, page.x, page.y, page.activation, page.output, page.lam, epsilon
-    ours, measured = gradient_with(page.bugs, net, page.X, page.Y, page.lam), page.visitor.kept(_measured, page, key)
+    ours = gradient_with(page.bugs, net, page.X, page.Y, page.lam)
+    measured = page.visitor.kept(_measured, page, key)
     return ours, measured, list(map(_differ, ours, measured, strict=True))
 
 
@@ -79,7 +80,8 @@ def stage(page: BackwardState) -> Child:
 
 
 def _verdict(page: BackwardState, net: Network, wrong: list[Array]) -> Child:
-    count, weights = sum(int(layer.sum()) for layer in wrong), nncore.count_weights(net.sizes)
+    count = sum(int(layer.sum()) for layer in wrong)
+    weights = nncore.count_weights(net.sizes)
     if not count:
         more = (
             _("In this network the bug changes nothing.")

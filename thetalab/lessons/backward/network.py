@@ -90,7 +90,8 @@ def _network_card(page: BackwardState, steps: Steps) -> Markup:
         )
     scale = max(max(abs(theta).max() for theta in net.thetas), 3) * (1 + max(net.sizes) / 8)
     widths, more = list(net.thetas), _("the lines are the weights")
-    lit = page.layer + (step % 2 == 1 and step > 1) if 0 < step < page.last_step else None
+    passes_back = step % 2 == 1 and step > 1  # An error goes back along the weights of the layer above.
+    lit = page.layer + passes_back if 0 < step < page.last_step else None
     if lit and step % 2 == 0 and reached == step:
         gradient = steps.gradients[lit - 1]
         widths[lit - 1] = gradient * scale / max(abs(gradient).max(), 0.01)

@@ -45,7 +45,9 @@ def landscape(gate: str, held: int, value: float) -> tuple[Markup, float]:
 
 def descend(gate: str, start: tuple[float, ...], held: int, alpha: float) -> Array:
     """θ after each step, (steps + 1, 3). The weight that is not on an axis stays."""
-    path, y, moves = [np.array(start)], GATES[gate].predict(ROWS), np.arange(3) != held
+    path = [np.array(start)]
+    y = GATES[gate].predict(ROWS)
+    moves = np.arange(3) != held
     for _step in range(PATH_STEPS):
         path.append(path[-1] - alpha * moves * nncore.gradient(Network([path[-1]]), ROWS, y)[0][0])
     return np.array(path)
@@ -109,7 +111,8 @@ def stage(page: BackwardState) -> Child:
         for i, weight in enumerate(page.first_weights)
     )
     outcome = page.part("outcome", c.status(_("Descent"), words, css="outcome"))
-    map_, sums = page.card("landscape", title, sheet, outcome), c.switch(_("Show the arithmetic"), "sums", page.sums)
+    map_ = page.card("landscape", title, sheet, outcome)
+    sums = c.switch(_("Show the arithmetic"), "sums", page.sums)
     if not page.sums:
         falling = not covered and page.elastic("falling", (480, 400), curve)
         return [map_, page.card("update", _("The cost J at each step"), falling, box("last", sums), css="brief")]
@@ -148,12 +151,16 @@ def _path(page: BackwardState, path: Array) -> Markup:
 
 def _update(page: BackwardState, theta: Array, after: Array, y: Array) -> Child:
     net = Network([theta])
-    h, gradient = net.forward(ROWS).output[:, 0], nncore.gradient(net, ROWS, y)[0][0]
-    errors, weights = [fine(error) for error in (h - y).tolist()], [typed(weight, 3) for weight in theta.tolist()]
+    h = net.forward(ROWS).output[:, 0]
+    gradient = nncore.gradient(net, ROWS, y)[0][0]
+    errors = [fine(error) for error in (h - y).tolist()]
+    weights = [typed(weight, 3) for weight in theta.tolist()]
     rows = ([*map(typed, (*x, y[i])), fine(h[i]), errors[i]] for i, x in enumerate(ROWS))
     working = []
     for i in page.axes:
-        inputs, slope, name = nncore.add_bias(ROWS)[:, i].astype(int).tolist(), fine(gradient[i]), f"θ{sub(i)}"
+        inputs = nncore.add_bias(ROWS)[:, i].astype(int).tolist()
+        slope = fine(gradient[i])
+        name = f"θ{sub(i)}"
         terms = spaced(
             *(span(f"{factor(error)}·{x}", css="term") for error, x in zip(errors, inputs, strict=True)), between=" + "
         )

@@ -137,8 +137,9 @@ class BackwardState(SmallNetwork):
 
     def settle(self) -> None:
         super().settle()
-        layer = min(max(self.edge[0], 1), len(self.sizes) - 1)
-        self.edge = layer, min(max(self.edge[1], 1), self.sizes[layer]), min(self.edge[2], self.sizes[layer - 1])
+        layer, unit, source = self.edge
+        layer = min(max(layer, 1), len(self.sizes) - 1)
+        self.edge = layer, min(max(unit, 1), self.sizes[layer]), min(source, self.sizes[layer - 1])
         self.step = min(self.step, self.last_step)
         self.playing = self.playing and self.view == "twins" and self.step < TWIN_STEPS
         if self.taken and self.taken >= len(self.descent):
@@ -192,7 +193,8 @@ class BackwardState(SmallNetwork):
 
     def hold_a_useful_weight(self) -> None:
         """Give the weight that is held still the sign that the gate needs, or no path could learn it."""
-        weights, needed = list(self.first_weights), nncore.GATES[self.gate].thetas[0][0, self.held]
+        weights = list(self.first_weights)
+        needed = nncore.GATES[self.gate].thetas[0][0, self.held]
         if weights[self.held] * needed <= 0:
             weights[self.held] = 3.0 if needed > 0 else -3.0
             self.start = tuple(weights)
@@ -217,7 +219,7 @@ class BackwardState(SmallNetwork):
         self.taken = min(self.taken + 1, MOST_TAKEN)
 
     def on_bug(self, name: str, text: str) -> None:
-        self.bugs = tuple(bug for bug in BUGS if (text == "1" if bug == name else bug in self.bugs))
+        self.bugs = fields.switched(self.bugs, BUGS, name, text)
 
     def on_tick(self, text: str) -> None:
         self.step += 3 if self.playing else 0

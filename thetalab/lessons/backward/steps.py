@@ -70,7 +70,8 @@ class Steps:
     def cost(self) -> WorkedStep:
         last, matrix = self.last, self.product.matrix
         if self.net.output == "softmax":
-            words, code = _("J = −log h, for the h of the right class."), f"J = -np.sum(y * np.log(a{last}))"
+            words = _("J = −log h, for the h of the right class.")
+            code = f"J = -np.sum(y * np.log(a{last}))"
         else:
             words = _("Each output costs −log h if its y is 1, and −log(1 − h) if it is 0.")
             code = f"J = -np.sum(y * np.log(a{last}) + (1 - y) * np.log(1 - a{last}))"
@@ -95,7 +96,9 @@ class Steps:
         )
 
     def hidden_error(self, j: int) -> WorkedStep:
-        product, theta, slope = self.product, printed(self.net.thetas[j - 1][:, 1:].T, weight), self.slope(j)
+        product = self.product
+        theta = printed(self.net.thetas[j - 1][:, 1:].T, weight)
+        slope = self.slope(j)
         picture: list[Operand] = [
             product.matrix(f"Θ{sup(j)}ᵀ", theta, signed),
             [product.sign("×"), product.matrix(f"δ{sup(j + 1)}", self.delta[j + 1], signed)],
@@ -135,8 +138,11 @@ class Steps:
         return WorkedStep(_("The gradient of {theta}", theta=f"Θ{sup(j)}"), words, picture, code)
 
     def update(self) -> WorkedStep:
-        j, product, rate = self.page.edge[0], self.product, self.page.rate
-        theta, after = printed(self.net.thetas[j - 1], weight), self.net.thetas[j - 1] - rate * self.gradients[j - 1]
+        j = self.page.edge[0]
+        product = self.product
+        rate = self.page.rate
+        theta = printed(self.net.thetas[j - 1], weight)
+        after = self.net.thetas[j - 1] - rate * self.gradients[j - 1]
         picture: list[Operand] = [
             product.matrix(f"Θ{sup(j)}", theta, signed),
             [
@@ -156,7 +162,9 @@ class Steps:
         return not self.page.covering or self.page.step - self.page.covered(0) >= step
 
     def error_line(self, j: int, i: int) -> Child:
-        name, shown, covered = f"δ{sub(i)}{sup(j)}", self.delta[j][i - 1][0], not self.known(self.page.error_step(j))
+        name = f"δ{sub(i)}{sup(j)}"
+        shown = self.delta[j][i - 1][0]
+        covered = not self.known(self.page.error_step(j))
         if j == self.last:
             h, y = self.a[j][i - 1][0], self.y[i - 1][0]
             return line(name, f"{h} − {y}", value_of(h) - value_of(y), shown, covered)
@@ -178,7 +186,9 @@ class Steps:
         """The chain rule, from the output's error to the chosen weight's gradient, through layers of a single unit."""
         j, i, k = self.page.edge
         above = [self.error_line(layer, 1) for layer in range(self.last, j + 1, -1) if self.page.sizes[layer - 1] == 1]
-        delta, a, step = self.delta[j + 1][i - 1][0], self.a[j][k - 1][0] if k else "1", self.page.error_step(j + 1)
+        delta = self.delta[j + 1][i - 1][0]
+        a = self.a[j][k - 1][0] if k else "1"
+        step = self.page.error_step(j + 1)
         name = f"∂J/∂{weight_name(j, i, k)} = δ{sub(i)}{sup(j + 1)}·{unit_name(j, k)}"
         by_hand = value_of(delta) * value_of(a)
         last = self.known(step) and line(

@@ -65,7 +65,8 @@ def step_of(page: BackwardState, name: str) -> nncore.Step:
 def _card(page: BackwardState, name: str, title: str) -> Markup:
     step = step_of(page, name)
     net: Network = step.net
-    grid, dead = net.forward(PLANE.points), dead_units(net.forward(ROWS).a[1], net.activation)
+    grid = net.forward(PLANE.points)
+    dead = dead_units(net.forward(ROWS).a[1], net.activation)
     hidden = [
         Unit(picture=PLANE.thumbnail(a), dead=i in dead) for i, a in enumerate(shades(grid.a[1], net.activation).T)
     ]

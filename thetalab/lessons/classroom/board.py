@@ -77,7 +77,9 @@ class Members[T: Companion]:
 
 class Board:
     def __init__(self) -> None:
-        self.teachers, self.students, self.followers = Members[Companion](), Members[Companion](), Members[Companion]()
+        self.teachers = Members[Companion]()
+        self.students = Members[Companion]()
+        self.followers = Members[Companion]()
         self.has_teacher = False  # As the class was last told.
         self.projector = ""  # The name of the teacher's window that the class sees,
         self.chosen = False  # and whether she has said so since the server started.

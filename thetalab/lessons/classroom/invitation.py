@@ -6,6 +6,7 @@ from thetalab.engine import controls as c
 from thetalab.engine import room
 from thetalab.engine.companion import Companion
 from thetalab.engine.events import looking
+from thetalab.engine.tab import extended
 from thetalab.locale import _
 from thetalab.views.markup import Child, box, tag
 
@@ -36,7 +37,7 @@ class Invitation(Companion):
         """
         page = self.tab.page_address
         if self.tab.leads:
-            page = (page + ("&" if "?" in page else "?") if len(page) < LONGEST_CODE else "/?") + "follow=1"
+            page = extended(page if len(page) < LONGEST_CODE else "/", "follow=1")
         return room.ADDRESSES[0] + (page if len(page) < 2 * LONGEST_CODE else "")
 
     def tools(self) -> Child:

@@ -66,7 +66,9 @@ class Review(Companion):
 
     def on_paste(self, text: str) -> None:
         """Read the summaries that are linked in a pasted text. A student's later one replaces the earlier."""
-        guides, found, unread = self.tab.companion(GuideState).guides, {}, 0
+        guides = self.tab.companion(GuideState).guides
+        found = {}
+        unread = 0
         links = LINK.findall(unquote(text))
         for name, rest in links:
             if name in guides and (summary := handin.read(guides[name], rest)):
@@ -127,7 +129,8 @@ class Review(Companion):
         ]
         lines: list[Sequence[object]] = [head]
         for row in self.rows():
-            guide, wrong = row.prompt.guide, row.prompt.question.commonest_wrong(row.answers)
+            guide = row.prompt.guide
+            wrong = row.prompt.question.commonest_wrong(row.answers)
             texts = map(_plain_cell, [row.prompt.title, translate(guide.title) if guide else "", row.where])
             slip = (_plain_cell(wrong.words), wrong.total) if wrong else ("", "")
             lines.append([*texts, len(row.answers), row.right, *slip])
@@ -135,7 +138,8 @@ class Review(Companion):
         return file.getvalue().encode("utf-8-sig")
 
     def line(self, row: Row) -> list[Child]:
-        wrong, share = row.prompt.question.commonest_wrong(row.answers), row.right / len(row.answers)
+        wrong = row.prompt.question.commonest_wrong(row.answers)
+        share = row.right / len(row.answers)
         return [
             [row.prompt.title, " ", muted(row.where)],
             _("{right} of {count} ({share})", right=row.right, count=len(row.answers), share=percent(round(share, 2))),

@@ -96,11 +96,14 @@ class StudentState(Companion):
             self.tab.visitor.presenting = False
             if not self.answering:
                 self.tab.give_back()
-        self.following, self.followed, self.lacks_files = following, None, False
+        self.following = following
+        self.followed = None
+        self.lacks_files = False
 
     def takes(self, event: Event, kind: Kind) -> bool:
         """Refuse what would uncover the answer, and stop following if the student changes the page."""
-        poll, for_page = self.answering, event.name.partition(":")[0] not in self.tab.companions
+        poll = self.answering
+        for_page = event.name.partition(":")[0] not in self.tab.companions
         if event.name == REVEAL and (light := self.spotlight()) and (light.asking or light.covers):
             raise BadValue(_("The teacher has not revealed this yet."))
         if poll and for_page and self.tab.page == poll.prompt.question.page:
@@ -137,7 +140,8 @@ class StudentState(Companion):
         if self.saved:
             *rest, lesson = self.saved
             present = self.tab.lessons.get(lesson.path)
-            self.saved = (*([present] if present and self.is_own_work(present) else []), *rest)
+            replaced = [present] if present and self.is_own_work(present) else []
+            self.saved = (*replaced, *rest)
             lesson.visitor, self.tab.lessons[lesson.path] = self.tab.visitor, lesson
             self.tab.turn_to(lesson.path)
 
@@ -189,7 +193,10 @@ class StudentState(Companion):
         if self.following and self.followed and self.tab.page != page_of(self.followed.address):
             self.set_following(False)  # They have gone to another page.
         if poll is not self.poll:
-            self.poll, self.entered, self.typed, self.sent = poll, False, "", None
+            self.poll = poll
+            self.entered = False
+            self.typed = ""
+            self.sent = None
         if poll and not poll.closed and not self.entered and (self.following or self.wary):
             self.on_question(poll.id)
         self.wary = self.wary and not projection

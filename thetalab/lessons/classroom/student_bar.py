@@ -14,7 +14,8 @@ def _verdict(question: Question, mine: Answer) -> Child:
         return bold(_("✓ Your answer was right."), css="pos")
     if not isinstance(question, Prediction):
         return bold(_("✗ Your answer was not right."), css="neg")
-    given, answer = question.in_words(mine.given), question.in_words(question.right_answer)
+    given = question.in_words(mine.given)
+    answer = question.in_words(question.right_answer)
     return bold(_("✗ You said {given}. The answer: {answer}.", given=given, answer=answer), css="neg")
 
 

@@ -93,7 +93,8 @@ class TeacherState(Companion):
 
     def come_back(self, note: Mapping[str, str]) -> None:
         """Take up again, after the server has been restarted, the role that the note on this window's pass records."""
-        self.digit, self.asks_again = int(note.get("digit", self.digit)), "asking" in note
+        self.digit = int(note.get("digit", self.digit))
+        self.asks_again = "asking" in note
         if "projector" in note and not self.board.chosen:
             self.board.projector = self.window
 

@@ -112,9 +112,7 @@ class FileState(DigitLesson):
         self.visitor.go("predictor", **{"model:right" if deep else "model:left": "loaded"})
 
     def on_topic(self, name: str, text: str) -> None:
-        self.topics = (
-            tuple(topic for topic in TOPICS if (text == "1" if topic == name else topic in self.topics)) or self.topics
-        )
+        self.topics = fields.switched(self.topics, TOPICS, name, text) or self.topics  # One at least stays on.
 
     def on_browse(self, text: str) -> None:
         self.visitor.go("digits")

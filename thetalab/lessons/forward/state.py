@@ -118,7 +118,8 @@ class ForwardState(SmallNetwork):
         return *self.settings().values(), self.step, self.batch, self.wb
 
     def answers(self) -> int:
-        return int(not self.exercise and (self.step == self.last_step or (self.step > 0 and self.step % 3 != BIAS)))
+        computes = self.step > 0 and self.step % 3 != BIAS
+        return int(not self.exercise and (computes or self.step == self.last_step))
 
     def move_on(self, direction: int) -> bool:
         return self.step_by(direction)

@@ -164,11 +164,9 @@ class Steps:
 
     def answer(self) -> WorkedStep:
         page, last = self.page, f"{self.a}{len(self.net.sizes)}"
-        h, answers, open_ = (
-            self.forward.output[page.examples].T,
-            self.forward.answer[page.examples],
-            not page.covered(0),
-        )
+        h = self.forward.output[page.examples].T
+        answers = self.forward.answer[page.examples]
+        open_ = not page.covered(0)
         winners = printed(nncore.one_hot(answers, len(h)).T, typed)
 
         def cell(i: int, k: int, shown: str) -> Markup:

@@ -49,10 +49,8 @@ class Forward(ForwardState):
             return [box("wide-only", networks), box("phone", c.menu(_("Network"), networks)), exercise.tools(self)]
         named = not self.covering and self.classes  # A name would give the answer away.
         examples = dict(enumerate(named or [str(k + 1) for k in range(BATCH)]))
-        notation, batch = (
-            c.switch(_("Write it with W and b"), "wb", self.wb),
-            c.switch(_("All four at once"), "batch", self.batch),
-        )
+        notation = c.switch(_("Write it with W and b"), "wb", self.wb)
+        batch = c.switch(_("All four at once"), "batch", self.batch)
         on_a_phone = box("phone", networks), box("phone", batch)
         return [
             box("wide-only", networks),
@@ -122,7 +120,8 @@ class Forward(ForwardState):
 
     def layer_stepper(self, j: int) -> Markup:
         text = _("layer {layer}", layer=j) if len(self.sizes) < 5 else str(j)
-        fewer, more = _("Fewer units in layer {layer}", layer=j), _("More units in layer {layer}", layer=j)
+        fewer = _("Fewer units in layer {layer}", layer=j)
+        more = _("More units in layer {layer}", layer=j)
         return c.stepper(text, f"size:{j - 1}", self.sizes[j - 1], (1, MOST_UNITS), fewer, more)
 
     def unit_card(self, net: Network, forward: Pass) -> Markup:
@@ -134,12 +133,19 @@ class Forward(ForwardState):
         ]
         symbols = spaced(*(terms if len(terms) < 6 else [*terms[:3], "…", terms[-1]]), between=" + ")
         products, by_hand = weighted_sum(theta, [row[0] for row in activations(forward, j - 1, [self.example])])
-        kind, covering = net.output if j == len(net.sizes) else net.activation, self.covering
-        name, shown = unit_name(j, i), score(forward.a[j - 1][self.example, i - 1])
+        kind = net.output if j == len(net.sizes) else net.activation
+        covering = self.covering
+        name = unit_name(j, i)
+        shown = score(forward.a[j - 1][self.example, i - 1])
         if kind == "softmax":  # Its a depends on the other outputs too, so only its z can be written out.
-            name, shown, opening, closing = "z" + name[1:], total(forward.z[j - 2][self.example, i - 1]), "= ", ""
+            name = "z" + name[1:]
+            shown = total(forward.z[j - 2][self.example, i - 1])
+            opening = "= "
+            closing = ""
         else:
-            by_hand, opening, closing = float(nncore.ACTIVATIONS[kind].g(by_hand)), "= g(", ")"
+            by_hand = float(nncore.ACTIVATIONS[kind].g(by_hand))
+            opening = "= g("
+            closing = ")"
         result = "= ?" if covering and not self.known(j) else [relation(by_hand, shown), " ", bold(shown)]
         numbers = (not covering or self.known(j - 1)) and [opening, products, closing, " ", span(result, css="term")]
         equation = box("equation", bold(stacked(name)), tag("p", opening, symbols, closing), span(), tag("p", numbers))

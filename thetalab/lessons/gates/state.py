@@ -145,7 +145,9 @@ class GateState(Stepping):
 
     def hold(self, theta: tuple[float, ...]) -> None:
         """Stop any learning and keep these weights."""
-        self.gate, self.learn, self.start = GateState.gate.default, "", 1
+        self.gate = GateState.gate.default
+        self.learn = ""
+        self.start = 1
         self.theta = tuple(float(f"{weight:.10g}") for weight in theta)
 
     def held_net(self) -> Network:
@@ -238,7 +240,9 @@ class GateState(Stepping):
         if (text == "1") == self.has_hidden:
             return
         if self.learn:
-            self.learn, self.start, self.step = "network" if text == "1" else "neuron", 1, 0
+            self.learn = "network" if text == "1" else "neuron"
+            self.start = 1
+            self.step = 0
             return
         before = unrolled(self.net)
         if before == self.other_shape[0]:
@@ -281,10 +285,15 @@ class GateState(Stepping):
     @shortcut
     def on_learn(self, text: str) -> None:
         self.learn = "network" if self.has_hidden else "neuron"
-        self.gate, self.theta, self.step, self.playing = GateState.gate.default, (), 0, True
+        self.gate = GateState.gate.default
+        self.theta = ()
+        self.step = 0
+        self.playing = True
 
     def on_restart(self, text: str) -> None:
-        self.start, self.step, self.playing = self.start % 10**6 + 1, 0, True
+        self.start = self.start % 10**6 + 1
+        self.step = 0
+        self.playing = True
 
     @property
     def last_step(self) -> int:

@@ -68,19 +68,16 @@ def _body(page: GateState, matches: int) -> Child:
 
 def _learning(page: GateState) -> Child:
     costs = [step.cost for step in page.attempt.steps[: page.step + 1]]
-    words, offer = (
-        _("Try {start}, step {step}: J = {cost}", start=page.start, step=page.step, cost=fixed(costs[-1], 3)),
-        None,
-    )
+    words = _("Try {start}, step {step}: J = {cost}", start=page.start, step=page.step, cost=fixed(costs[-1], 3))
+    offer = None
     if page.finished and page.attempt.solved:
         words = _("Try {start} solved it in {steps} steps.", start=page.start, steps=page.step)
     elif page.finished and page.impossible:
-        words, offer = _("Stopped: no line can do it."), c.button(_("Why?"), "stop")
+        words = _("Stopped: no line can do it.")
+        offer = c.button(_("Why?"), "stop")
     elif page.finished:
-        words, offer = (
-            _("Try {start} has stopped improving.", start=page.start),
-            c.button(_("New start"), "restart", css="primary"),
-        )
+        words = _("Try {start} has stopped improving.", start=page.start)
+        offer = c.button(_("New start"), "restart", css="primary")
     curve = page.elastic(
         "cost", (370, 140), partial(charts.curves, range(len(costs)), {"cost": costs}, label=_("The cost at each step"))
     )

@@ -103,7 +103,8 @@ def _formulas(page: GateState, net: Network, rows: Forward) -> Markup:
     for (layer, unit), symbol in page.neurons.items():
         if (page.target and (layer, unit) != page.selected) or (layer == 3 and covered):
             continue
-        z, a = total(rows.z[layer - 2][page.row, unit - 1]), rows.a[layer - 1][page.row, unit - 1]
+        z = total(rows.z[layer - 2][page.row, unit - 1])
+        a = rows.a[layer - 1][page.row, unit - 1]
         inputs = [typed(x) if layer == 2 else score(x) for x in rows.a[layer - 2][page.row].tolist()]
         terms, by_hand = weighted_sum([typed(weight) for weight in net.thetas[layer - 2][unit - 1].tolist()], inputs)
         shown = score(a, 4)

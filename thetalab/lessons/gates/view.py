@@ -27,7 +27,8 @@ class Gates(GateState):
     values = VALUES
 
     def toolbar(self) -> Child:
-        presets, chosen = list(GATES), None if self.hidden(NAME) else self.preset
+        presets = list(GATES)
+        chosen = None if self.hidden(NAME) else self.preset
         verb = _("This network computes") if self.has_hidden else _("This neuron computes")
         name = c.cover(NAME) if self.hidden(NAME) else logic.gate_name(self.outputs)
         lesser = c.chips(_("More gates"), "gate", presets[4:], chosen, "lesser")

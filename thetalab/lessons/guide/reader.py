@@ -41,14 +41,18 @@ def _link(text: str) -> str:
 
 
 def _step(raw: object, number: int) -> GuideStep:
-    keys, needed, check = STEP_KEYS, ["link", "say"], raw.get("check", "") if isinstance(raw, dict) else ""
+    keys = STEP_KEYS
+    needed = ["link", "say"]
+    check = raw.get("check", "") if isinstance(raw, dict) else ""
     if check != "":
         one_of("check", check, KINDS)
-        keys, needed = {**keys, **KINDS[check].keys}, [*needed, *KINDS[check].needed]
+        keys = {**keys, **KINDS[check].keys}
+        needed = [*needed, *KINDS[check].needed]
     elif isinstance(raw, dict) and (likely := _kinds_with(set(raw) - set(keys))):
         raise Mistake(_("“check” is missing. With these keys it can be: {known}.", known=", ".join(likely)))
     table = checked(raw, keys, needed)
-    link, solution = _link(table["link"]), table.get("solution") and _link(table["solution"])
+    link = _link(table["link"])
+    solution = table.get("solution") and _link(table["solution"])
     pages = {page_of(link), page_of(solution or link), *([KINDS[check].only_on] if check else [])} - {""}
     if len(pages) > 1:
         raise Mistake(_("Its check, its link and its solution must belong to the same page."))
@@ -89,7 +93,9 @@ def _try(step: GuideStep, training: dict[str, int]) -> None:
 
 def parse(text: str, name: str, file: str, tried: bool = True) -> Guide:
     steps: list[GuideStep] = []
-    place, training, words = 0, dict[str, int](), syntax.swallowed_words(text)
+    place = 0
+    training = dict[str, int]()
+    words = syntax.swallowed_words(text)
     try:
         document = tomllib.loads(text)
         if isinstance(version := document.get("format"), int) and version > FORMAT:

@@ -112,7 +112,8 @@ class GuideState(Companion):
         return {name: str(text) for name, text in query.items() if text}
 
     def follow(self, query: Mapping[str, str]) -> None:
-        before, answered = (self.guide, self.at, self.visit.answered), query.get("answered") == "1"
+        before = (self.guide, self.at, self.visit.answered)
+        answered = query.get("answered") == "1"
         if "guide" not in query:
             return self.on_close("")
         if query["guide"] not in self.guides:
@@ -195,7 +196,8 @@ class GuideState(Companion):
 
     @unasked
     def on_recall(self, text: str) -> None:
-        self.progress, self.recalled = progress.merge(self.progress, progress.read(text)), True
+        self.progress = progress.merge(self.progress, progress.read(text))
+        self.recalled = True
         if self.resuming and self.guide:
             self.on_open(self.guide.name)
 

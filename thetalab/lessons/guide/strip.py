@@ -19,7 +19,8 @@ MOST_LISTED = 6
 
 class GuideStrip(GuideState):
     def tools(self) -> Child:
-        words, event = [c.icon("guide"), span(_("Guide"), css="stays")], "guide:close" if self.guide else "guide:open"
+        words = [c.icon("guide"), span(_("Guide"), css="stays")]
+        event = "guide:close" if self.guide else "guide:open"
         return [
             c.button(words, event, label=_("Guide"), pressed=bool(self.guide), css="quiet"),
             c.remembered(KEY, "guide:recall", progress.write(self.progress) if self.recalled else None),
@@ -89,7 +90,8 @@ class GuideStrip(GuideState):
 
     def words(self, step: GuideStep) -> Child:
         if not self.solved:
-            reason, hint = self.reason(), self.visit.hinted and muted(translate(step.hint))
+            reason = self.reason()
+            hint = self.visit.hinted and muted(translate(step.hint))
             news = c.status(_("Feedback"), reason and span(reason, css="neg"), " ", hint)
             return [c.note(translate(step.say), css="say"), news]
         if self.visit.earned:
@@ -105,7 +107,9 @@ class GuideStrip(GuideState):
 
     def controls(self, step: GuideStep) -> Child:
         """The answer box and the buttons for a step. Trying things out on its page never takes a prediction's away."""
-        question, visit, strayed = step.question, self.visit, self.strayed
+        question = step.question
+        visit = self.visit
+        strayed = self.strayed
         if not self.on_its_page or (strayed and isinstance(question, Task) and not visit.answered):
             return c.button(_("Back to this step"), "guide:return", css="primary")
         back = strayed and c.button(_("Back to this step"), "guide:return", css="quiet")

@@ -51,7 +51,8 @@ def check_backslashes(value: object, words: set[str]) -> None:
 def explain(error: TOMLDecodeError) -> tuple[int, str]:
     """The step in which the file stops being TOML, and why."""
     lines = error.doc.split("\n")[: error.lineno]
-    step, line = sum(bool(re.match(r"\s*\[+\s*step", one)) for one in lines), lines[-1]
+    step = sum(bool(re.match(r"\s*\[+\s*step", one)) for one in lines)
+    line = lines[-1]
     if re.match(r"\s*\[+\s*step", line):
         cause = _single_brackets()
     elif "overwrite" in error.msg:

@@ -58,7 +58,8 @@ class Drawing(SampleLesson):
 
     def on_stroke(self, text: str) -> None:
         """Add a stroke, cut off where the pad is full. It arrives many times while it is drawn, longer each time."""
-        stroke, room = bytes(map(int, text.split(","))), MOST_INK - sum(map(len, self.ink))
+        stroke = bytes(map(int, text.split(",")))
+        room = MOST_INK - sum(map(len, self.ink))
         if len(stroke) > room:
             self.visitor.notify(_("The drawing pad is full. Undo a stroke, or clear it."))
         if room:

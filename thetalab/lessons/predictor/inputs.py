@@ -142,10 +142,8 @@ class Input:
         page, lines = self.page, self.written.writing.lines
         models = {panel.chosen: (panel.model, i) for i, panel in enumerate(page.sides)}
         models.setdefault(scored.shipped("wide"), (scored.shipped("wide"), 1))
-        unsure, ends = (
-            [found.unsure for line in lines for found in line],
-            np.cumsum([len(line) for line in lines]).tolist(),
-        )
+        unsure = [found.unsure for line in lines for found in line]
+        ends = np.cumsum([len(line) for line in lines]).tolist()
         rows = []
         for chosen, (model, answer) in reversed(models.items()):
             digits = [
@@ -186,7 +184,8 @@ class Input:
         return c.status(_("Wide model"), words, doubt(h) and [" ", muted(_("(unsure)"))], css="best-reader")
 
     def picture_card(self) -> Markup:
-        page, chooser = self.page, c.file_input(_("Choose or take a picture"), "picture", accept="image/*,.heic,.heif")
+        page = self.page
+        chooser = c.file_input(_("Choose or take a picture"), "picture", accept="image/*,.heic,.heif")
         if not self.written:
             words = _(
                 "A digit or lines of digits, in any pen, on plain or lined paper. PNG, JPEG, WebP, BMP or HEIC, up to"
@@ -214,7 +213,9 @@ class Input:
         return page.card("input", _("Picture"), original, read, chooser, self.framing(), save=False)
 
     def pad_card(self) -> Markup:
-        page, size, sketch = self.page, pad.SIZE, self.page.spotlight.sketch
+        page = self.page
+        size = pad.SIZE
+        sketch = self.page.spotlight.sketch
         drawing = svg.figure(
             size,
             size,

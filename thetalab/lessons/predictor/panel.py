@@ -20,13 +20,18 @@ BARS = (model_figures.WIDTH, 88)
 
 
 def panel_card(page: PredictorState, panel: Panel, source: Input, label: int | None) -> Markup:
-    index, net, x = SIDES.index(panel.side), panel.whole.net, source.x
-    deep, place = len(net.thetas) > 1, (_("Left model"), _("Right model"))[index]
+    index = SIDES.index(panel.side)
+    net = panel.whole.net
+    x = source.x
+    deep = len(net.thetas) > 1
+    place = (_("Left model"), _("Right model"))[index]
     name = (_("One-vs-all"), _("Network"))[index] if deep == index else place
-    models, kept = tuple((key, page.workspace.model(key)) for key in page.model_names), page.visitor.kept
+    models = tuple((key, page.workspace.model(key)) for key in page.model_names)
+    kept = page.visitor.kept
     choice = kept(_choice, place, panel.side, models, getattr(page, panel.side), slot=panel.side)
     accuracy = kept(_accuracy, panel.model, panel.chosen, page.digits, name, slot=panel.side)
-    spoken, scores = _("{model} answer", model=name), _("{model} scores", model=name)
+    spoken = _("{model} answer", model=name)
+    scores = _("{model} scores", model=name)
 
     if x is None or page.covered(index):
         caption = _("The weights of each hidden unit") if deep else _("The weights of each classifier")
@@ -48,7 +53,8 @@ def panel_card(page: PredictorState, panel: Panel, source: Input, label: int | N
         h, winner = forward.output[0], ranking[0]
         verdict = label is not None and [" ", span(_("✓ right")) if winner == label else span(_("✗ wrong"), css="neg")]
         remarks = [c.note(bold(doubt(h))), c.note(_remark(page, panel, seen, original, winner))]
-        bars, detailed = charts.score_bars(h, winner, BARS, scores), page.detailed(panel.side)
+        bars = charts.score_bars(h, winner, BARS, scores)
+        detailed = page.detailed(panel.side)
         if page.closer:
             reasons: Child = [bars, closer.reasons(page, panel, x, seen, ranking)]
         elif deep and detailed:
@@ -87,7 +93,8 @@ def _accuracy(model: Model, chosen: Model, digits: Digits, name: str) -> Markup:
 
 def _remark(page: PredictorState, panel: Panel, x: Array, original: Array | None, winner: int) -> str:
     if panel.off:
-        before, count = panel.whole.scored.forward(x, original).answer[0], len(panel.off)
+        before = panel.whole.scored.forward(x, original).answer[0]
+        count = len(panel.off)
         if before == winner:
             return ngettext(
                 "{n} unit off; the answer stays {digit}", "{n} units off; the answer stays {digit}", count, digit=before

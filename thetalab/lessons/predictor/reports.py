@@ -20,8 +20,11 @@ MOST_BEHIND = 60
 
 def _tables(model: Model, digits: Digits, index: int, cell: tuple[int, ...]) -> tuple[Markup, nncore.Report]:
     group, mask = model.fairest(digits)
-    y, answers, name = digits.y[mask], model.answers(digits)[mask], f"{_(model.title)}, {group_name(group, digits)}"
-    report, matrix = nncore.report(y, answers, CLASSES), nncore.confusion_matrix(y, answers, CLASSES)
+    y = digits.y[mask]
+    answers = model.answers(digits)[mask]
+    name = f"{_(model.title)}, {group_name(group, digits)}"
+    report = nncore.report(y, answers, CLASSES)
+    matrix = nncore.confusion_matrix(y, answers, CLASSES)
     confusion = tables.confusion_table(
         matrix, _("Confusion matrix: {model}", model=name), "cell", str(index), fields.write_numbers(cell)
     )

@@ -133,7 +133,9 @@ class PredictorState(Drawing):
 
     def handle(self, event: str, text: str) -> None:
         """Apply an event. The first sample depends on the models, but once it is on show it stays when they change."""
-        source, sample, edition = self.input, self.chosen, self.edition
+        source = self.input
+        sample = self.chosen
+        edition = self.edition
         super().handle(event, text)
         if self.sample is None and self.edition == edition and self.chosen != sample:
             self.sample = sample
@@ -185,7 +187,7 @@ class PredictorState(Drawing):
         self.set(f"{side}_unit", unit)
 
     def on_mistake(self, name: str, text: str) -> None:
-        self.mistakes = tuple(m for m in MISTAKES if (text == "1" if m == name else m in self.mistakes))
+        self.mistakes = fields.switched(self.mistakes, MISTAKES, name, text)
         self.closer = ""
 
     # Samples.

@@ -46,7 +46,9 @@ class Number(Prediction):
 
     @classmethod
     def read(cls, table: Mapping[str, Any], link: str, solution: str) -> Self:
-        value, stated, within = read_value(table, link), table.get("answer", 0), table.get("within", WITHIN)
+        value = read_value(table, link)
+        stated = table.get("answer", 0)
+        within = table.get("within", WITHIN)
         if bool(value) == ("answer" in table):
             raise Mistake(_("A number needs either “value”, which names one on the page, or “answer”."))
         between("within", within, 0, LARGEST)
@@ -86,5 +88,6 @@ class Number(Prediction):
         return significant(fields.read_number(given, -LARGEST, LARGEST))
 
     def box(self, sheet: Sheet) -> Child:
-        type_, check = sheet.events.format("type"), sheet.events.format("check")
+        type_ = sheet.events.format("type")
+        check = sheet.events.format("check")
         return [c.cell_box(_("Your answer"), type_, sheet.typed, css="typed", data_enter=check), sheet.button()]

@@ -43,8 +43,11 @@ class Classifier(Section):
         return _("The exercise starts here. Compare the score with what “always no” gets.")
 
     def stage(self) -> Child:
-        page, net, digit = self.page, self.result.net, self.page.digit
-        truth, said = page.digits.y == digit, self.result.answers(page.digits) == 1
+        page = self.page
+        net = self.result.net
+        digit = self.page.digit
+        truth = page.digits.y == digit
+        said = self.result.answers(page.digits) == 1
         label = _("The weights of the classifier for {digit}", digit=digit)
         picture = digit_figures.picture(model_figures.weight_image(net, 0), label, "crisp framed")
         bias = fixed(net.thetas[0][0, 0])

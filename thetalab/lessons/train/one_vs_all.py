@@ -67,7 +67,8 @@ class OneVsAll(Section):
         return max(log10(self.page.lam), -3) if self.page.lam else NO_LAMBDA
 
     def state(self) -> Child:
-        last, largest = self.job.last, number(abs(self.result.net.thetas[0][:, 1:]).max(), 3)
+        last = self.job.last
+        largest = number(abs(self.result.net.thetas[0][:, 1:]).max(), 3)
         if last.converged:
             return _("Converged: J = {cost}. The largest weight is {weight}.", cost=fixed(last.cost, 3), weight=largest)
         if not self.job.done:

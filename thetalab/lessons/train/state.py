@@ -57,7 +57,9 @@ class TrainState(DigitLesson, Activations, Stepping):
         return {name: getattr(self, name) for name in ("model", "own", *names)}
 
     def handle(self, event: str, text: str) -> None:
-        model, before, playing = self.model, self.settings(), self.playing
+        model = self.model
+        before = self.settings()
+        playing = self.playing
         super().handle(event, text)
         changed = self.settings() != before or (self.playing and not playing)
         if changed and self.model == model and self.kind_of(event) is Kind.CHANGE and not self.borrowed:

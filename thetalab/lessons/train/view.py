@@ -26,7 +26,8 @@ def _accuracy(place: int, page: Train) -> Value:
     """The model's accuracy in per cent, for a guide: on the training digits (`place` 0) or the held-out ones (−1)."""
     result = page.section.result
     if page.model == "classifier":
-        group, share = "scores", nncore.accuracy(page.digits.y == page.digit, result.answers(page.digits))
+        group = "scores"
+        share = nncore.accuracy(page.digits.y == page.digit, result.answers(page.digits))
     else:
         group, share = list(result.accuracies(page.digits).items())[place]
     return Value(100 * share, group, told=_("The accuracy is {share} now.", share=percent(share)))
