@@ -93,7 +93,9 @@ def tools(page: BackwardState) -> Child:
 
 
 def hint(page: BackwardState) -> str:
-    return _("J says how wrong the neuron is. Drag the start of the path, then change the learning rate α.")
+    return _(
+        "J says how wrong the neuron is, and is lowest where the colour is strongest. Drag the path’s start, or α."
+    )
 
 
 def stage(page: BackwardState) -> Child:

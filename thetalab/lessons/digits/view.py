@@ -82,7 +82,7 @@ class DigitGrid(DigitState):
         ]
         sprite = digit_figures.sprite(self.stored(digits.X[grid]), COLUMNS, buttons, _("Samples"), "roving")
         count = _("{shown} of {count} digits", shown=len(grid), count=f"{len(digits.y):,}")
-        title = c.aside(count, _("X is {shape}", shape=f"{len(digits.y)}×{PIXELS}"))
+        title = c.aside(count, ["· ", _("X is {shape}", shape=f"{len(digits.y)}×{PIXELS}")])
         tools = c.sheet_downloads("digits", _("Digit sheet as PNG"), _("Digit sheet as PDF"))
         return self.card("grid", title, box("fill square", sprite), more=tools, save=False)
 

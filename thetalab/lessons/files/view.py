@@ -167,10 +167,11 @@ class Files(FileState):
             "forward": _("Forward pass"),
             "backward": _("Backpropagation"),
         }
+        topics = [c.switch(title, f"topic:{name}", name in self.topics) for name, title in titles.items()]
         return self.card(
             "class",
             _("Worksheet"),
-            box("topics", [c.switch(title, f"topic:{name}", name in self.topics) for name, title in titles.items()]),
+            c.menu(_("Topics"), box("topics", topics)),
             c.labelled(_("Seed"), c.number_box(_("Seed"), "seed", str(self.seed))),
             c.labelled(_("Variants"), c.number_box(_("Variants"), "variants", str(self.variants))),
             c.download(_("Worksheet"), f"worksheet-{self.seed}.pdf", _("Worksheet as PDF")),

@@ -40,7 +40,7 @@ class Classifier(Section):
         return c.labelled(_("Digit"), c.chips(_("Digit"), "digit", range(CLASSES), self.page.digit, "filter"))
 
     def hint(self) -> str:
-        return _("The exercise starts here. Compare the score with what “always no” gets.")
+        return _("Choose a digit, and its classifier is trained at once. Compare its score with what “always no” gets.")
 
     def stage(self) -> Child:
         page = self.page
@@ -62,7 +62,7 @@ class Classifier(Section):
         ]
         errors = not page.covered(0) and [
             self.errors(_("Missed {digit}s", digit=digit), np.flatnonzero(truth & ~said).tolist()),
-            self.errors(_("Others called {digit}", digit=digit), np.flatnonzero(said & ~truth).tolist()),
+            self.errors(_("Wrongly called {digit}", digit=digit), np.flatnonzero(said & ~truth).tolist()),
         ]
         how = not page.spotlight.plain and _("trained and scored on all {count}, with λ = 1", count=len(truth))
         title = c.aside(_("Accuracy"), how)
