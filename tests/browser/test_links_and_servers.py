@@ -20,12 +20,23 @@ CHANGES = {
     "/": ["XNOR", "Neuron a₁", "Previous row", "How it works"],
     "/forward": ["Four classes", "More units in layer 2", "truck", "Step back", "All four at once"],
     "/backward": ["A network", "Next step", "Θ ←", "Take the step"],
-    "/boundaries": ["Spiral", "More classes", "Fewer layers", "Step", "Step", "Unit 2 of layer 2"],
+    "/boundaries": [
+        "Spiral",
+        "Options",
+        "More classes",
+        "Options",
+        "Fewer layers",
+        "Step",
+        "Step",
+        "Unit 2 of layer 2",
+    ],
     "/digits": ["Shuffle", "7", "As the course’s file stores it"],
     "/predictor": [
-        "Options",
         "They disagree",
+        "Options",
         "Random",
+        "Options",
+        "Details",
         "Switch it off",
         "Copy it to the drawing pad",
         "Common mistakes",
@@ -37,7 +48,11 @@ CHANGES = {
 
 
 def seen(page):
-    return page.locator(".lab").inner_text()
+    """The page's words, without the band of a first visit."""
+    words = page.locator(".lab").inner_text()
+    for band in page.locator(".welcome").all():
+        words = words.replace(band.inner_text(), "")
+    return words.split()
 
 
 @pytest.mark.parametrize("path", CHANGES)

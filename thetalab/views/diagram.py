@@ -15,6 +15,7 @@ from thetalab.views.markup import Child, Classes, join, tag
 from thetalab.views.text import shape, sign, typed, weight_name
 
 type Point = tuple[float, float]
+LOW_ROW = 0.65  # The height of the biases' row, where the other rows must also hold captions and numbers.
 LABEL, LABEL_PITCH = 42, 25  # The width of a weight's number, and the distance from one to the next.
 
 
@@ -139,13 +140,15 @@ def diagram(
     width, height = size
     margin = min(margin, width / 9)
     foot = 24 if captions or any(unit.caption for layer in units for unit in layer) else 0
-    below, above = max(net.sizes) / 2, max(max(net.sizes[:-1]) / 2 + 1, net.sizes[-1] / 2)  # Rows from the middle.
+    bias_row = LOW_ROW if numbers else 1
+    below = max(net.sizes) / 2  # In rows from the middle.
+    above = max(max(net.sizes[:-1]) / 2 + bias_row, net.sizes[-1] / 2)
     pitch = min((height - foot - 6) / (above + below), 5 * radius)
-    r = min(radius, pitch / 2 - (12 if captions else 2), (width - 2 * margin) / (len(net.sizes) - 1) / 3.6)
+    r = min(radius, pitch / 2 - (12 if captions or numbers else 2), (width - 2 * margin) / (len(net.sizes) - 1) / 3.6)
     # places[j][i] is unit i of layer j + 1. Real units are centred, and the bias sits one row above them.
     middle = (height - foot + pitch * (above - below)) / 2
     places = [
-        [(x, middle + (i - (count + 1) / 2) * pitch) for i in range(count + 1)]
+        [(x, middle + ((i or (1 - bias_row) / 2) - (count + 1) / 2) * pitch) for i in range(count + 1)]
         for x, count in zip(np.linspace(margin, width - margin, len(net.sizes)).tolist(), net.sizes, strict=True)
     ]
 
@@ -159,7 +162,8 @@ def diagram(
                 start = (x1 + (reaches[j - 1] if k else min(r, 24)), y1)
                 end = (x2 - reaches[j], y2)
                 if numbers:  # Each line ends at its own number, and a unit's numbers stand in a column beside it.
-                    end = x2 - reaches[j] - LABEL / 2 - 5, y2 + LABEL_PITCH * (k - (len(row) - 1) / 2)
+                    apart = min(LABEL_PITCH, pitch / len(row)) if len(theta) > 1 else LABEL_PITCH
+                    end = x2 - reaches[j] - LABEL / 2 - 5, y2 + apart * (k - (len(row) - 1) / 2)
                     labels.append(_label(end, f"{j},{i},{k}", weight, chosen, scrub))
                 link = f"{j},{i},{k}" if named_edges or scrub else None
                 css = "chosen" if chosen_edge == (j, i, k) else "" if lit_layer in (None, j) else "faded"

@@ -17,6 +17,7 @@ from thetalab.views.text import fixed, number, sub, total
 
 HUES = {"1": "pos", "0": "neg", "?": "zero"}
 NEARLY_SURE = 4.6  # g(4.6) ≈ 0.99
+ROOM_FOR_FACTS = 75  # In a lower sigmoid, those two values would run into the rows' names.
 
 
 def row_names(dots: Array, downward: Array, chosen: int, sideways: Array, rows: Sequence[int] = range(4)) -> Markup:
@@ -40,13 +41,16 @@ def _empty_sigmoid(axes: Axes) -> Markup:
     x_ticks = {float(t): number(t) for t in np.linspace(-reach, reach, 5)}
     left, right, top, floor = *axes.x([-NEARLY_SURE, NEARLY_SURE]), *axes.y([1, 0])
     along = np.r_[-reach, np.linspace(-8, 8, 41), reach]
+    facts = floor - top > ROOM_FOR_FACTS and [
+        svg.text(left - 6, top + 16, f"g(−{NEARLY_SURE}) ≈ {fixed(float(sigmoid(-NEARLY_SURE)))}", "muted end"),
+        svg.text(right + 6, floor - 16, f"g({NEARLY_SURE}) ≈ {fixed(float(sigmoid(NEARLY_SURE)))}", "muted start"),
+    ]
     return join(
         svg.rect(left, top, right - left, floor - top, "track"),
         axes.grid(x_ticks, {0: "0", 0.5: "0.5", 1: "1"}),
         axes.rule(-NEARLY_SURE),
         axes.rule(NEARLY_SURE),
-        svg.text(left - 6, top + 16, f"g(−{NEARLY_SURE}) ≈ {fixed(float(sigmoid(-NEARLY_SURE)))}", "muted end"),
-        svg.text(right + 6, floor - 16, f"g({NEARLY_SURE}) ≈ {fixed(float(sigmoid(NEARLY_SURE)))}", "muted start"),
+        facts,
         axes.curve(along, sigmoid(along), ""),
     )
 
