@@ -24,7 +24,7 @@ class WorkerLost(Exception):
 
 
 class Worker:
-    """It does one job at a time, in the language of whoever asks."""
+    """Another Python process that does one job at a time, in the language of whoever asks."""
 
     def __init__(self) -> None:
         self.process = subprocess.Popen(
@@ -61,7 +61,9 @@ def apart[*Arguments, T](function: Callable[[*Arguments], T], *arguments: *Argum
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, whose end closes the input.
-    jobs, results, sys.stdout = cast(BufferedReader, sys.stdin.buffer), sys.stdout.buffer, sys.stderr
+    jobs = cast(BufferedReader, sys.stdin.buffer)
+    results = sys.stdout.buffer
+    sys.stdout = sys.stderr
     while jobs.peek(1):
         language, function, arguments = pickle.load(jobs)
         outcome: tuple[bool, Any]

@@ -12,6 +12,7 @@ from thetalab.data.examples import EXAMPLES, Example, refit, resized
 from thetalab.engine import controls as c
 from thetalab.engine import fields
 from thetalab.engine.spotlight import Value
+from thetalab.engine.stepping import Stepping
 from thetalab.lessons.activations import Activations
 from thetalab.locale import N_, _, ngettext
 from thetalab.views.text import total
@@ -27,21 +28,20 @@ def _flat(*arrays: Array) -> tuple[float, ...]:
 
 def z_value(net: Network, x: Array, layer: int, unit: int, cover: Hashable) -> Value:
     """One unit's weighted sum, for a guide."""
-    z, bias = float(net.forward(x).z[layer - 2][0, unit - 1]), float(net.thetas[layer - 2][unit - 1, 0])
+    z = float(net.forward(x).z[layer - 2][0, unit - 1])
+    bias = float(net.thetas[layer - 2][unit - 1, 0])
     slips = (z - bias, N_("That leaves out the bias, which is always added.")), (-z, WRONG_SIGN)
     return Value(z, cover, slips, _("z is {z} now.", z=total(z)))
 
 
-class SmallNetwork(Activations):
-    """`layers`, `theta` and `x` are empty for as long as they are the preset's."""
+class SmallNetwork(Activations, Stepping):
+    """A page with a small, editable network. `layers`, `theta` and `x` are empty while they are the preset's."""
 
     preset = fields.choice(*EXAMPLES)
     layers = fields.wholes((), 1, MOST_UNITS, range(2, MOST_HIDDEN + 3))
     theta = fields.numbers(LIMIT, range(2, 361))  # Every Θ, row by row.
     x = fields.numbers(LIMIT, range(BATCH, BATCH * MOST_UNITS + 1))  # Four examples, one after the other.
     example = fields.whole(0, 0, BATCH - 1)
-
-    step: fields.Field[int]  # Of the computation that the page follows.
 
     # What was there before units or layers were taken away, so that adding them again brings it back.
     earlier: Mapping[tuple[str | int, int, int], float] = {}
@@ -107,15 +107,19 @@ class SmallNetwork(Activations):
         return c.chips(_("Step"), "step", dict(enumerate(names[: self.horizon + 1])), self.step, "steps")
 
     def settings(self) -> dict[str, object]:
-        """Each Θ is a setting of its own, so that a task can be about one layer."""
+        """The work on the page. Each Θ is a setting of its own, so that a task can be about one layer."""
         thetas = {f"theta{j}": _flat(theta) for j, theta in enumerate(self.net.thetas, 1)}
         others = {name: value for name, value in super().settings().items() if name != "theta"}
         return others | thetas | {"layers": self.sizes, "x": _flat(self.X)}
 
     def hold(self, net: Network, X: Array) -> None:
-        self.layers, self.theta, self.x = () if net.sizes == self.base.net.sizes else net.sizes, (), ()
-        theta, x = _flat(*net.thetas), _flat(X)
-        self.theta, self.x = () if theta == _flat(*self.net.thetas) else theta, () if x == _flat(self.X) else x
+        """Put this network and these examples in the fields, leaving empty those that the preset gives anyway."""
+        self.layers = () if net.sizes == self.base.net.sizes else net.sizes
+        self.theta, self.x = (), ()
+        if _flat(*net.thetas) != _flat(*self.net.thetas):
+            self.theta = _flat(*net.thetas)
+        if _flat(X) != _flat(self.X):
+            self.x = _flat(X)
 
     def reshape(self, sizes: list[int]) -> None:
         def named(net: Network, X: Array) -> dict[str | int, Array]:
@@ -127,7 +131,8 @@ class SmallNetwork(Activations):
             for (i, k), value in np.ndenumerate(matrix)
         }
         self.earlier = {**self.earlier, **now}
-        net, X = resized(Network(self.net.thetas, *self.kind(1)), tuple(sizes)), refit(self.X, (BATCH, sizes[0]), 0)
+        net = resized(Network(self.net.thetas, *self.kind(1)), tuple(sizes))
+        X = refit(self.X, (BATCH, sizes[0]), 0)
         for name, matrix in named(net, X).items():
             for i, k in np.ndindex(matrix.shape):
                 matrix[i, k] = self.earlier.get((name, i, k), matrix[i, k])
@@ -135,7 +140,11 @@ class SmallNetwork(Activations):
 
     def on_preset(self, text: str) -> None:
         self.set("preset", text)
-        self.layers, self.theta, self.x, self.earlier, self.earlier_hidden = (), (), (), {}, ()
+        self.layers = ()
+        self.theta = ()
+        self.x = ()
+        self.earlier = {}
+        self.earlier_hidden = ()
 
     def on_size(self, layer: str, text: str) -> None:
         self.reshape(

@@ -6,6 +6,7 @@ from thetalab.engine import controls as c
 from thetalab.engine import room
 from thetalab.engine.companion import Companion
 from thetalab.engine.events import looking
+from thetalab.engine.tab import extended
 from thetalab.locale import _
 from thetalab.views.markup import Child, box, tag
 
@@ -30,10 +31,13 @@ class Invitation(Companion):
 
     @property
     def address(self) -> str:
-        """The page on show. From the teacher it also follows, and then a long one need not be spelt out."""
+        """The address for the QR code: the page on show, if it is short enough.
+
+        The teacher's also makes students follow.
+        """
         page = self.tab.page_address
         if self.tab.leads:
-            page = (page + ("&" if "?" in page else "?") if len(page) < LONGEST_CODE else "/?") + "follow=1"
+            page = extended(page if len(page) < LONGEST_CODE else "/", "follow=1")
         return room.ADDRESSES[0] + (page if len(page) < 2 * LONGEST_CODE else "")
 
     def tools(self) -> Child:

@@ -44,7 +44,7 @@ class Row(NamedTuple):
 
 
 def _plain_cell(text: str) -> str:
-    """A spreadsheet must not take a guide's words for a formula."""
+    """The text as a CSV cell that a spreadsheet will not take for a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
@@ -65,8 +65,10 @@ class Review(Companion):
         self.shown = text == "1"
 
     def on_paste(self, text: str) -> None:
-        """Any number of links, in any text. A later summary from the same student replaces the earlier one."""
-        guides, found, unread = self.tab.companion(GuideState).guides, {}, 0
+        """Read the summaries that are linked in a pasted text. A student's later one replaces the earlier."""
+        guides = self.tab.companion(GuideState).guides
+        found = {}
+        unread = 0
         links = LINK.findall(unquote(text))
         for name, rest in links:
             if name in guides and (summary := handin.read(guides[name], rest)):
@@ -127,7 +129,8 @@ class Review(Companion):
         ]
         lines: list[Sequence[object]] = [head]
         for row in self.rows():
-            guide, wrong = row.prompt.guide, row.prompt.question.commonest_wrong(row.answers)
+            guide = row.prompt.guide
+            wrong = row.prompt.question.commonest_wrong(row.answers)
             texts = map(_plain_cell, [row.prompt.title, translate(guide.title) if guide else "", row.where])
             slip = (_plain_cell(wrong.words), wrong.total) if wrong else ("", "")
             lines.append([*texts, len(row.answers), row.right, *slip])
@@ -135,7 +138,8 @@ class Review(Companion):
         return file.getvalue().encode("utf-8-sig")
 
     def line(self, row: Row) -> list[Child]:
-        wrong, share = row.prompt.question.commonest_wrong(row.answers), row.right / len(row.answers)
+        wrong = row.prompt.question.commonest_wrong(row.answers)
+        share = row.right / len(row.answers)
         return [
             [row.prompt.title, " ", muted(row.where)],
             _("{right} of {count} ({share})", right=row.right, count=len(row.answers), share=percent(round(share, 2))),

@@ -10,7 +10,8 @@ from thetalab.engine import room
 from thetalab.engine.companion import Companion
 from thetalab.engine.events import Event, Kind, unasked
 from thetalab.engine.fields import BadValue
-from thetalab.engine.lesson import REVEAL, Lesson
+from thetalab.engine.lesson import Lesson
+from thetalab.engine.presenting import REVEAL
 from thetalab.engine.spotlight import EVERYTHING, Spotlight
 from thetalab.lessons.classroom import board
 from thetalab.lessons.classroom.board import Board, Poll, Projection
@@ -51,7 +52,7 @@ class StudentState(Companion):
 
     @property
     def answering(self) -> Poll | None:
-        """The poll whose page they have opened, until its answers are revealed."""
+        """The poll that the student is answering: its page is open, and its answers are not yet revealed."""
         return self.poll if self.entered and self.poll and not self.poll.revealed else None
 
     def sheet(self, poll: Poll) -> Sheet:
@@ -68,7 +69,10 @@ class StudentState(Companion):
         self.saved = tuple(map(copy.copy, earlier.saved))
 
     def query(self) -> dict[str, str]:
-        """`asked` keeps the page covered if it has to be opened on a server that knows nothing of the question."""
+        """The parameters `follow` and `asked`.
+
+        The second keeps the page covered on a server that has been restarted.
+        """
         light = self.spotlight()
         query = {"follow": self.following, "asked": light and light.asking}
         return {name: "1" for name, holds in query.items() if holds}
@@ -92,11 +96,14 @@ class StudentState(Companion):
             self.tab.visitor.presenting = False
             if not self.answering:
                 self.tab.give_back()
-        self.following, self.followed, self.lacks_files = following, None, False
+        self.following = following
+        self.followed = None
+        self.lacks_files = False
 
     def takes(self, event: Event, kind: Kind) -> bool:
-        """Changing the page steps away from the teacher, except where it is part of an answer."""
-        poll, for_page = self.answering, event.name.partition(":")[0] not in self.tab.companions
+        """Refuse what would uncover the answer, and stop following if the student changes the page."""
+        poll = self.answering
+        for_page = event.name.partition(":")[0] not in self.tab.companions
         if event.name == REVEAL and (light := self.spotlight()) and (light.asking or light.covers):
             raise BadValue(_("The teacher has not revealed this yet."))
         if poll and for_page and self.tab.page == poll.prompt.question.page:
@@ -117,7 +124,7 @@ class StudentState(Companion):
         return lesson.settings() != self.lent.get(lesson.path) and lesson.query() not in ({}, lesson.opening)
 
     def borrow(self, link: str) -> None:
-        """Show a page of the teacher's, and put aside the student's own. Its notices would be about her files."""
+        """Show a page of the teacher's, and put aside the student's own. Notices about her files are left out."""
         own, visitor = self.tab.lessons.get(page_of(link)), self.tab.visitor
         if own and self.is_own_work(own):
             self.saved = (*self.saved[1 - MOST_SAVED :], self.tab.lessons.pop(own.path))
@@ -127,13 +134,14 @@ class StudentState(Companion):
         self.lent = {**self.lent, self.tab.page: self.tab.lesson.settings()}
 
     def on_mine(self, text: str) -> None:
-        """Back to the last page that was put aside. Work that it takes the place of goes to the end of the line."""
+        """Go back to the student's last page that was put aside. Work that it replaces is put aside in turn."""
         self.entered = False
         self.set_following(False)
         if self.saved:
             *rest, lesson = self.saved
             present = self.tab.lessons.get(lesson.path)
-            self.saved = (*([present] if present and self.is_own_work(present) else []), *rest)
+            replaced = [present] if present and self.is_own_work(present) else []
+            self.saved = (*replaced, *rest)
             lesson.visitor, self.tab.lessons[lesson.path] = self.tab.visitor, lesson
             self.tab.turn_to(lesson.path)
 
@@ -145,7 +153,7 @@ class StudentState(Companion):
         return poll
 
     def on_question(self, named: str) -> None:
-        """Work on a task that they have wandered away from is still there."""
+        """Open the question's page. A task keeps any work that the student has done on it."""
         question = self.open_poll(named).prompt.question
         self.tab.companion(GuideState).on_close("")
         page = self.tab.lessons.get(question.page)
@@ -165,7 +173,7 @@ class StudentState(Companion):
         self.on_type(named, flipped(self.typed, int(text)))
 
     def on_check(self, named: str, text: str) -> None:
-        """Send. Until now, nothing of the student's has left their tab."""
+        """Send the answer to the teacher. Until now, nothing of the student's has left their tab."""
         poll, lesson = self.open_poll(named), self.tab.lesson
         question = poll.prompt.question
         if not (self.entered and self.secret and question.fits(lesson)):
@@ -185,7 +193,10 @@ class StudentState(Companion):
         if self.following and self.followed and self.tab.page != page_of(self.followed.address):
             self.set_following(False)  # They have gone to another page.
         if poll is not self.poll:
-            self.poll, self.entered, self.typed, self.sent = poll, False, "", None
+            self.poll = poll
+            self.entered = False
+            self.typed = ""
+            self.sent = None
         if poll and not poll.closed and not self.entered and (self.following or self.wary):
             self.on_question(poll.id)
         self.wary = self.wary and not projection

@@ -6,7 +6,7 @@ from thetalab.engine import controls as c
 from thetalab.lessons.guide import handin, progress
 from thetalab.lessons.guide.progress import RIGHT
 from thetalab.lessons.guide.state import GuideState
-from thetalab.lessons.guide.steps import Guide, Step
+from thetalab.lessons.guide.steps import Guide, GuideStep
 from thetalab.lessons.questions.links import link_to
 from thetalab.lessons.questions.prediction import Prediction
 from thetalab.lessons.questions.task import Task
@@ -19,7 +19,8 @@ MOST_LISTED = 6
 
 class GuideStrip(GuideState):
     def tools(self) -> Child:
-        words, event = [c.icon("guide"), span(_("Guide"), css="stays")], "guide:close" if self.guide else "guide:open"
+        words = [c.icon("guide"), span(_("Guide"), css="stays")]
+        event = "guide:close" if self.guide else "guide:open"
         return [
             c.button(words, event, label=_("Guide"), pressed=bool(self.guide), css="quiet"),
             c.remembered(KEY, "guide:recall", progress.write(self.progress) if self.recalled else None),
@@ -87,9 +88,10 @@ class GuideStrip(GuideState):
             return question.verdict(wrong).reason or _("That is not it.")
         return ""
 
-    def words(self, step: Step) -> Child:
+    def words(self, step: GuideStep) -> Child:
         if not self.solved:
-            reason, hint = self.reason(), self.visit.hinted and muted(translate(step.hint))
+            reason = self.reason()
+            hint = self.visit.hinted and muted(translate(step.hint))
             news = c.status(_("Feedback"), reason and span(reason, css="neg"), " ", hint)
             return [c.note(translate(step.say), css="say"), news]
         if self.visit.earned:
@@ -103,9 +105,11 @@ class GuideStrip(GuideState):
             c.status(_("Feedback"), bold(verdict, css="pos"), " ", translate(step.then)),
         ]
 
-    def controls(self, step: Step) -> Child:
-        """Trying things out on the step's page never takes a prediction's question away."""
-        question, visit, strayed = step.question, self.visit, self.strayed
+    def controls(self, step: GuideStep) -> Child:
+        """The answer box and the buttons for a step. Trying things out on its page never takes a prediction's away."""
+        question = step.question
+        visit = self.visit
+        strayed = self.strayed
         if not self.on_its_page or (strayed and isinstance(question, Task) and not visit.answered):
             return c.button(_("Back to this step"), "guide:return", css="primary")
         back = strayed and c.button(_("Back to this step"), "guide:return", css="quiet")
