@@ -1,6 +1,7 @@
 """A network's training opens with a stochastic walk, on one of two schedules that its activation chooses.
 
 A schedule says which axes the walk moves along, and which batches of examples make up each of its steps.
+Keeping to a few axes makes a step cheap, and keeps the images of the hidden units' weights smooth.
 """
 
 from collections.abc import Iterator
