@@ -26,7 +26,7 @@ VIEWS = [
     ("/forward?exercise=1", "[data-send=move]", ".step .elastic"),
     ("/forward?exercise=1&slip=bias", "[data-send=move]", ".step .elastic"),
     ("/forward?exercise=1&step=8", "[data-send=move]", ".step .elastic"),
-    ("/predictor?open=&details=1", ".transport", ".answer"),
+    ("/predictor?open=&details=1", ".transport", ".left .answer"),
     ("/backward?step=1", "[data-send=pace]", ".outcome"),
     ("/backward", "[data-send=pace]", ".outcome"),
     ("/backward?view=network&step=3", "[data-send=move]", ".product"),

@@ -133,6 +133,7 @@ def _units(page: PredictorState, panel: Panel, forward: Forward, winner: int) ->
     )
     bars = charts.signed_bars(given[unit - 1], (200, 76), _("What unit {unit} adds to each digit’s z", unit=unit))
     return [
+        c.note(_("The hidden units"), css="muted centred parting"),
         model_figures.hidden_units(net, forward.a[1][0], f"{side}_unit", unit, panel.off),
         box("detail", picture, facts, box("votes", span(_("adds to z"), css="muted small"), bars)),
     ]
