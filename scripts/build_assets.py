@@ -29,6 +29,14 @@ def digits() -> Arrays:
     return {"images": table[:, :-1].reshape(-1, MNIST_SIDE, MNIST_SIDE), "labels": table[:, -1]}
 
 
+def iris() -> Arrays:
+    """The 150 irises that scikit-learn ships: four lengths in cm, and the species."""
+    from sklearn.datasets import load_iris
+
+    X, y = load_iris(return_X_y=True)
+    return {"X": X, "y": y.astype(np.uint8)}
+
+
 def one_vs_all() -> Arrays:
     data = load_digits()
     return weights_of(nncore.train_one_vs_all(data.X[~data.held_out], data.y[~data.held_out], LAMBDA))
@@ -73,6 +81,7 @@ def judge() -> Arrays:
 
 BUILDERS: dict[str, Callable[[], Arrays]] = {
     "digits": digits,  # First, because the models are trained on it.
+    "iris": iris,
     "one-vs-all": one_vs_all,
     "network": network,
     "network-all": network_all,

@@ -8,20 +8,20 @@ from thetalab.data.errors import InputError
 from thetalab.data.models import load_model
 
 if TYPE_CHECKING:
-    from thetalab.data.files import from_model, read_dataset, read_weights, write_weights
+    from thetalab.data.files import from_model, read_dataset, read_points, read_weights, write_weights
     from thetalab.data.handwriting.pictures import read_lines, read_picture
     from thetalab.homework.checker import check
     from thetalab.notebook import show
 
 __all__ = [
     "InputError", "check", "from_model", "load_digits", "load_model", "read_dataset", "read_lines", "read_picture",
-    "read_weights", "show", "write_weights",
+    "read_points", "read_weights", "show", "write_weights",
 ]  # fmt: skip
 
 _HOMES = {
     "check": "homework.checker",
     "show": "notebook",
-    **dict.fromkeys(["from_model", "read_dataset", "read_weights", "write_weights"], "data.files"),
+    **dict.fromkeys(["from_model", "read_dataset", "read_points", "read_weights", "write_weights"], "data.files"),
     **dict.fromkeys(["read_lines", "read_picture"], "data.handwriting.pictures"),
 }
 

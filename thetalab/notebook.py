@@ -1,4 +1,4 @@
-"""`show` draws digits or a network in a notebook, and prints them in a terminal."""
+"""`show` draws digits, points or a network in a notebook, and prints them in a terminal."""
 
 from dataclasses import dataclass
 from io import BytesIO
@@ -11,7 +11,9 @@ from numpy.typing import ArrayLike
 from nncore import Array, Network
 from nncore.checks import as_labels, as_numbers
 from thetalab.data.digits import MNIST_SIDE, PIXELS, SIDE, shrink
+from thetalab.data.measured import Measured
 from thetalab.views import palette, raster
+from thetalab.views.scatter import scatter
 from thetalab.views.sheets import SIGNED
 
 MOST_IMAGES, COLUMNS = 100, 10
@@ -37,11 +39,14 @@ class Picture:
         return file.getvalue()
 
 
-def show(x: Any, labels: ArrayLike | None = None) -> Picture:
+def show(x: Any, labels: Any = None, *, net: Any = None) -> Picture:
     """A picture of one digit or many, with a label on each if given, or of a network.
 
-    It also takes what `load_digits`, `read_dataset`, `read_weights` and `from_model` give.
+    It also takes what `load_digits`, `read_dataset`, `read_weights` and `from_model` give. `show(points, net)` draws
+    what `read_points` gives, with the boundary of a model.
     """
+    if isinstance(x, Measured):
+        return Picture(*scatter(x, labels if net is None else net))
     x = getattr(x, "network", x)
     if isinstance(x, Network):
         draw = diagram if max(x.sizes) <= MOST_UNITS else first_layer if x.sizes[0] == PIXELS else matrices

@@ -9,6 +9,7 @@ from thetalab.locale import N_
 
 REACH = 6.0  # Every point lies within ±REACH.
 COUNT = 400
+MOST_CLASSES = 4  # Each needs a colour and a shape that can be told from the others.
 PATTERNS = {
     "blobs": N_("Blobs"),
     "xor": "XOR",
@@ -16,11 +17,14 @@ PATTERNS = {
     "spiral": N_("Spiral"),
     "vehicles": N_("Vehicles"),
 }
+EMPTY = "empty"  # The pattern that has only the points that are added to it.
 VEHICLES = (N_("pedestrian"), N_("car"), N_("motorcycle"), N_("truck"))
 
 
 @dataclass(frozen=True, eq=False)
 class Points:
+    """Examples in the plane's own units, with a mask of those that are left out of training."""
+
     X: Array
     y: Array
     held_out: Array
@@ -39,6 +43,8 @@ def make_points(pattern: str, classes: int, noise: float, held_out: float, seed:
 
     The share `held_out` of each class is left out of training.
     """
+    if pattern == EMPTY:
+        return Points(np.empty((0, 2)), np.empty(0, int), np.empty(0, bool))
     rng = np.random.default_rng(seed)
     y = np.arange(COUNT) % classes
     u, v = rng.random((2, COUNT))

@@ -9,6 +9,7 @@ from thetalab.data.scored import Model, shipped, templates
 
 if TYPE_CHECKING:
     from thetalab.data.files import Weights
+    from thetalab.data.files.points import Reading
     from thetalab.data.handwriting.writing import Writing
 
 MODEL_NAMES = (*MODELS, "templates", "my-one-vs-all", "my-network", "loaded")
@@ -21,6 +22,7 @@ class Workspace:
     edition: int = 0  # Counts the changes of digits, so that pages know what to forget.
     weights: Weights | None = None
     picture: Writing | None = None
+    table: Reading | None = None  # The last table of points, and the columns that were chosen from it.
     weight_files: str = ""
     digit_files: str = ""
 

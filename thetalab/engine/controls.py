@@ -64,7 +64,7 @@ def labelled(label: str, control: Child, css: str = "") -> Markup:
     return box(("field", css), span(label), control)
 
 
-def menu(title: str, *body: Child, marked: bool = False, once: bool = False) -> Markup:
+def menu(title: Child, *body: Child, marked: bool = False, once: bool = False) -> Markup:
     """Settings that are one step away. It is `marked` while one is in use. With `once`, a choice closes it."""
     return tag(
         "details",
@@ -232,11 +232,10 @@ def remembered(key: str, event: str, value: str | None) -> Markup:
     return tag("span", hidden=True, data_remember=key, data_recall=event, data_value=value)
 
 
-def paste_target(what: str) -> Markup:
-    """A file that is pasted anywhere on the page is uploaded as `what`."""
-    return span(
-        tag("span", data_paste=True, data_upload=f"upload:{what}", data_limit=room.upload_limit()), css="unseen"
-    )
+def paste_target(what: str, text_as: str | None = None) -> Markup:
+    """A file that is pasted anywhere on the page is uploaded as `what`. So is text, if `text_as` gives it a name."""
+    target = tag("span", data_paste=text_as or True, data_upload=f"upload:{what}", data_limit=room.upload_limit())
+    return span(target, css="unseen")
 
 
 def download(text: str, name: str, label: str | None = None, owner: str | None = None) -> Markup:

@@ -5,9 +5,9 @@ start from wherever another visitor's run has got to on the same way.
 """
 
 import copy
-from functools import lru_cache
-from itertools import count, islice, tee
-from math import log
+from collections.abc import Iterator
+from itertools import count, islice, repeat, tee
+from math import log, nan
 from threading import Lock
 from typing import NamedTuple
 from weakref import WeakSet
@@ -16,9 +16,13 @@ import numpy as np
 
 import nncore
 from nncore import Array, Network
-from thetalab.data.points import REACH, Points, make_points
+from nncore.descent import Step
+from thetalab.data.measured import Measured
+from thetalab.data.points import Points, make_points
+from thetalab.training.plane_inputs import Inputs, pattern_inputs, standardised_inputs
 
 LAST_STEP = 20_000
+POINTS_PER_FRAME = 20_000  # Points times steps. A large set takes fewer steps at a time, so that Pause is heard.
 RUNAWAY = 8  # A cost this many times that of guessing ½ everywhere comes only from overshooting.
 
 
@@ -31,7 +35,7 @@ class Change(NamedTuple):
 
 
 class Setup(NamedTuple):
-    pattern: str
+    source: str | Measured  # A pattern's name, or the points themselves.
     classes: int
     noise: float
     held_out: float
@@ -44,29 +48,24 @@ class Setup(NamedTuple):
     output: str = "sigmoid"
 
 
-@lru_cache(maxsize=8)
-def _spread(degree: int) -> Array:
-    return nncore.polynomial_features(np.random.default_rng(0).uniform(-REACH, REACH, (400, 2)), degree).std(axis=0)
-
-
-def features(X: Array, degree: int) -> Array:
-    """One-vs-all's inputs: the products of x₁ and x₂ up to `degree`. Unscaled, x⁸ would be a million times x."""
-    return nncore.polynomial_features(X, degree) / _spread(degree)
-
-
 def is_mark(step: int) -> bool:
     """Whether costs are noted, and a frame is shown, at this step: often at first, when most happens."""
     return step % (1 if step < 20 else 4 if step < 400 else 20) == 0
 
 
+def _walk(net: Network, X: Array, y: Array, rate: float, lam: float) -> Iterator[Step]:
+    """Adam's steps. With no points to learn from, the network stays as it is."""
+    return nncore.adam(net, X, y, rate, lam) if len(y) else repeat(Step(net, 0))
+
+
 class Stretch:
     """The part of a run between two changes: one-vs-all and the network, each walking on the same points."""
 
-    def __init__(self, nets: list[Network], points: Points, degree: int, rate: float, lam: float) -> None:
-        self.nets, self.points, self.degree, self.rate, self.lam = nets, points, degree, rate, lam
+    def __init__(self, nets: list[Network], points: Points, inputs: Inputs, rate: float, lam: float) -> None:
+        self.nets, self.points, self.inputs, self.rate, self.lam = nets, points, inputs, rate, lam
         masks = (~points.held_out, points.held_out)
-        self.sets = [[(X[mask], points.y[mask]) for mask in masks] for X in (features(points.X, degree), points.X)]
-        walks = (nncore.adam(net, *sets[0], rate, lam) for net, sets in zip(nets, self.sets, strict=True))
+        self.sets = [[(X[mask], points.y[mask]) for mask in masks] for X in inputs.of(points.X)]
+        walks = (_walk(net, *sets[0], rate, lam) for net, sets in zip(nets, self.sets, strict=True))
         self.walks, self._lock = [tee(walk)[1] for walk in walks], Lock()
         self._advance(1)  # A walk's first step is its start.
         self.first_costs = self.costs
@@ -81,8 +80,9 @@ class Stretch:
         with self._lock:
             self.walks = [tee(walk)[1] for walk in self.walks]
             self.nets = [next(islice(walk, steps - 1, None)).net for walk in self.walks]
-        # Each one's training and held-out cost, without the λ term so that they can be compared.
-        self.costs = [nncore.cost(net, X, y) for net, sets in zip(self.nets, self.sets, strict=True) for X, y in sets]
+        # Each one's training and held-out cost, without the λ term so that they can be compared. No points have none.
+        pairs = zip(self.nets, self.sets, strict=True)
+        self.costs = [nncore.cost(net, X, y) if len(y) else nan for net, sets in pairs for X, y in sets]
 
     def after(self, changes: tuple[Change, ...]) -> Stretch:
         linear, network = self.nets
@@ -95,7 +95,7 @@ class Stretch:
                 network.thetas[layer - 1][unit - 1, source] = values[3]
             else:
                 settings[what == "lam"] = values[0]
-        return Stretch([linear, network], points, self.degree, *settings)
+        return Stretch([linear, network], points, self.inputs, *settings)
 
 
 class Place(NamedTuple):
@@ -134,12 +134,16 @@ class PlaneRun:
         self.present: tuple[Change, ...] = ()
 
     def restart(self) -> None:
-        pattern, classes, noise, held_out, seed, degree, hidden, rate, lam, activation, output = self.setup
+        source, classes, noise, held_out, seed, degree, hidden, rate, lam, activation, output = self.setup
         outputs = 1 if classes == 2 else classes  # Two classes need one classifier.
-        linear = Network([np.zeros((outputs, len(_spread(degree)) + 1))])
+        if isinstance(source, Measured):
+            points = source.in_the_plane(held_out, seed)
+            inputs = standardised_inputs(points.X[~points.held_out], degree)
+        else:
+            points, inputs = make_points(source, classes, noise, held_out, seed), pattern_inputs(degree)
+        linear = Network([np.zeros((outputs, inputs.terms + 1))])
         network = nncore.random_network((2, *hidden, outputs), np.random.default_rng(seed), 1, activation, output)
-        points = make_points(pattern, classes, noise, held_out, seed)
-        self._move(Place(0, Stretch([linear, network], points, degree, rate, lam), (), {}))
+        self._move(Place(0, Stretch([linear, network], points, inputs, rate, lam), (), {}))
 
     def aim(self, changes: tuple[Change, ...], step: int) -> None:
         """Get onto the way to this step of the run with these changes, from the start again if need be."""
@@ -162,7 +166,8 @@ class PlaneRun:
     def run(self, changes: tuple[Change, ...], until: int) -> None:
         """Train up to the next mark, the next change, or the step `until`, whichever comes first."""
         history = self.history | {self.step: self.now.costs} if is_mark(self.step) else self.history
-        until = min([until, *(change.step for change in changes if change.step > self.step)])
+        stride = max(POINTS_PER_FRAME // (len(self.now.points.y) or 1), 1)
+        until = min([until, self.step + stride, *(change.step for change in changes if change.step > self.step)])
         until = next(step for step in count(self.step + 1) if step >= until or is_mark(step))
         self._move(Place(until, self.now.later(until - self.step), self.place.past + self.present, history))
         self.aim(changes, until)

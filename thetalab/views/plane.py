@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from math import floor, log10
+from unicodedata import east_asian_width
 
 import numpy as np
 from contourpy import LineType, contour_generator
@@ -10,12 +12,16 @@ from markupsafe import Markup
 
 from nncore import OUTPUTS, Array, sigmoid
 from thetalab.views import raster, svg
+from thetalab.views.charts import round_ticks
 from thetalab.views.markup import Child, join, tag
 from thetalab.views.text import number
 
 # Each class has a shape as well as a colour: square, disc, triangle, diamond. They start at the mark's centre.
 MARKS = ("m-3-3h6v6h-6z", "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m0-4.5l4.2 7.4h-8.4z", "m0-4l4 4-4 4-4-4z")
 LEFT, FOOT, EDGE = 26, 24, 2
+SMALL = 0.5  # The size of the marks in a crowd.
+TICK_LETTERS, NAME_LETTERS, PHONE_LETTERS = 36, 46, 22  # What fits along an axis: of all its numbers, and of its name.
+type Ranges = tuple[tuple[float, float], tuple[float, float]]  # From the left to the right, and from the bottom up.
 
 
 @dataclass(frozen=True)
@@ -52,13 +58,15 @@ class Plane:
         """One unit's activation over the grid, as a small square."""
         return a.reshape(self.cells, self.cells)[1::2, 1::2]
 
-    def marks(self, X: Array, y: Array, side: float, css: str = "") -> Markup:
-        across, down = self.place(X, side)
-        paths = []
-        for k in np.unique(y):
-            spots = zip(across[y == k].tolist(), down[y == k].tolist(), strict=True)
-            paths.append(svg.path("".join(f"M{a:.1f} {b:.1f}{MARKS[k]}" for a, b in spots), f"mark class-{k} {css}"))
-        return join(paths)
+    def marks(self, X: Array, y: Array, side: float, css: str = "", small: bool = False) -> Markup:
+        """A mark for each example, in its class's shape."""
+        places = np.column_stack(self.place(X, side))
+        places = np.rint(places / SMALL).astype(int) if small else places.round(1)
+        paths = [
+            svg.path("".join(f"M{a} {b}{MARKS[k]}" for a, b in places[y == k].tolist()), f"mark class-{k} {css}")
+            for k in np.unique(y)
+        ]
+        return tag("g", paths, css="crowd", transform=f"scale({SMALL})") if small else join(paths)
 
     def figure(
         self,
@@ -69,17 +77,23 @@ class Plane:
         *over: Child,
         output: str = "sigmoid",
         interactive: bool = False,
+        ranges: Ranges | None = None,
     ) -> Markup:
-        """The outputs' z over the grid, (cells², K), under the elements `over`. With None, only the axes."""
+        """The outputs' z over the grid, (cells², K), under the elements `over`. With None, only the axes.
+
+        With `ranges`, the axes are numbered in those units.
+        """
         body = [svg.rect(LEFT, EDGE, side, side, "backing")]
         if z is not None:
             body.append(self._regions(z.reshape(self.cells, self.cells, -1), side, output))
-        body.append(_axes(self, side, *names))
+        body.append(_ruled_axes(side, ranges, *names) if ranges else _axes(self, side, *names))
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, *over, interactive=interactive)
 
-    def overlay(self, side: float, label: str, *body: Child, event: str, when: str = "click") -> Markup:
+    def overlay(
+        self, side: float, label: str, *body: Child, event: str, when: str = "click", press: str | None = None
+    ) -> Markup:
         """A clear sheet to lie on `figure`, for what stays still while the regions move. The pointer sends `event`."""
-        area = svg.pointer_area(LEFT, EDGE, side, side, event, when)
+        area = svg.pointer_area(LEFT, EDGE, side, side, event, when, press)
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, area, css="overlay")
 
     def sheet(self, side: float, label: str, *body: Child) -> Markup:
@@ -126,6 +140,53 @@ def _axes(plane: Plane, side: float, across_name: str, up_name: str) -> Markup:
     body.append(svg.text(LEFT + side / 2, side + 15, across_name))
     turn = -90 if up_name[-1].isalpha() else 0  # A word is turned, and a symbol such as x₂ is not.
     return join(body, tag("g", svg.text(0, 0, up_name), transform=f"translate(12 {side / 2:.0f}) rotate({turn})"))
+
+
+def _ticks(low: float, high: float) -> dict[float, str]:
+    """Round values within a range, as many as fit, each at its share of the way from `low` to `high`."""
+    unit = 10.0 ** floor(log10(high - low)) if high - low > 1e-300 else 0
+    for most in (7, 5, 3, 2) if unit else ():
+        values = [unit * tick for tick in round_ticks(low / unit, high / unit, most) if low <= unit * tick <= high]
+        ticks = {(value - low) / (high - low): _tick_text(value) for value in values}
+        if sum(len(text) + 2 for text in ticks.values()) <= TICK_LETTERS:
+            return ticks
+    return {}
+
+
+def _tick_text(value: float) -> str:
+    """2010, but 20,000. Twelve digits leave out the computer's rounding."""
+    text = f"{value:z,.12g}" if abs(value) >= 10_000 else f"{value:z.12g}"
+    return text.replace("-", "−")
+
+
+def _shortened(name: str, most: int) -> str:
+    """The name without its middle if it is too long, since a unit stands at its end. A Chinese letter counts twice."""
+    room = most * len(name) // sum(1 + (east_asian_width(letter) in "WF") for letter in name)
+    return name if len(name) <= room else f"{name[: room - room // 3 - 1]}…{name[-(room // 3) :]}"
+
+
+def _ruler(side: float, span: tuple[float, float], name: str, outwards: int) -> Markup:
+    """An axis that runs to the right from the origin. Its numbers, and then its name, lie below (1) or above (−1)."""
+    ticks = _ticks(*span)
+    strokes = svg.path("".join(f"M{share * side:.1f} 0v{3 * outwards}" for share in ticks), "frame")
+    numbers = (
+        tag("text", text, x=share * side, dy=f"{0.7 * outwards}em", css="muted") for share, text in ticks.items()
+    )
+    names = (
+        tag("text", _shortened(name, most), x=side / 2, dy=f"{1.7 * outwards}em", css=css)
+        for css, most in (("long-name", NAME_LETTERS), ("short-name", PHONE_LETTERS))
+    )
+    return join(strokes, numbers, names)
+
+
+@lru_cache(64)
+def _ruled_axes(side: float, ranges: Ranges, across_name: str, up_name: str) -> Markup:
+    corner = f"translate({LEFT} {EDGE + side})"
+    return join(
+        svg.rect(LEFT, EDGE, side, side, "frame"),
+        tag("g", _ruler(side, ranges[0], across_name, 1), transform=corner),
+        tag("g", _ruler(side, ranges[1], up_name, -1), transform=f"{corner} rotate(-90)"),
+    )
 
 
 def mark_icon(k: int, css: str = "") -> Markup:

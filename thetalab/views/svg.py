@@ -72,6 +72,11 @@ def pressable(event: str, value: object, label: str, body: Child, pressed: bool 
     )
 
 
-def pointer_area(x: float, y: float, width: float, height: float, event: str, when: str) -> Markup:
-    """An unseen area that sends the pointer's place in it, as "x,y" from 0 to 1, on "click" or "drag"."""
-    return rect(x, y, width, height, "area", **{f"data_{when}": event})
+def pointer_area(
+    x: float, y: float, width: float, height: float, event: str, when: str, press: str | None = None
+) -> Markup:
+    """An unseen area that sends the pointer's place in it, as "x,y" from 0 to 1, on "click" or "drag".
+
+    A drag begins with the event `press`, if there is one.
+    """
+    return rect(x, y, width, height, "area", data_press=press, **{f"data_{when}": event})

@@ -1,7 +1,9 @@
-"""Models, digits and results as files."""
+"""Models, digits, points and results as files."""
 
 import csv
 import io
+import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,7 @@ from thetalab.data.digits import CLASSES, PIXELS, Digits, built_in_digits, trans
 from thetalab.data.files.course import convert_thetas, course_labels
 from thetalab.data.files.formats.containers import AnyPath
 from thetalab.data.files.formats.matlab import EXPORT_HEADER
+from thetalab.data.measured import Measured
 from thetalab.data.scored import Model
 
 VERSION_KEY = "thetalab_format"
@@ -81,6 +84,18 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     writer.writerow(header)
     writer.writerows(rows)
     return file.getvalue().encode()
+
+
+def as_text_cell(name: str) -> str:
+    """A name that a spreadsheet will not take for a formula. A class such as -1 stays a number."""
+    return f"'{name}" if re.match(r"'*[-+=@]", name) and not re.fullmatch(r"-[\d.]+", name) else name
+
+
+def points_csv(points: Measured) -> bytes:
+    """Two inputs and the class's name. Without the byte-order mark, Excel would garble Chinese."""
+    classes = list(map(as_text_cell, points.classes))
+    rows = ([*x, classes[k]] for x, k in zip(points.X.tolist(), points.y.tolist(), strict=True))
+    return BOM_UTF8 + csv_bytes(list(map(as_text_cell, (*points.columns, points.label))), rows)
 
 
 def report_csv(y: Array, answers: Array) -> bytes:

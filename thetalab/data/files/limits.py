@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import prod
 
 from thetalab.data.errors import InputError
+from thetalab.data.measured import MOST_POINTS
 from thetalab.locale import N_, _
 
 MAX_IMAGES = 70_000  # All of MNIST.
@@ -13,6 +14,7 @@ MAX_WEIGHTS = 2_000_000
 MAX_UNITS = 4_096  # In a layer, and twice as many in all.
 WORKSPACE_NUMBERS = 16_000_000  # Weights may come in a saved workspace, beside several copies of X.
 BYTES_PER_NUMBER = 26  # The longest common spelling: numpy.savetxt's "-1.234567890123456789e-01,".
+MAX_CELLS, MAX_COLUMNS = 1_000_000, 200  # Of a table of points.
 MAX_VARIABLES = 2_000
 MAX_LINES = 5_000_000
 MAX_LINE_LENGTH = 2_000_000
@@ -32,6 +34,7 @@ class Budget:
 
     limit: int
     advice: str
+    keeps_words: bool = False  # Whether text in tables and arrays is taken in too. Labels of points may be words.
     numbers: int = 0
     unpacked: int = 0
     variables: int = 0
@@ -83,3 +86,15 @@ def dataset_budget(max_images: int) -> Budget:
         "A data set may have up to {n:,} images of 32×32, or fewer larger ones. Save a part of it.", n=max_images
     )
     return Budget(max(max_images, 1_000) * NUMBERS_PER_IMAGE, advice)
+
+
+def points_budget() -> Budget:
+    advice = _("A table may have up to {n:,} points. Save fewer rows, or only the columns you need.", n=MOST_POINTS)
+    return Budget(MAX_CELLS, advice, keeps_words=True)
+
+
+def check_table_size(rows: int, columns: int) -> None:
+    if rows > MOST_POINTS:
+        raise InputError(_("it has more than the limit of {n:,} points. Save a part of it.", n=MOST_POINTS))
+    if columns > MAX_COLUMNS:
+        raise InputError(_("it has more than the limit of {n} columns. Save only those you need.", n=MAX_COLUMNS))

@@ -31,6 +31,8 @@ class Variable:
     notes: tuple[Note, ...] = ()  # What was left out on the way.
     exported: bool = False  # From a .mat file of ours, so certainly in the course's conventions.
     text: str = ""  # What it holds instead of numbers.
+    lines: tuple[int, ...] = ()  # For a table that keeps its words: the line of each row, and what parts its cells.
+    delimiter: str | None = None
 
     @property
     def title(self) -> str:

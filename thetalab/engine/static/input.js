@@ -6,6 +6,7 @@ import { drawOn } from "./pad.js";
 import { copy, download, save, upload, whileBusy } from "./transfer.js";
 
 const UNFINISHED = /^\s*[-−+]?[.,]?\s*$|\d(\/|e)[-−+]?0?[.,]?$/i;
+const DROP_ZONES = ".card:has([type=file]), .on-files, .on-boundaries:has([type=file])";
 let drafts = 0;
 
 export function listen(root, link) {
@@ -97,12 +98,16 @@ export function listen(root, link) {
     box.draft = 0;
   });
   on("change", "input[type=file]", (input) => upload(input, [...input.files], link));
-  document.addEventListener("paste", ({ clipboardData }) => {
+  document.addEventListener("paste", ({ clipboardData, target: focused }) => {
     const target = root.querySelector("[data-paste]");
-    if (target) upload(target, [...clipboardData.files].slice(0, 1), link);
+    if (!target) return;
+    // Beside its cells, a spreadsheet copies a picture of them.
+    const [name, text] = [target.dataset.paste, clipboardData.getData("text/plain").trimEnd()];
+    const isTable = name && /[\r\n]/.test(text) && !focused.matches?.("[type=text], textarea");
+    upload(target, isTable ? [new File([text], name)] : [...clipboardData.files].slice(0, 1), link);
   });
-  on("dragover", ".card:has([type=file]), .on-files", (_, event) => event.preventDefault());
-  on("drop", ".card:has([type=file]), .on-files", (card, event) => {
+  on("dragover", DROP_ZONES, (_, event) => event.preventDefault());
+  on("drop", DROP_ZONES, (card, event) => {
     event.preventDefault();
     upload(card.querySelector("[type=file]"), [...event.dataTransfer.files], link);
   });
@@ -117,7 +122,8 @@ export function listen(root, link) {
   on("pointerout", "[data-hover]", (area) => send(area.dataset.hover, "", { replace: true }));
   on("pointerdown", "[data-drag]", (area, event) => area.setPointerCapture(event.pointerId));
   for (const type of ["pointerdown", "pointermove"]) {
-    on(type, "[data-drag]", (area, event) => event.buttons === 1 && send(area.dataset.drag, place(area, event), { replace: true }));
+    const name = ({ press, drag }) => (type === "pointerdown" && press) || drag;
+    on(type, "[data-drag]", (area, event) => event.buttons === 1 && send(name(area.dataset), place(area, event), { replace: true }));
   }
   for (const type of ["pointerover", "focusin"]) root.addEventListener(type, (event) => point(root, event.target));
   root.addEventListener("pointerleave", () => point(root, root));

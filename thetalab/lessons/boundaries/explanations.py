@@ -30,6 +30,13 @@ def sections() -> list[tuple[str, str]]:
             ),
         ),
         (
+            _("Your own points"),
+            _(
+                "One-vs-all sees each feature with mean 0 and standard deviation 1 over the training points, and λ "
+                "acts on those weights. To compare with a book that trains on every point, hold out 0% under Options."
+            ),
+        ),
+        (
             _("Learning"),
             _(
                 "Both models follow the gradient of the same cost, with Adam, which is gradient descent with a "

@@ -5,22 +5,32 @@ The fields say which run is wanted, and to which step. The run itself may still 
 
 import time
 from collections.abc import Hashable
+from math import dist
+from typing import TYPE_CHECKING
 
-from thetalab.data.points import PATTERNS, REACH, VEHICLES
+import numpy as np
+
+from thetalab.data.measured import Measured
+from thetalab.data.points import MOST_CLASSES, REACH
 from thetalab.engine import fields
 from thetalab.engine.events import looking
 from thetalab.engine.fields import BadValue, Field
-from thetalab.lessons.activations import Activations
+from thetalab.lessons.boundaries.source import IRIS, PointSource
 from thetalab.locale import N_, _
 from thetalab.training.plane_run import LAST_STEP, Change, PlaneRun, Setup
 from thetalab.views.plane import Plane
 
+if TYPE_CHECKING:
+    from thetalab.data.files.points import Reading
+
 MOST_UNITS, MOST_HIDDEN, MOST_DEGREE, MOST_CHANGES = 8, 4, 8, 400
 PLANE = Plane(-REACH, REACH)
+# A spray's drops at each move, how far they scatter, and how close two may lie, in the plane's units.
+DROPS, SCATTER, ELBOW_ROOM = 3, 0.35, 0.4
 _RANGES: dict[str, list[tuple[float, float]]] = {
     "rate": [(0.0001, 100)],
     "lam": [(0, 100)],
-    "point": [(-REACH, REACH), (-REACH, REACH), (0, 3)],
+    "point": [(-REACH, REACH), (-REACH, REACH), (0, MOST_CLASSES - 1)],
     "weight": [(1, MOST_HIDDEN + 1), (1, MOST_UNITS), (0, MOST_UNITS), (-1000, 1000)],
 }
 
@@ -53,7 +63,7 @@ def _write_changes(changes: tuple[Change, ...]) -> str:
     )
 
 
-class BoundaryState(Activations):
+class BoundaryState(PointSource):
     path = "boundaries"
     keys = {
         "Space": N_("play or pause"),
@@ -62,10 +72,8 @@ class BoundaryState(Activations):
     }
     panels = dict.fromkeys(["one-vs-all", "units", "network"], "")
 
-    data = fields.choice("circle", *PATTERNS)
-    classes = fields.whole(2, 2, 4)
     noise = fields.real(0, 0, 1.5)
-    held = fields.whole(25, 10, 50)  # Per cent.
+    held = fields.whole(25, 0, 50)  # Per cent.
     seed = fields.whole(0, 0, 10**6)
     degree = fields.whole(1, 1, MOST_DEGREE)
     hidden = fields.wholes((8, 8), 1, MOST_UNITS, range(1, MOST_HIDDEN + 1))
@@ -73,12 +81,9 @@ class BoundaryState(Activations):
     lam = fields.real(0, *_RANGES["lam"][0])
     changes = Field[tuple[Change, ...]]((), _read_changes, _write_changes)
     step = fields.whole(0, 0, LAST_STEP)
-    brush = looking(fields.whole(1, 0, 3))
+    brush = looking(fields.whole(1, 0, MOST_CLASSES - 1))
     unit = looking(fields.wholes((), 1, MOST_UNITS, (0, 2)))
-
-    @property
-    def class_count(self) -> int:
-        return len(VEHICLES) if self.data == "vehicles" else self.classes
+    strokes: tuple[int, ...] = ()  # How many points each click or drag has added, so that Undo takes back a whole one.
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -87,12 +92,13 @@ class BoundaryState(Activations):
     @property
     def in_use(self) -> tuple[Change, ...]:
         """Points of a class that was taken away wait for it to come back."""
-        return tuple(c for c in self.changes if c.what != "point" or c.values[2] < self.class_count)
+        classes = 0 if self.is_missing else self.class_count
+        return tuple(c for c in self.changes if c.what != "point" or c.values[2] < classes)
 
     @property
     def run(self) -> PlaneRun:
         setup = Setup(
-            self.data,
+            self.source,
             self.class_count,
             self.noise,
             self.held / 100,
@@ -111,6 +117,13 @@ class BoundaryState(Activations):
     def replaying(self) -> bool:
         return self.run.step < self.step
 
+    @property
+    def can_go_on(self) -> bool:
+        """Whether there are steps left, and points to learn from, now or later in the run."""
+        run = self.run
+        has_points = len(run.now.points.y) > 0 or any(change.what == "point" for change in self.in_use)
+        return self.step < LAST_STEP and has_points and not run.diverged
+
     def setting(self, name: str) -> float:
         """The rate or λ at the step on show."""
         return getattr(self.run.now, name)
@@ -119,6 +132,7 @@ class BoundaryState(Activations):
         return 1 <= layer < len(self.sizes) and unit <= self.sizes[int(layer)] and source <= self.sizes[int(layer) - 1]
 
     def settle(self) -> None:
+        super().settle()
         fitting = tuple(c for c in self.changes if c.what != "weight" or self.has_weight(*c.values[:3]))
         if fitting != self.changes:
             self.visitor.notify(
@@ -141,7 +155,7 @@ class BoundaryState(Activations):
 
     def work(self) -> None:
         self.run.catch_up(self.in_use, self.step)
-        self.playing = self.playing and (self.replaying or (self.step < LAST_STEP and not self.run.diverged))
+        self.playing = self.playing and (self.replaying or self.can_go_on)
 
     def busy(self) -> bool:
         return self.playing or self.replaying
@@ -177,22 +191,62 @@ class BoundaryState(Activations):
         self.rate, self.lam, self.step = latest.get("rate", self.rate), latest.get("lam", self.lam), 0
         self.changes = tuple(change._replace(step=0) for change in self.changes if change.what == "point")
 
+    # Other points.
+
+    def start_with(self, source: str | Measured) -> None:
+        self.take(source)
+        self.start_again()
+        self.changes, self.strokes = (), ()
+
+    def use_reading(self, reading: Reading) -> None:
+        """The table that a link was waiting for leaves that link's run as it is."""
+        if not (self.is_missing and reading.points.digest == self.table):
+            self.start_with(reading.points)
+        self.visitor.workspace.table = reading
+
+    def on_upload(self, what: str, upload: str) -> None:
+        from thetalab.data.files.points import choose, read_columns  # The page starts without the readers.
+
+        with self.visitor.inbox.read(upload) as sources:
+            self.use_reading(choose(read_columns(*sources)))
+
+    def on_bring(self, text: str) -> None:
+        """Show the visitor's table, or with "link" the points that were set aside."""
+        if text == "link" and self.set_aside:
+            self.start_with(self.set_aside)
+        elif self.reading:
+            self.use_reading(self.reading)
+
+    def on_column(self, role: str, text: str) -> None:
+        """Another column for input 0 or 1, or for the label, 2. Choosing the other input's swaps the two."""
+        from thetalab.data.files.points import choose
+
+        reading, place = self.shown_reading, int(text)
+        before = reading.places if reading else self.columns
+        after = [place if k == int(role) else before[int(role)] if p == place else p for k, p in enumerate(before)]
+        if reading:
+            inputs = None if role == "2" and place in before[:2] else after[:2]
+            self.use_reading(choose(reading.table, inputs, after[2]))
+        elif self.data == IRIS:
+            self.set("columns", fields.write_numbers(after))
+            self.start_with(IRIS)
+
     # Settings.
 
     def on_setup(self, name: str, text: str) -> None:
+        if name == "data":
+            self.start_with(text)
+            return
         before = getattr(self, name)
         self.set(name, text)
-        if name == "data":
-            self.start_again()
-            self.changes = ()
-        elif name != "degree" and getattr(self, name) != before:  # The degree is nothing to the network: it replays.
+        if name != "degree" and getattr(self, name) != before:  # The degree is nothing to the network: it replays.
             self.start_again()
 
     def on_shuffle(self, text: str) -> None:
         self.on_setup("seed", str((self.seed + 1) % 10**6))
 
     def on_classes(self, text: str) -> None:
-        self.on_setup("classes", str(fields.stepped(self.classes, text, (2, 4))))
+        self.on_setup("classes", str(fields.stepped(self.classes, text, (2, MOST_CLASSES))))
 
     def on_size(self, layer: str, text: str) -> None:
         sizes = (fields.stepped(n, text, (1, MOST_UNITS)) if j == int(layer) else n for j, n in enumerate(self.hidden))
@@ -221,17 +275,31 @@ class BoundaryState(Activations):
             self.change(step, name, text)
 
     def on_point(self, text: str) -> None:
-        x1, x2 = PLANE.at(*map(float, text.split(",")))
-        self.change(self.run.step, "point", round(x1, 1), round(x2, 1), self.brush)
+        if not self.is_missing:
+            x1, x2 = PLANE.at(*map(float, text.split(",")))
+            self.change(self.run.step, "point", round(x1, 1), round(x2, 1), self.brush)
+            self.strokes += (1,)
+
+    def on_spray(self, text: str) -> None:
+        """A drag goes on from its first point. Drops keep their distance, so a pointer that rests adds few."""
+        pointer, step = PLANE.at(*map(float, text.split(","))), self.run.step
+        *earlier, count = self.strokes or (0,)
+        for drop in np.random.default_rng(len(self.changes)).normal(pointer, SCATTER, (DROPS, 2)).round(1).tolist():
+            places = (change.values[:2] for change in self.changes if change.what == "point")
+            if max(map(abs, drop)) < REACH and all(dist(drop, place) >= ELBOW_ROOM for place in places):
+                self.change(step, "point", *drop, self.brush)
+                count += 1
+        self.strokes = (*earlier, count)
 
     @property
     def added(self) -> list[int]:
         """Where the points that are on show stand among the changes."""
-        in_use, step = self.in_use, self.run.step
+        in_use, step = set(self.in_use), self.run.step
         return [n for n, c in enumerate(self.changes) if c.what == "point" and c.step <= step and c in in_use]
 
     def on_undo(self, text: str) -> None:
-        last = self.added[-1:]
+        *earlier, count = self.strokes or (1,)
+        self.strokes, last = tuple(earlier), self.added[-max(count, 1) :]
         self.changes = tuple(change for n, change in enumerate(self.changes) if n not in last)
 
     def on_unit(self, text: str) -> None:
@@ -257,7 +325,7 @@ class BoundaryState(Activations):
         return int(self.degree > 1)
 
     def move_on(self, direction: int) -> bool:
-        if direction > 0 and self.step < LAST_STEP and not self.run.diverged:
+        if direction > 0 and self.can_go_on:
             self.on_play(str(int(not self.playing)))
         elif direction < 0 and (self.step or self.playing):
             self.on_rewind("")

@@ -10,14 +10,16 @@ from thetalab.views.text import percent
 ACCURACY = "accuracy"  # One cover for both models, since either may score as the other does.
 
 
-def held_out_share(page: BoundaryState, index: int) -> float:
+def share_right(page: BoundaryState, index: int) -> float:
+    """A model's accuracy on the points that are held out or, where none is, on those that it trains on."""
     now = page.run.now
-    X, y = now.sets[index][1]
-    return nncore.accuracy(y, now.nets[index].predict(X))
+    training, held = now.sets[index]
+    X, y = held if now.points.held_out.any() else training
+    return nncore.accuracy(y, now.nets[index].predict(X)) if len(y) else 0
 
 
 def _accuracy(page: BoundaryState, index: int) -> Value:
-    share = held_out_share(page, index)
+    share = share_right(page, index)
     return Value(100 * share, ACCURACY, told=_("The accuracy is {share} now.", share=percent(share)))
 
 

@@ -1,6 +1,6 @@
 """The Boundaries page: the points, both models' planes, and the network's units."""
 
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from markupsafe import Markup
@@ -8,24 +8,29 @@ from markupsafe import Markup
 import nncore
 from nncore import Array, Forward
 from thetalab.data.digits import CLASSES, PIXELS
-from thetalab.data.points import PATTERNS, REACH, VEHICLES, Points, make_points
+from thetalab.data.points import EMPTY, MOST_CLASSES, PATTERNS, REACH, Points, make_points
 from thetalab.engine import controls as c
 from thetalab.engine.lesson import Fold
 from thetalab.lessons.activations import dead_units
+from thetalab.lessons.boundaries.data_menu import DOWNLOAD, data_menu, points_on_show
 from thetalab.lessons.boundaries.explanations import explanations
+from thetalab.lessons.boundaries.linked import MOST_IN_A_LINK
+from thetalab.lessons.boundaries.source import IRIS
 from thetalab.lessons.boundaries.state import MOST_DEGREE, MOST_HIDDEN, MOST_UNITS, PLANE, BoundaryState
-from thetalab.lessons.boundaries.values import ACCURACY, VALUES, held_out_share
+from thetalab.lessons.boundaries.values import ACCURACY, VALUES, share_right
 from thetalab.locale import _, cached_words, ngettext
-from thetalab.training.plane_run import LAST_STEP, PlaneRun, features
+from thetalab.training.plane_inputs import Inputs
+from thetalab.training.plane_run import PlaneRun
 from thetalab.views import charts, svg
 from thetalab.views.diagram import Unit, diagram, shades
-from thetalab.views.markup import Child, bold, box, muted, span, tag
-from thetalab.views.plane import mark_icon
+from thetalab.views.markup import Child, bold, box, muted, spaced, span, tag
+from thetalab.views.plane import Ranges, mark_icon
 from thetalab.views.text import fixed, percent, shape, sign, significant, sub, typed, unit_name, weight_name
 
 RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)
 LAMBDAS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 SIDE = 380
+CROWD = 1_500  # With more points than this, marks of the usual size would hide each other and the boundary.
 
 
 @cache
@@ -38,53 +43,63 @@ def pattern_icon(pattern: str) -> Markup:
     return tag("svg", dots, css="pattern", viewBox=f"{-REACH} {-REACH} {2 * REACH} {2 * REACH}", aria_hidden=True)
 
 
-@cache
-def grid_features(degree: int) -> Array:
-    return features(PLANE.points, degree)
+@lru_cache(16)
+def grid_inputs(inputs: Inputs) -> tuple[Array, Array]:
+    return inputs.of(PLANE.points)
 
 
 @cached_words(32)
-def point_marks(points: Points) -> Markup:
-    training, held = ~points.held_out, points.held_out
+def point_marks(points: Points, sprays: bool) -> Markup:
+    training, held, small = ~points.held_out, points.held_out, len(points.y) > CROWD
     marks = (
-        PLANE.marks(points.X[training], points.y[training], SIDE),
-        PLANE.marks(points.X[held], points.y[held], SIDE, "held-out"),
+        PLANE.marks(points.X[training], points.y[training], SIDE, small=small),
+        PLANE.marks(points.X[held], points.y[held], SIDE, "held-out", small=small),
     )
     label = _("{training} training points and {held} held out", training=training.sum(), held=held.sum())
+    if sprays:
+        return PLANE.overlay(SIDE, label, *marks, event="spray", when="drag", press="point")
     return PLANE.overlay(SIDE, label, *marks, event="point")
 
 
 class Boundaries(BoundaryState):
     values = VALUES
 
+    def download(self, name: str) -> bytes:
+        from thetalab.data.files import points_csv
+
+        return points_csv({DOWNLOAD: points_on_show}[name](self))
+
     def toolbar(self) -> Child:
         run = self.run
         return [
-            c.transport(self.busy(), self.busy() or (self.step < LAST_STEP and not run.diverged)),
+            c.transport(self.busy(), self.busy() or self.can_go_on),
             c.note(_("Step {step}", step=bold(f"{run.step:,}")), css="counter"),
             self.points_card(),
-            not self.spotlight.plain and self.menu(),
+            not self.spotlight.plain
+            and [self.part("data", data_menu(self)), self.menu(), c.paste_target("points", _("Pasted cells"))],
             c.status(_("Training"), self.news(run)),
         ]
 
     def menu(self) -> Markup:
-        classes = c.stepper(str(self.classes), "classes", self.classes, (2, 4), _("Fewer classes"), _("More classes"))
-        held = c.setting(
-            _("Held out"), "setup:held", self.held, (10, 50, 5), f"{self.held}%", mark_icon(1, "held-out"), _("Points:")
+        classes = c.stepper(
+            str(self.classes), "classes", self.classes, (2, MOST_CLASSES), _("Fewer classes"), _("More classes")
         )
-        rate, lam = self.setting("rate"), self.setting("lam")
+        held = c.setting(
+            _("Held out"), "setup:held", self.held, (0, 50, 5), f"{self.held}%", mark_icon(1, "held-out"), _("Points:")
+        )
+        rate, lam, is_pattern = self.setting("rate"), self.setting("lam"), self.data in PATTERNS
         return self.options(
             self.sizes[-1],
             c.row(
                 c.number_select(_("Learning rate"), "tune:rate", RATES, rate),
                 c.number_select("λ", "tune:lam", LAMBDAS, lam, _("Penalty")),
             ),
-            self.data != "vehicles" and c.labelled(_("Classes"), classes),
-            c.setting(_("Noise"), "setup:noise", self.noise, (0, 1.5, 0.05), significant(self.noise)),
-            held,
-            c.button(_("New points and weights"), "shuffle"),
+            self.data != "vehicles" and not self.measured and c.labelled(_("Classes"), classes),
+            is_pattern and c.setting(_("Noise"), "setup:noise", self.noise, (0, 1.5, 0.05), significant(self.noise)),
+            self.source != EMPTY and held,
+            c.button(_("New points and weights") if is_pattern else _("Shuffle and start again"), "shuffle"),
             event="setup:",
-            marked=(rate, lam, self.noise) != (BoundaryState.rate.default, 0, 0),
+            marked=(rate, lam, self.noise * is_pattern) != (BoundaryState.rate.default, 0, 0),
         )
 
     def news(self, run: PlaneRun) -> Child:
@@ -99,7 +114,28 @@ class Boundaries(BoundaryState):
         later = next((change.step for change in self.in_use if change.step > self.step), None)
         return later and c.note(_("The run has a change at step {step}.", step=f"{later:,}"))
 
-    def hint(self) -> str:
+    def hint_stays(self) -> bool:
+        return self.is_missing
+
+    def hint(self) -> Child:
+        if self.is_missing:
+            return _(
+                "This link was made with a table of more than {count} points, which a link cannot carry. "
+                "Drop that file here to see them.",
+                count=MOST_IN_A_LINK,
+            )
+        if self.data == EMPTY:
+            return _("Drag on a plot to spray points. Choose another class, spray again, and press play.")
+        if not (measured := self.measured):
+            return self.pattern_hint()
+        if self.data == IRIS:
+            about = [_("150 irises, measured by Edgar Anderson and published by Ronald Fisher in 1936.")]
+        else:
+            notes = self.shown_reading.points.notes if self.shown_reading else []
+            about = [_("{count:,} points, classed by “{label}”.", count=len(measured.y), label=measured.label), *notes]
+        return spaced(*about, _("Each input is scaled for training, and the axes keep its own units."))
+
+    def pattern_hint(self) -> str:
         if self.activation == "linear":
             return _("With no activation, a network of any depth can only draw straight lines.")
         if self.activation == "relu":
@@ -115,12 +151,12 @@ class Boundaries(BoundaryState):
     def stage(self) -> Child:
         run = self.run
         linear, network = run.now.nets
-        grids = linear.forward(grid_features(self.degree)), network.forward(PLANE.points)
+        grids = [net.forward(X) for net, X in zip(run.now.nets, grid_inputs(run.now.inputs), strict=True)]
         below = self.editor(network.thetas) if self.unit else not self.spotlight.plain and self.costs_card(run)
         return [
             self.model_card(run, 0, grids[0], self.degree_control(linear.sizes[0])),
             box("column", self.units_card(run, grids[1]), below),
-            self.model_card(run, 1, grids[1], not self.spotlight.plain and [self.brush_row(), self.weight_count()]),
+            self.model_card(run, 1, grids[1], self.network_foot()),
         ]
 
     def folds(self) -> dict[str, Fold]:
@@ -130,21 +166,32 @@ class Boundaries(BoundaryState):
         patterns = {name: [pattern_icon(name), span(_(title))] for name, title in PATTERNS.items()}
         return self.card("points", None, c.chips(_("Pattern"), "setup:data", patterns, self.data, "patterns"))
 
+    def network_foot(self) -> Child:
+        """The brushes are the legend too, so named classes keep them even on a plain page."""
+        if self.measured:
+            return self.brush_row()
+        return not self.spotlight.plain and [self.brush_row(), self.weight_count()]
+
     def brush_row(self) -> Markup:
-        vehicles = self.data == "vehicles"
-        brushes = {k: [mark_icon(k), _(VEHICLES[k]) if vehicles else k] for k in range(self.class_count)}
+        brushes = {k: [mark_icon(k), tag("span", name, title=name)] for k, name in enumerate(self.class_names)}
         undo = bool(self.added) and c.button(c.icon("undo"), "undo", label=_("Undo"), key="u", css="quiet")
         chips = c.chips(_("Class of a new point"), "brush", brushes, self.brush, "brushes")
-        return box("row brush", c.note(_("Click a plot to add a point:")), chips, undo)
+        words = _("Drag on a plot to spray:") if self.data == EMPTY else _("Click a plot to add a point:")
+        return box("row brush", c.note(words), chips, undo)
 
     def costs_card(self, run: PlaneRun) -> Markup:
+        if not len(run.now.points.y):
+            return self.card("costs", None, c.note(_("There are no points yet.")), css="idle")
         history, charts_ = run.history | {run.step: run.now.costs}, []
-        costs = np.array(list(history.values())).T
+        steps, costs = np.array(list(history)), np.array(list(history.values())).T
+        has_points, holds_out = ~np.isnan(costs[0]), run.now.points.held_out.any()
+        names = [_("training"), _("held out")] if holds_out else [_("training")]
         for index, title in enumerate((_("One-vs-all"), _("Network"))):
-            training, held = costs[2 * index : 2 * index + 2]
+            series = dict(zip(names, costs[2 * index :, has_points], strict=False))
             label = _("{model}: cost at each step", model=title)
-            curves = partial(charts.curves, list(history), {"training": training, "held-out": held}, label=label)
-            legend = charts.legend({_("training"): fixed(training[-1]), _("held out"): fixed(held[-1])})
+            curves = partial(charts.curves, steps[has_points], series, label=label)
+            places = 3 if self.measured else 2  # So that it can be compared with a book's.
+            legend = charts.legend({name: fixed(curve[-1], places) for name, curve in series.items()})
             heading = c.note(bold(_("{model}: cost J", model=title)), css="")
             charts_.append(
                 box("", self.part(f"costs-{index}", heading, legend, self.elastic("cost", (200, 76), curves)))
@@ -154,24 +201,40 @@ class Boundaries(BoundaryState):
     def model_card(self, run: PlaneRun, index: int, grid: Forward, foot: Child) -> Markup:
         name, title = ("network", _("Network")) if index else ("one-vs-all", _("One-vs-all"))
         net, plain = run.now.nets[index], self.spotlight.plain
-        axes = (_("size"), _("speed")) if self.data == "vehicles" else ("x₁", "x₂")
-        z = grid.z[-1] if net.thetas[0].any() else None
+        points, label = run.now.points, _("{model}: its regions and boundary", model=title)
+        z = grid.z[-1] if net.thetas[0].any() and len(points.y) else None
         plane = self.part(
             f"plane-{index}",
-            PLANE.figure(z, SIDE, axes, _("{model}: its regions and boundary", model=title), output=net.output),
+            PLANE.figure(z, SIDE, self.input_names, label, output=net.output, ranges=self.ranges()),
         )
-        share = bold("?" if self.withholds(ACCURACY) else percent(held_out_share(self, index)))
-        accuracy = _("{share} right", share=share) if plain else _("{share} held out", share=share)
+        marks = self.part(f"points-{index}", point_marks(points, self.data == EMPTY))
         return self.card(
             name,
             _("Simple model") if plain and not index else title,
-            box("fill stacked", plane, self.part(f"points-{index}", point_marks(run.now.points))),
+            box(("fill stacked", bool(self.measured) and "ruled"), plane, marks),
             box("foot", self.part(f"foot-{index}", foot)),
             tools=self.part(
                 f"score-{index}",
                 not plain and muted(_("Accuracy")),
-                c.status(_("{model} accuracy", model=title), accuracy, css="score"),
+                c.status(_("{model} accuracy", model=title), self.score(run, index), css="score"),
             ),
+        )
+
+    def ranges(self) -> Ranges | None:
+        """What the edges of the plane stand for, where the points have units of their own."""
+        if not (measured := self.measured):
+            return None
+        (left, bottom), (right, top) = measured.in_own_units(np.array([[-REACH], [REACH]])).tolist()
+        return (left, right), (bottom, top)
+
+    def score(self, run: PlaneRun, index: int) -> Child:
+        if not len(run.now.points.y):
+            return bold("–")
+        share = bold("?" if self.withholds(ACCURACY) else percent(share_right(self, index)))
+        if self.spotlight.plain:
+            return _("{share} right", share=share)
+        return (
+            _("{share} held out", share=share) if run.now.points.held_out.any() else _("{share} training", share=share)
         )
 
     def degree_control(self, inputs: int) -> Child:
@@ -205,7 +268,8 @@ class Boundaries(BoundaryState):
     def units_card(self, run: PlaneRun, grid: Forward) -> Markup:
         net, depth = run.now.nets[1], len(self.hidden)
         units = [[Unit("x₁"), Unit("x₂")]]
-        at_points = net.forward(run.now.sets[1][0][0]) if net.activation == "relu" else grid
+        training = run.now.sets[1][0][0]
+        at_points = net.forward(training) if net.activation == "relu" and len(training) else grid
         for j, kind in enumerate([*[net.activation] * depth, net.output], 2):
             dead, pictures = dead_units(at_points.a[j - 1], kind), map(PLANE.thumbnail, shades(grid.a[j - 1], kind).T)
             units.append(

@@ -7,6 +7,10 @@ from weakref import WeakValueDictionary
 from thetalab.data import files
 from thetalab.data.digits import Digits
 from thetalab.data.errors import InputError
+from thetalab.data.files.columns import Table
+from thetalab.data.files.limits import MIN_SIDE
+from thetalab.data.files.points import choose, read_columns
+from thetalab.data.measured import PLAIN_NAMES
 from thetalab.data.upload import NamedFile
 from thetalab.data.workspace import MODEL_NAMES
 from thetalab.engine import fields, room
@@ -50,6 +54,15 @@ def _weights_or_digits(sources: list[NamedFile]) -> tuple[files.Weights | None, 
     return None, digits
 
 
+def _table_of_points(sources: list[NamedFile]) -> Table | None:
+    """The table in these files, if its rows are too short to be images or a layer's weights."""
+    if not any(Path(source.name).suffix.lower() in MODEL_ENDINGS for source in sources):
+        with suppress(InputError):
+            if len(PLAIN_NAMES) <= len((table := read_columns(*sources)).columns) < MIN_SIDE**2:
+                return table
+    return None
+
+
 class FileState(DigitLesson):
     path = "files"
 
@@ -81,7 +94,14 @@ class FileState(DigitLesson):
         """The files say what they are. A guide never comes here: its companion takes it first."""
         with self.visitor.inbox.read(upload) as sources:
             names = ", ".join(source.name for source in sources)
-            weights, digits = _weights_or_digits(sources)
+            try:
+                weights, digits = _weights_or_digits(sources)
+            except InputError:
+                if not (table := _table_of_points(sources)):
+                    raise
+                self.workspace.table = choose(table)
+                self.visitor.go("boundaries", bring="table")
+                return
         if weights:
             self.workspace.use_weights(weights, names)
             self.model = "loaded"

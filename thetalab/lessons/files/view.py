@@ -69,7 +69,7 @@ class Files(FileState):
 
     def stage(self) -> Child:
         drop = self.card(
-            "bring", None, c.file_input(_("Choose or drop weights, digits or a guide"), "any", multiple=True)
+            "bring", None, c.file_input(_("Choose or drop weights, digits, points or a guide"), "any", multiple=True)
         )
         return [drop, self.weights_card(), self.digits_card(), self.out_card(), self.class_card()]
 

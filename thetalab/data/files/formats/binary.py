@@ -83,7 +83,7 @@ def read_npy(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
             values = values.astype(float)  # OpenML's MNIST has its labels as text.
         if dtype.kind == "U" and not shape:
             yield text_variable("", values.tobytes().decode("utf-32-le").rstrip("\0"))
-        elif values.dtype.kind in "biufc":
+        elif values.dtype.kind in "biufc" or (budget.keeps_words and dtype.kind in "SU"):
             count += 1
             yield Variable(f"#{count}" if count > 1 else "", not_real(shape) if dtype.kind == "c" else values)
 

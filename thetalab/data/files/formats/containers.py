@@ -19,6 +19,7 @@ from typing import IO, cast
 from thetalab.data.errors import InputError
 from thetalab.data.files.formats import hdf5
 from thetalab.data.files.formats.binary import PIECE, read_idx, read_npy, read_safetensors
+from thetalab.data.files.formats.cells import read_cells
 from thetalab.data.files.formats.foreign import FOREIGN, SPREADSHEET, UNKNOWN
 from thetalab.data.files.formats.matlab import read_matlab
 from thetalab.data.files.formats.octave import read_octave
@@ -128,13 +129,14 @@ def read_stream(stream: IO[bytes], budget: Budget, depth: int = 0) -> Iterator[V
     elif reason := next((reason for pattern, reason in FOREIGN.items() if re.match(pattern, head)), None):
         raise InputError(_(reason))
     else:
-        text = as_text(stream, head)
+        text = as_text(stream)
         opening = text.read(4096)
         text.seek(0)
         if re.search(r"[\0-\x08]", opening):
             raise InputError(_(UNKNOWN))
         is_octave = re.search(r"^[#%] name: .*\n+[#%] type: ", opening, re.MULTILINE)
-        yield from (read_octave if is_octave else read_table)(blocks(text, budget), budget)
+        read = read_octave if is_octave else read_cells if budget.keeps_words else read_table
+        yield from read(blocks(text, budget), budget)
 
 
 def read_file(path: Path, budget: Budget) -> list[Variable]:

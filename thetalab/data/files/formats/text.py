@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Iterator
 from typing import IO
 
@@ -10,11 +11,24 @@ from thetalab.data.files.limits import MAX_LINE_LENGTH, MAX_LINES, Budget
 from thetalab.locale import _
 
 BLOCK = 1 << 19
+NOT_ASCII = re.compile(rb"[\x80-\xff]+")
+# A Chinese character takes two bytes. An accented letter takes one, and two together lie inside a word, as in Größe.
+ACCENT = re.compile(rb"(?<![\x80-\xff])[\x80-\xff](?![\x80-\xff])|[a-z][\x80-\xff]{2}[a-z]")
 type Line = tuple[int, str]  # Its number in the file, from 1, and its text.
 
 
-def as_text(stream: IO[bytes], head: bytes) -> IO[str]:
-    return io.TextIOWrapper(stream, json.detect_encoding(head), errors="replace")
+def encoding_of(opening: bytes) -> str:
+    """Unicode, or else what Excel saves a plain CSV in: GBK on a Chinese Windows, and cp1252 on a Western one."""
+    encoding = json.detect_encoding(opening)
+    if encoding != "utf-8" or "\ufffd" not in opening.decode(errors="replace")[:-1]:
+        return encoding
+    return "cp1252" if 2 * len(ACCENT.findall(opening)) > len(NOT_ASCII.findall(opening)) else "gb18030"
+
+
+def as_text(stream: IO[bytes]) -> IO[str]:
+    encoding = encoding_of(stream.read(BLOCK))
+    stream.seek(0)
+    return io.TextIOWrapper(stream, encoding, errors="replace")
 
 
 def blocks(text: IO[str], budget: Budget) -> Iterator[list[Line]]:
