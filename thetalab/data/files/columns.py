@@ -1,6 +1,7 @@
 """The columns of a table of points, whether it came as text, as one matrix, or as X and y."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,11 @@ LABELS_NAME = re.compile(r"(?i)(train_?)?(y|t|targets?|labels?|class(es)?)(_?tra
 GUARDED = re.compile(r"^'(?='*[-+=@])")  # The apostrophe that keeps a spreadsheet from taking a text for a formula.
 
 
+def _word(cell: str) -> str:
+    """A label without what varies as people type it: letter case and width, spaces and a full stop."""
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".")
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """One column, both as it was written and as numbers."""
@@ -38,7 +44,9 @@ class Column:
 
     @cached_property
     def blank(self) -> Array:
-        return np.array([is_blank(cell) for cell in self.cells])
+        """A mask of the cells that hold nothing. Beside a class called +, a dash is the other class."""
+        has_plus = "+" in self.cells
+        return np.array([is_blank(cell) and not (has_plus and cell == "-") for cell in self.cells])
 
     @cached_property
     def unreadable(self) -> Array:
@@ -58,7 +66,7 @@ class Column:
     def kinds(self) -> Array:
         """Each cell as a class: 1.0 is the same as 1, and Yes as yes."""
         if self.unreadable.any():
-            return np.array([" ".join(cell.casefold().split()) for cell in self.cells], object)
+            return np.array(list(map(_word, self.cells)), object)
         return self.numbers.values
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import compress
 from numbers import Integral
 from typing import NamedTuple
 
@@ -127,7 +128,7 @@ class LeftOut(Note):
         )
 
 
-def notes_on(table: Table, inputs: Sequence[Column], left_out: int) -> list[Note]:
+def notes_on(table: Table, inputs: Sequence[Column], label: Column, left_out: int) -> list[Note]:
     notes: list[Note] = [LeftOut(left_out)] if left_out else []
     for column in inputs:
         if cell := column.numbers.doubtful:
@@ -135,6 +136,8 @@ def notes_on(table: Table, inputs: Sequence[Column], left_out: int) -> list[Note
             notes.append(
                 Note(N_("In “{name}”, {cell} was read as {value:g}."), name=column.title, cell=cell, value=value)
             )
+    if not label.is_numeric and len(set(compress(label.cells, ~label.blank))) > label.variety:
+        notes.append(Note(N_("Labels that differ as little as “Yes” and “yes” count as one class.")))
     return [*notes, *table.notes]
 
 
@@ -158,7 +161,7 @@ def choose(table: Table, columns: Sequence[Key] | None = None, label: Key | None
         X = np.column_stack([input_values(table, column, kept) for column in (first, second)])
         y, classes = classes_of(labels, kept)
     stand_ins = (str(first.title), str(second.title)) if table.has_choice else PLAIN_NAMES
-    notes = notes_on(table, (first, second), left_out)
+    notes = notes_on(table, (first, second), labels, left_out)
     names = first.name or stand_ins[0], second.name or stand_ins[1]
     points = Measured(X, y, names, classes, labels.name or PLAIN_NAMES[2], tuple(notes))
     return Reading(table, (first.place, second.place, labels.place), points)

@@ -36,8 +36,8 @@ def fault_as_label(column: Column) -> str:
     count = column.variety
     if count < 2:
         return N_("the label, “{name}”, is the same in every row. It needs two classes or more.")
-    few = count <= MOST_KINDS if column.is_whole else count <= min(MOST_CLASSES, len(column.cells) / 2)
-    if column.is_numeric and not few:
+    recurs = 2 * count <= len(column.cells) or (column.is_whole and count <= MOST_CLASSES)
+    if column.is_numeric and not (recurs and count <= (MOST_KINDS if column.is_whole else MOST_CLASSES)):
         return N_(
             "the label, “{name}”, has {n:,} different numbers, so it is a measurement and not a class. "
             "Add a column that sorts the rows into 2 to {most} classes."
@@ -81,13 +81,19 @@ def choose_label(table: Table, taken: list[Column]) -> Column:
 
 def choose_inputs(table: Table, label: Column) -> list[Column]:
     """The first two measurements. Serial numbers, and columns with few values or wide gaps, come last."""
-    columns = [column for column in table.columns if column.is_numeric and column is not label]
+    columns = [column for column in table.columns if column is not label and np.isfinite(column.numbers.values).any()]
     if len(columns) < 2:
         raise InputError(_("it needs two columns of numbers beside the label, “{name}”.", name=label.title))
 
     def drawbacks(column: Column) -> tuple[bool, ...]:
         measures_nothing = is_serial(column) or bool(LABEL_NAME.fullmatch(column.name))
         is_mostly_empty = 2 * column.blank.sum() > len(column.cells)
-        return measures_nothing, column.variety < 2, is_mostly_empty, column.variety <= MOST_CLASSES
+        return (
+            not column.is_numeric,
+            measures_nothing,
+            column.variety < 2,
+            is_mostly_empty,
+            column.variety <= MOST_CLASSES,
+        )
 
     return sorted(sorted(columns, key=drawbacks)[:2], key=lambda column: column.place)

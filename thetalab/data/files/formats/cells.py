@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,8 @@ SPARE_LINES = 1_000  # Titles, headers and sums, which do not count as points.
 ENOUGH_TO_COMPARE = 8  # With fewer rows, the first cannot be said to differ from the others.
 NO_TABLE = N_("it holds no table of points. Give each point a row, with two numbers and a label.")
 SUMMARY = re.compile(r"(?i)((grand |sub)?totals?|sum|mean|average|合计|总计|平均值?)[:：]?")
+DECORATION = re.compile(r"(?i)[-=|+: ]*[-=]{3}[-=|+: ]*$|@(relation|attribute|data)\b")  # A rule, or ARFF's preamble.
+QUOTED = re.compile(r'"[^"]*"')
 BRACKETED = re.compile(r"[(\[（].*[)\]）]")
 
 
@@ -60,13 +62,15 @@ def usual_width(rows: list[Row]) -> int:
 
 def delimiter_of(lines: list[Line]) -> str | None:
     """What stands between the cells. Tabs that only line the columns up count as spaces."""
-    bare = [re.sub(r'"[^"]*"', "x", text).replace(",\t", ",") for _number, text in lines]
+    bare = [
+        QUOTED.sub(lambda cell: re.sub(r"\W", "", cell[0]) or "x", text).replace(",\t", ",") for _number, text in lines
+    ]
     delimiter = find_delimiter([text for text in bare if re.search(r"\d", text)])
     if delimiter == "\t":
         rows = [row for row in split(lines, "\t") if written_number(row.filled[0])]
         if len({len(row.filled) for row in rows}) == 1 < len({len(row.cells) for row in rows if row.cells[-1]}):
             return None
-    return delimiter
+    return "，" if delimiter is None and 2 * sum("，" in text for text in bare) > len(bare) else delimiter
 
 
 def numeric_columns(rows: list[Row], width: int) -> list[int]:
@@ -81,23 +85,33 @@ def is_title(row: Row) -> bool:
     return not any(row.cells[1:]) and not written_number(row.cells[0]) and (len(row.cells) == 1 or " " in row.cells[0])
 
 
-def is_point(row: Row, numeric: list[int], width: int) -> bool:
+def has_numbers(row: Row, numeric: list[int], width: int) -> bool:
     """Whether it has more numbers than words where the other rows have numbers, and is too long for a title."""
     cells = [row.cells[k] for k in numeric if k < len(row.cells) and not is_blank(row.cells[k])]
     numbers = sum(map(bool, map(written_number, cells)))
     return 2 * numbers > len(cells) and (len(row.cells) >= width or numbers > 1)
 
 
-def is_numbered_header(first: Row, others: list[Row]) -> bool:
+def first_point(rows: list[Row], numeric: list[int], width: int) -> int | None:
+    """Where the points begin. One whose numbers are missing or mistyped is known by its label, which others share."""
+    sound = [row for row in rows if has_numbers(row, numeric, width)]
+    words = {(k, cell) for row in sound for k, cell in enumerate(row.cells) if k not in numeric and not is_blank(cell)}
+    return next((k for k, row in enumerate(rows) if row in sound[:1] or words & set(enumerate(row.cells))), None)
+
+
+def is_numbered_header(first: Row, others: list[Row], numeric: list[int]) -> bool:
     """Whether a row that could be a point names the columns instead: pandas' 0, 1, 2, or 2019, 2020, group."""
+    if not all(map(str.isdigit, filter(written_number, first.cells))):
+        return False
+    if any(k in numeric and name.isalpha() and not is_blank(name) for k, name in enumerate(first.cells)):
+        return True
     if len(others) < ENOUGH_TO_COMPARE:
         return False
     columns = list(zip(first.cells, *(row.cells for row in others), strict=False))
     strangers = [name for name, *cells in columns if name not in cells and len(set(cells)) <= MOST_CLASSES]
     if first.filled == [str(k) for k in range(len(first.filled))]:
         return bool(strangers or decimal_mark(chain.from_iterable(row.cells for row in others)))
-    numbers = list(filter(written_number, first.cells))
-    return all(map(str.isdigit, numbers)) and any(name and not written_number(name) for name in strangers)
+    return any(not is_blank(name) and not written_number(name) for name in strangers)
 
 
 def header_of(headings: list[Row], width: int) -> list[str]:
@@ -110,7 +124,7 @@ def header_of(headings: list[Row], width: int) -> list[str]:
     names = [""] * (width - len(header.cells)) + header.cells[:width]  # R leaves out the name of its index.
     if header is not fitting[-1]:
         for k, unit in enumerate(fitting[fitting.index(header) + 1].cells[:width]):
-            if not is_blank(unit):
+            if not is_blank(unit) and not re.search(rf"[\W_]{re.escape(unit)}\W?$", names[k]):
                 names[k] += f" {unit}" if BRACKETED.fullmatch(unit) else f" ({unit})"
     return names
 
@@ -123,41 +137,61 @@ def spaced_header(line: str, width: int) -> list[str]:
     return []
 
 
-def read_cells(blocks: Iterable[list[Line]], budget: Budget) -> Iterator[Variable]:
-    """The table as a matrix of texts."""
-    lines: list[Line] = []
-    for block in blocks:
-        lines += block
-        check_table_size(len(lines) - SPARE_LINES, 0)
-    # numpy.savetxt writes its header as a comment, so a comment may be one if nothing comes before it.
-    start = next((k for k, (_number, text) in enumerate(lines) if not is_remark(text)), 0)
-    comments = [(number, re.sub(r"^[#%] (?!of )", "", text)) for number, text in lines[:start]]
-    lines = [line for line in lines[start:] if not is_remark(line[1])]
-    if (delimiter := delimiter_of(lines[:SAMPLE])) is None and any("，" in text for _number, text in lines[-2:]):
-        delimiter = "，"
-    width = usual_width(split(lines[:SAMPLE], delimiter))
-    check_table_size(0, width)
-    budget.charge((len(lines), width))
-    rows = split(lines, delimiter)
+def header_and_start(rows: list[Row], comments: list[Row], width: int) -> tuple[list[str], int]:
+    """The columns' names, if there are any, and how many rows come before the points."""
     numeric = numeric_columns(rows[:SAMPLE], width)
-    start = next((k for k, row in enumerate(rows) if is_point(row, numeric, width)), len(rows))
-    if not numeric or start == len(rows):
+    if (start := first_point(rows[:SAMPLE], numeric, width)) is None:
         raise InputError(_(NO_TABLE))
-    header = header_of(rows[:start], width) or header_of(split(comments, delimiter), width)
-    if not header and is_numbered_header(rows[start], rows[start + 1 : SAMPLE]):
+    header = header_of(rows[:start], width) or header_of(comments, width)
+    if not header and is_numbered_header(rows[start], rows[start + 1 : SAMPLE], numeric):
         start += 1
         header = header_of(rows[:start], width)
+    is_a_count = header[:2] == [str(len(rows) - start), str(width - 1)]  # scikit-learn's files begin with their size.
+    return [] if is_a_count else header, start
+
+
+def with_whole_phrases(rows: list[Row]) -> list[Row]:
+    """Rows that were split at spaces, with a label such as "not admitted" joined again if that makes them even."""
+
+    def joined(row: Row) -> Row:
+        runs = groupby(row.cells, lambda cell: not written_number(cell) and not is_blank(cell))
+        return Row(row.line, [cell for words, run in runs for cell in ([" ".join(run)] if words else run)])
+
+    points = [row for row in rows[1:SAMPLE] if any(map(written_number, row.cells))]
+    if len({len(joined(row).cells) for row in points}) == 1 < len({len(row.cells) for row in points}):
+        return [joined(row) if any(map(written_number, row.cells)) else row for row in rows]
+    return rows
+
+
+def content_of(blocks: Iterable[list[Line]]) -> tuple[list[Line], list[Line]]:
+    """The table's lines, and the comments above them. numpy.savetxt writes its header as one."""
+    lines: list[Line] = []
+    for block in blocks:
+        lines += [line for line in block if not DECORATION.match(line[1])]
+        check_table_size(len(lines) - SPARE_LINES, 0)
+    comments = takewhile(lambda line: is_remark(line[1]), lines)
+    unmarked = [(number, re.sub(r"^[#%] (?!of )", "", text)) for number, text in comments]
+    return [line for line in lines if not is_remark(line[1])], unmarked
+
+
+def read_cells(blocks: Iterable[list[Line]], budget: Budget) -> Iterator[Variable]:
+    """The table as a matrix of texts."""
+    lines, comments = content_of(blocks)
+    delimiter = delimiter_of(lines[:SAMPLE])
+    sizes = [text.count(delimiter) + 1 if delimiter else len(text.split()) for _number, text in lines]
+    check_table_size(0, max(sizes, default=0))
+    budget.charge((sum(sizes),))
+    rows = split(lines, delimiter) if delimiter else with_whole_phrases(split(lines, None))
+    width = usual_width(rows[:SAMPLE])
+    header, start = header_and_start(rows, split(comments, delimiter), width)
     if not header and start and delimiter is None:
         header = spaced_header(dict(lines)[rows[start - 1].line], width)
-    body = without_asides(rows[start:], rows[:start])
-    if not body:
+    if not (body := without_asides(rows[start:], rows[:start])):
         raise InputError(_(NO_TABLE))
     skipped = len(rows) - len(body) - bool(header and start)
     notes = (Note(N_("Lines of titles, units or sums that were skipped: {n}."), n=skipped),) if skipped else ()
-    cells = np.array([evened(row, width, delimiter) for row in body], object)
-    yield Variable(
-        "", cells, "", True, tuple(header), notes, lines=tuple(row.line for row in body), delimiter=delimiter
-    )
+    cells, numbers = np.array([evened(row, width, delimiter) for row in body], object), tuple(row.line for row in body)
+    yield Variable("", cells, "", True, tuple(header), notes, lines=numbers, delimiter=delimiter)
 
 
 def without_asides(rows: list[Row], headings: list[Row]) -> list[Row]:

@@ -18,6 +18,7 @@ WRITTEN = re.compile(
     r"(?P<digits>\d{1,3}(?P<gap>[ ,.'’])\d{3}((?P=gap)\d{3})*((?!(?P=gap))[.,]\d+)?|\d+([.,]\d*)?|[.,]\d+)"
     r"(?P<power>[eE][-+−]?\d+)? ?(?P<unit>[%€元]|°[CF]?|[kcm]?[gml])?"
 )
+OWED = re.compile(r"\((.+)\)|(.+)-")  # An accountant's negative numbers: (1.5) and 1.5-.
 EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # Its mark may be a decimal one, or stand between thousands.
 LONGEST_NUMBER = 80
 
@@ -37,7 +38,12 @@ def is_blank(cell: str) -> bool:
 
 def written_number(cell: str) -> re.Match[str] | None:
     """The parts of the number in a cell, if it holds one."""
-    return WRITTEN.fullmatch(unicodedata.normalize("NFKC", cell)) if len(cell) < LONGEST_NUMBER else None
+    if len(cell) > LONGEST_NUMBER:
+        return None
+    cell = unicodedata.normalize("NFKC", cell)
+    if owed := OWED.fullmatch(cell):
+        cell = f"-{owed[1] or owed[2]}"
+    return WRITTEN.fullmatch(cell)
 
 
 def _own_mark(digits: str) -> str:
