@@ -94,7 +94,8 @@ class Plane:
     ) -> Markup:
         """A clear sheet to lie on `figure`, for what stays still while the regions move. The pointer sends `event`."""
         area = svg.pointer_area(LEFT, EDGE, side, side, event, when, press)
-        return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, area, css="overlay")
+        sheet = tag("g", *body)  # In one element, so that the area keeps its place, and its pointer, as marks are added.
+        return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, sheet, area, css="overlay")
 
     def sheet(self, side: float, label: str, *body: Child) -> Markup:
         """The same for things that can be chosen."""

@@ -133,7 +133,7 @@ class Boundaries(BoundaryState):
         else:
             notes = self.shown_reading.points.notes if self.shown_reading else []
             about = [_("{count:,} points, classed by “{label}”.", count=len(measured.y), label=measured.label), *notes]
-        return spaced(*about, _("Each input is scaled for training, and the axes keep its own units."))
+        return spaced(*about, _("The inputs are scaled for training, but the axes show their own units."))
 
     def pattern_hint(self) -> str:
         if self.activation == "linear":
