@@ -69,11 +69,16 @@ class Boundaries(BoundaryState):
 
         return points_csv({DOWNLOAD: points_on_show}[name](self))
 
+    def driving_tools(self) -> Child:
+        return [
+            c.transport(self.busy(), self.busy() or self.can_go_on),
+            c.note(_("Step {step}", step=bold(f"{self.run.step:,}")), css="counter"),
+        ]
+
     def toolbar(self) -> Child:
         run = self.run
         return [
-            c.transport(self.busy(), self.busy() or self.can_go_on),
-            c.note(_("Step {step}", step=bold(f"{run.step:,}")), css="counter"),
+            self.driving_tools(),
             self.points_card(),
             not self.spotlight.plain
             and [self.part("data", data_menu(self)), self.menu(), c.paste_target("points", _("Pasted cells"))],
