@@ -84,3 +84,20 @@ def test_importing_thetalab_loads_numpy_alone():
     code = "import sys, thetalab; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True)
     assert not {"matplotlib", "scipy", "PIL", "streamlit"} & set(loaded.stdout.split())
+
+
+def test_points_are_drawn_with_a_models_boundary(tmp_path):
+    rows = [f"{x1},{x2},{'in' if x1**2 + x2**2 < 5 else 'out'}" for x1 in range(-3, 4) for x2 in range(-3, 4)]
+    (tmp_path / "ring.csv").write_text("\n".join(["$a^{$,b (cm),place", *rows]))
+    points = thetalab.read_points(tmp_path / "ring.csv")
+    picture = thetalab.show(points, nncore.Network([[[-4.5, 0, 0, 1, 0, 1]]]))
+    [axes] = picture.figure.axes
+    assert "100.0% of 49 points are right" in repr(picture)
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("$a^{$", "b (cm)")
+    assert [text.get_text() for text in picture.figure.legends[0].get_texts()] == ["in", "out"]
+    assert np.hypot(*axes.collections[1].get_paths()[0].vertices.T) == pytest.approx(4.5**0.5, abs=0.03)
+    assert picture._repr_png_().startswith(b"\x89PNG")
+    assert "26.5%" in repr(thetalab.show(points, lambda X: np.zeros(len(X))))
+    assert len(thetalab.show(points).figure.axes[0].collections) == 2
+    with pytest.raises(ValueError, match="2 inputs"):
+        thetalab.show(points, thetalab.load_model("network"))

@@ -19,6 +19,7 @@ STARTS = [
     "/backward?view=network&step=3",
     "/backward?view=check",
     "/boundaries",
+    "/boundaries?data=empty",
     "/digits",
     "/predictor",
     "/predictor?input=draw",

@@ -1,6 +1,6 @@
 """What a model computes at every point of a plane: h as colour, the boundary as a line, examples as marks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import floor, log10
@@ -19,6 +19,7 @@ from thetalab.views.text import number
 # Each class has a shape as well as a colour: square, disc, triangle, diamond. They start at the mark's centre.
 MARKS = ("m-3-3h6v6h-6z", "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m0-4.5l4.2 7.4h-8.4z", "m0-4l4 4-4 4-4-4z")
 LEFT, FOOT, EDGE = 26, 24, 2
+OVERHANG = 0.008  # For each of its letters, the share of an axis that a number needs before the end.
 SMALL = 0.5  # The size of the marks in a crowd.
 TICK_LETTERS, NAME_LETTERS, PHONE_LETTERS = 36, 46, 22  # What fits along an axis: of all its numbers, and of its name.
 type Ranges = tuple[tuple[float, float], tuple[float, float]]  # From the left to the right, and from the bottom up.
@@ -94,7 +95,9 @@ class Plane:
     ) -> Markup:
         """A clear sheet to lie on `figure`, for what stays still while the regions move. The pointer sends `event`."""
         area = svg.pointer_area(LEFT, EDGE, side, side, event, when, press)
-        sheet = tag("g", *body)  # In one element, so that the area keeps its place, and its pointer, as marks are added.
+        sheet = tag(
+            "g", *body
+        )  # In one element, so that the area keeps its place, and its pointer, as marks are added.
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, sheet, area, css="overlay")
 
     def sheet(self, side: float, label: str, *body: Child) -> Markup:
@@ -143,13 +146,19 @@ def _axes(plane: Plane, side: float, across_name: str, up_name: str) -> Markup:
     return join(body, tag("g", svg.text(0, 0, up_name), transform=f"translate(12 {side / 2:.0f}) rotate({turn})"))
 
 
+def _letters(texts: Iterable[str]) -> int:
+    """The room that these take side by side, with gaps between them."""
+    return sum(len(text) + 2 for text in texts)
+
+
 def _ticks(low: float, high: float) -> dict[float, str]:
     """Round values within a range, as many as fit, each at its share of the way from `low` to `high`."""
     unit = 10.0 ** floor(log10(high - low)) if high - low > 1e-300 else 0
     for most in (7, 5, 3, 2) if unit else ():
         values = [unit * tick for tick in round_ticks(low / unit, high / unit, most) if low <= unit * tick <= high]
         ticks = {(value - low) / (high - low): _tick_text(value) for value in values}
-        if sum(len(text) + 2 for text in ticks.values()) <= TICK_LETTERS:
+        ticks = {share: text for share, text in ticks.items() if 1 - share > len(text) * OVERHANG}
+        if _letters(ticks.values()) <= TICK_LETTERS:
             return ticks
     return {}
 
@@ -170,12 +179,16 @@ def _ruler(side: float, span: tuple[float, float], name: str, outwards: int) -> 
     """An axis that runs to the right from the origin. Its numbers, and then its name, lie below (1) or above (−1)."""
     ticks = _ticks(*span)
     strokes = svg.path("".join(f"M{share * side:.1f} 0v{3 * outwards}" for share in ticks), "frame")
+    thinned = _letters(ticks.values()) > PHONE_LETTERS  # A phone then shows every other number.
     numbers = (
-        tag("text", text, x=share * side, dy=f"{0.7 * outwards}em", css="muted") for share, text in ticks.items()
+        tag(
+            "text", text, x=share * side, dy=f"{0.7 * outwards}em", css=("muted", thinned and k % 2 == 1 and "if-roomy")
+        )
+        for k, (share, text) in enumerate(ticks.items())
     )
     names = (
         tag("text", _shortened(name, most), x=side / 2, dy=f"{1.7 * outwards}em", css=css)
-        for css, most in (("long-name", NAME_LETTERS), ("short-name", PHONE_LETTERS))
+        for css, most in (("if-roomy", NAME_LETTERS), ("if-cramped", PHONE_LETTERS))
     )
     return join(strokes, numbers, names)
 
