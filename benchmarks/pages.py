@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 from playwright.sync_api import Browser, Page
 
 from benchmarks.stopwatch import drag_rate, dragger, latency, rate, watched
@@ -93,6 +94,34 @@ def start_up(browser: Browser, command: Sequence[str], cwd: Path, selector: str)
     return took
 
 
+def playing(page: Page) -> str:
+    """The frame rate of Boundaries, and how soon it answers Pause."""
+    rates, pauses = [], []
+    for _ in range(5):
+        page.get_by_role("button", name="Play").click()
+        rates.append(rate(page, lambda _: page.wait_for_timeout(100), seconds=2))
+        pauses.append(latency(page, page.get_by_role("button", name="Pause").click))
+    return f"{median(rates):.0f} frames a second; pause in {median(pauses):.0f} ms, at most {max(pauses):.0f}"
+
+
+def boundaries(browser: Browser, url: str) -> None:
+    """A pattern, and then tables of two sizes, with the default network and with the largest."""
+    for size, query, classes in ("default", "", 2), ("largest", "&hidden=8,8,8,8&degree=8", 4):
+        page = opened(browser, f"{url}/boundaries?data=spiral&classes={classes}{query}")
+        print(f"Boundaries, {size}: {playing(page)}")
+        for count in 1_000, 10_000:
+            X = np.random.default_rng(0).normal(size=(count, 2))
+            table = "".join(f"{a},{b},{int(2 * np.hypot(a, b)) % classes}\n" for a, b in X).encode()
+            start = time.perf_counter()
+            page.locator("[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table})
+            page.wait_for_function(
+                "(words) => document.querySelector('.hint').textContent.startsWith(words)", arg=f"{count:,}"
+            )
+            page.evaluate("new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))")
+            print(f"  {count:,} points open in {time.perf_counter() - start:.2f} s: {playing(page)}")
+        page.context.close()
+
+
 def main() -> None:
     with chromium() as browser:
         usual = usual_latency(browser)
@@ -111,14 +140,7 @@ def main() -> None:
                 page = opened(browser, server.url + link)
                 print(f"A drag on {link}: {drag_rate(page, page.locator(selector).first):.0f} updates a second")
 
-            for size, query in (("default", ""), ("largest", "&hidden=8,8,8,8&classes=4&degree=8")):
-                page = opened(browser, f"{server.url}/boundaries?data=spiral{query}")
-                pauses = []
-                for _ in range(5):
-                    page.get_by_role("button", name="Play").click()
-                    frames = rate(page, lambda _, page=page: page.wait_for_timeout(100), seconds=2)  # type: ignore[misc]
-                    pauses.append(latency(page, page.get_by_role("button", name="Pause").click))
-                print(f"Boundaries, {size}: {frames:.0f} frames a second; pause in {median(pauses):.0f} ms")
+            boundaries(browser, server.url)
 
             page = opened(browser, f"{server.url}/train?model=one-vs-all")
             times = slider_latency(page, "λ", [0.06 + (0.37 * k) % 0.9 for k in range(24)])

@@ -39,7 +39,7 @@ def per_cent(page, model):
 
 
 def scikit_learns(points, degree, lam):
-    logistic = OneVsRestClassifier(LogisticRegression(C=1 / lam if lam else 1e12, tol=1e-10, max_iter=10_000))
+    logistic = OneVsRestClassifier(LogisticRegression(alpha=lam, tol=1e-10, max_iter=10_000))
     model = make_pipeline(StandardScaler(), PolynomialFeatures(degree, include_bias=False), StandardScaler(), logistic)
     return pytest.approx(100 * model.fit(points.X, points.y).score(points.X, points.y), abs=0.006)
 

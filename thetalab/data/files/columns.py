@@ -25,7 +25,7 @@ GUARDED = re.compile(r"^'(?='*[-+=@])")  # The apostrophe that keeps a spreadshe
 
 def _word(cell: str) -> str:
     """A label without what varies as people type it: letter case and width, spaces and a full stop."""
-    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".")
+    return " ".join(unicodedata.normalize("NFKC", GUARDED.sub("", cell)).casefold().split()).removesuffix(".")
 
 
 @dataclass(frozen=True, eq=False)
