@@ -70,6 +70,10 @@ class PointSource(Activations):
     def class_count(self) -> int:
         return len(self.class_names)
 
+    def query(self) -> dict[str, str]:
+        """A link says first which points it is about."""
+        return dict(sorted(super().query().items(), key=lambda pair: pair[0] != "data"))
+
     def is_all_in_its_link(self) -> bool:
         return not (self.reading or self.set_aside) and super().is_all_in_its_link()
 

@@ -100,6 +100,17 @@ def read_hdf5(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
                     yield from (replace(v, name=member.filename.removesuffix(".npy")) for v in read_npy(inner, budget))
 
 
+def read_text(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
+    with as_text(stream) as text:
+        opening = text.read(4096)
+        text.seek(0)
+        if re.search(r"[\0-\x08]", opening):
+            raise InputError(_(UNKNOWN))
+        is_octave = re.search(r"^[#%] name: .*\n+[#%] type: ", opening, re.MULTILINE)
+        read = read_octave if is_octave else read_cells if budget.keeps_words else read_table
+        yield from read(blocks(text, budget), budget)
+
+
 def read_stream(stream: IO[bytes], budget: Budget, depth: int = 0) -> Iterator[Variable]:
     head = stream.read(4096)
     stream.seek(0)
@@ -129,14 +140,7 @@ def read_stream(stream: IO[bytes], budget: Budget, depth: int = 0) -> Iterator[V
     elif reason := next((reason for pattern, reason in FOREIGN.items() if re.match(pattern, head)), None):
         raise InputError(_(reason))
     else:
-        text = as_text(stream)
-        opening = text.read(4096)
-        text.seek(0)
-        if re.search(r"[\0-\x08]", opening):
-            raise InputError(_(UNKNOWN))
-        is_octave = re.search(r"^[#%] name: .*\n+[#%] type: ", opening, re.MULTILINE)
-        read = read_octave if is_octave else read_cells if budget.keeps_words else read_table
-        yield from read(blocks(text, budget), budget)
+        yield from read_text(stream, budget)
 
 
 def read_file(path: Path, budget: Budget) -> list[Variable]:
