@@ -26,6 +26,13 @@ def read_link(link: str) -> dict[str, str]:
     return dict(parse_qsl(link, keep_blank_values=True))
 
 
+def extended(address: str, parameters: str) -> str:
+    """The address with more parameters at its end."""
+    if not parameters:
+        return address
+    return address + ("&" if "?" in address else "?") + parameters
+
+
 class Draft(NamedTuple):
     """A stroke or a number that is still growing, with its lesson as it was before."""
 
@@ -62,13 +69,12 @@ class Tab:
 
     @property
     def page_address(self) -> str:
-        return "?".join(filter(None, [self.pages[self.page].address, self.lesson.link()]))
+        return extended(self.pages[self.page].address, self.lesson.link())
 
     @property
     def address(self) -> str:
         more = urlencode([pair for companion in self.companions.values() for pair in companion.query().items()])
-        own = self.page_address
-        return own + ("&" if "?" in own else "?") + more if more else own
+        return extended(self.page_address, more)
 
     def wake(self) -> None:
         """Have a frame sent although the browser has not asked for one. Any thread may call it."""
@@ -76,13 +82,14 @@ class Tab:
             waker()
 
     def inherit(self, earlier: Tab) -> None:
-        """It is a copy, because a duplicated tab inherits too, and the two then go their own ways."""
+        """Copy the work of the document before. A duplicated tab inherits too, so the two must share nothing."""
         with earlier.lock:
             self.leads = earlier.leads
             self.visitor.workspace = earlier.visitor.workspace.copy()
             self.visitor.rooms = dict(earlier.visitor.rooms)
             self.visitor.spotlight = earlier.visitor.spotlight
-            self.visitor.results, earlier.visitor.results = earlier.visitor.results, {}
+            self.visitor.results = earlier.visitor.results
+            earlier.visitor.results = {}
             self.lessons = {path: copy.copy(lesson) for path, lesson in earlier.lessons.items()}
             for name, companion in self.companions.items():
                 companion.inherit(earlier.companions[name])
@@ -90,11 +97,18 @@ class Tab:
             lesson.visitor = self.visitor
 
     def empty(self) -> None:
-        """Let go of its work at once. Collecting the tab itself, which its companions refer to, would stop everyone."""
+        """Free this tab's work at once.
+
+        Collecting the tab itself, which its companions refer to, would stop everyone.
+        """
         with self.lock:
             self.visitor.inbox.empty()
             self.visitor.results.clear()
-            self.visitor, self.lessons, self.companions, self.drawn, self.draft = Visitor(), {}, {}, None, None
+            self.visitor = Visitor()
+            self.lessons = {}
+            self.companions = {}
+            self.drawn = None
+            self.draft = None
 
     def open(self, address: str) -> None:
         self.show(address)
@@ -127,13 +141,13 @@ class Tab:
             self.recover()
 
     def give_back(self) -> None:
-        """The page on show is the visitor's own again, with their files."""
+        """End a guide's or a teacher's use of the page on show, so that it has the visitor's own files again."""
         if self.lesson.borrowed:
             self.lesson.borrowed = False
             self.lesson.settle()
 
     def recover(self) -> None:
-        """After a fault in our own code: go back to the last picture or, with none, to the page's default."""
+        """Go back to the last picture after a fault in our own code or, with no picture, to the page's default."""
         self.apologise()
         if self.drawn:
             self.lesson.restore(self.drawn)

@@ -105,6 +105,7 @@ def test_columns_are_named_or_counted_from_0(read):
 REFUSALS = {
     "has 6 classes, which is too many": "".join(f"{k},{k * k},{'abcdef'[k % 6]}\n" for k in range(30)),
     "it is a measurement": rows("{b},{k},{a}"),
+    "“price”, has 13 different numbers": "size,rooms,price\n" + rows("{b},{y},{a}", (2, 3)),
     "“b” is constant": "a,b,c\n" + rows("{a},5,{y}"),
     "same in every row": rows("{a},{b},1"),
     "too few rows: 2": "1,2,0\n3,4,1\n",

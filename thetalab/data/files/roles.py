@@ -69,14 +69,15 @@ def choose_label(table: Table, taken: list[Column]) -> Column:
         """A few numbers in the middle of a table are more often an input, such as a pixel that is seldom inked."""
         if not column.is_numeric or is_named(column):
             return True
-        return not called and (column in ends or (column.is_whole and bool(column.name) and not is_serial(column)))
+        is_a_code = table.has_choice and column.is_whole and bool(column.name) and not is_serial(column)
+        return not called and (column in ends or is_a_code)
 
     called = list(filter(is_called_label, columns))
     fitting = [column for column in columns if not fault_as_label(column) and is_credible(column)]
     if fitting:
         return max(fitting, key=merit)
     words = [column for column in inner if not column.is_numeric and 2 * column.variety <= len(column.cells)]
-    return (called or words or inner)[-1]
+    return called[-1] if called else min(words, key=lambda column: column.variety, default=inner[-1])
 
 
 def choose_inputs(table: Table, label: Column) -> list[Column]:

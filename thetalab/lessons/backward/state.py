@@ -104,7 +104,7 @@ class BackwardState(SmallNetwork):
 
     @property
     def walk(self) -> Hashable:
-        """All that decides the steps that are taken."""
+        """The settings that decide where gradient descent goes. When they change, its steps start again."""
         network = self.preset, self.layers, self.theta, self.activation, self.output
         return network, self.x, self.y, self.example, self.rate
 
@@ -122,7 +122,10 @@ class BackwardState(SmallNetwork):
 
     @property
     def last_step(self) -> int:
-        """A network's steps: the cost; δ and the gradient for each Θ, from the last; the update."""
+        """The last step of the part on show.
+
+        A network's are the cost, then δ and the gradient for each Θ, then the update.
+        """
         return {"neuron": PATH_STEPS - 1, "network": 2 * len(self.sizes) - 1, "check": 0, "twins": TWIN_STEPS}[
             self.view
         ]
@@ -134,8 +137,9 @@ class BackwardState(SmallNetwork):
 
     def settle(self) -> None:
         super().settle()
-        layer = min(max(self.edge[0], 1), len(self.sizes) - 1)
-        self.edge = layer, min(max(self.edge[1], 1), self.sizes[layer]), min(self.edge[2], self.sizes[layer - 1])
+        layer, unit, source = self.edge
+        layer = min(max(layer, 1), len(self.sizes) - 1)
+        self.edge = layer, min(max(unit, 1), self.sizes[layer]), min(source, self.sizes[layer - 1])
         self.step = min(self.step, self.last_step)
         self.playing = self.playing and self.view == "twins" and self.step < TWIN_STEPS
         if self.taken and self.taken >= len(self.descent):
@@ -151,7 +155,7 @@ class BackwardState(SmallNetwork):
         ]
 
     def handle(self, event: str, text: str) -> None:
-        """The steps that were taken belong to one network, example and α."""
+        """Apply an event, and start the descent again if its network, example or α has changed."""
         walk = self.walk
         super().handle(event, text)
         if self.taken and self.walk != walk:
@@ -166,13 +170,8 @@ class BackwardState(SmallNetwork):
         super().on_preset(text)
         self.y = ()
 
-    @looking
-    def on_move(self, text: str) -> None:
-        self.on_step(str(min(max(self.step + int(text), 0), self.last_step)))
-
-    def on_step(self, text: str) -> None:
-        self.set("step", text)
-        self.playing = False
+    def go_to(self, step: int) -> None:
+        super().go_to(step)
         if self.view == "network" and 0 < self.step < self.last_step:  # The chosen weight keeps up with the layer.
             self.edge = (self.layer, *self.edge[1:])
 
@@ -193,8 +192,9 @@ class BackwardState(SmallNetwork):
         self.hold_a_useful_weight()
 
     def hold_a_useful_weight(self) -> None:
-        """With the wrong sign in the weight that is held still, no path could learn the gate."""
-        weights, needed = list(self.first_weights), nncore.GATES[self.gate].thetas[0][0, self.held]
+        """Give the weight that is held still the sign that the gate needs, or no path could learn it."""
+        weights = list(self.first_weights)
+        needed = nncore.GATES[self.gate].thetas[0][0, self.held]
         if weights[self.held] * needed <= 0:
             weights[self.held] = 3.0 if needed > 0 else -3.0
             self.start = tuple(weights)
@@ -206,7 +206,7 @@ class BackwardState(SmallNetwork):
         self.set("y", ",".join(text if n == self.example else str(label) for n, label in enumerate(self.labels)))
 
     def on_wire(self, link: str, text: str) -> None:
-        """The weights on show are those after the steps, so those become the first ones."""
+        """Set a dragged weight. The weights on show are those after the steps taken, so they become the first ones."""
         if self.taken:
             self.hold(
                 self.trained.with_thetas(theta.round(3).clip(-LIMIT, LIMIT) for theta in self.trained.thetas), self.X
@@ -219,13 +219,7 @@ class BackwardState(SmallNetwork):
         self.taken = min(self.taken + 1, MOST_TAKEN)
 
     def on_bug(self, name: str, text: str) -> None:
-        self.bugs = tuple(bug for bug in BUGS if (text == "1" if bug == name else bug in self.bugs))
-
-    def on_rewind(self, text: str) -> None:
-        self.on_step("0")
-
-    def on_advance(self, text: str) -> None:
-        self.on_move("1")
+        self.bugs = fields.switched(self.bugs, BUGS, name, text)
 
     def on_tick(self, text: str) -> None:
         self.step += 3 if self.playing else 0
@@ -241,16 +235,13 @@ class BackwardState(SmallNetwork):
         return int(self.view != "twins")
 
     def move_on(self, direction: int) -> bool:
+        if self.view == "network" and self.step_by(direction):
+            return True
+        if self.view == "twins" and self.play_or_rewind(direction, self.step < TWIN_STEPS):
+            return True
         place = VIEWS.index(self.view) + direction
-        if self.view == "network" and 0 <= self.step + direction <= self.last_step:
-            self.on_move(str(direction))
-        elif self.view == "twins" and direction > 0 and self.step < TWIN_STEPS:
-            self.playing = not self.playing
-        elif self.view == "twins" and direction < 0 and self.step:
-            self.on_rewind("")
-        elif 0 <= place < len(VIEWS):
-            self.on_view(VIEWS[place])
-            self.step = self.last_step if direction < 0 and self.view == "network" else 0
-        else:
+        if not 0 <= place < len(VIEWS):
             return False
+        self.on_view(VIEWS[place])
+        self.step = self.last_step if direction < 0 and self.view == "network" else 0
         return True

@@ -9,7 +9,7 @@ from thetalab.lessons.backward.equations import fine, line, lines
 from thetalab.lessons.backward.state import BackwardState
 from thetalab.locale import _
 from thetalab.views.markup import Child, spaced, span
-from thetalab.views.product import Operand, Product, Step, read
+from thetalab.views.product import Operand, Product, WorkedStep, read
 from thetalab.views.tables import Cell, Shown, entry, printed
 from thetalab.views.text import (
     factor,
@@ -35,7 +35,10 @@ def signed(i: int, k: int, shown: str) -> Markup:
 
 
 class Steps:
-    """`a[j]`, `delta[j]` and `gradient[j]` are what the page prints for layer j, counted from 1 as in the lecture."""
+    """The worked steps of backpropagation.
+
+    `a[j]`, `delta[j]` and `gradient[j]` are what the page prints for layer j, counted from 1 as in the lecture.
+    """
 
     def __init__(self, page: BackwardState) -> None:
         self.page, self.net, self.product, self.last = page, page.trained, Product(), len(page.sizes)
@@ -46,7 +49,7 @@ class Steps:
         self.gradient = {j: printed(g, fine) for j, g in enumerate(self.gradients, 1)}
         self.y = printed(self.Y.T, typed)
 
-    def current(self) -> Step:
+    def current(self) -> WorkedStep:
         page = self.page
         if page.step in (0, page.last_step):
             return self.update() if page.step else self.cost()
@@ -64,10 +67,11 @@ class Steps:
             self.product.matrix(name, shown, (lambda i, k, text: c.cover(0)) if covered else cell),
         ]
 
-    def cost(self) -> Step:
+    def cost(self) -> WorkedStep:
         last, matrix = self.last, self.product.matrix
         if self.net.output == "softmax":
-            words, code = _("J = −log h, for the h of the right class."), f"J = -np.sum(y * np.log(a{last}))"
+            words = _("J = −log h, for the h of the right class.")
+            code = f"J = -np.sum(y * np.log(a{last}))"
         else:
             words = _("Each output costs −log h if its y is 1, and −log(1 − h) if it is 0.")
             code = f"J = -np.sum(y * np.log(a{last}) + (1 - y) * np.log(1 - a{last}))"
@@ -77,9 +81,9 @@ class Steps:
             matrix(_("target y"), self.y),
             [self.product.sign("→"), matrix("J", [["0.000"]], lambda i, k, text: J)],
         ]
-        return Step(_("How wrong is it?"), words, picture, code)
+        return WorkedStep(_("How wrong is it?"), words, picture, code)
 
-    def output_error(self) -> Step:
+    def output_error(self) -> WorkedStep:
         j, product = self.last, self.product
         picture: list[Operand] = [
             product.matrix(f"a{sup(j)}", self.a[j]),
@@ -87,12 +91,14 @@ class Steps:
             self.result(f"δ{sup(j)}", read(self.a[j]) - read(self.y), self.delta[j]),
         ]
         words = _("δ is a unit’s error: how fast J rises with its z. At the output it is simply h − y.")
-        return Step(
+        return WorkedStep(
             _("The output’s error: {formula}", formula=f"δ{sup(j)} = a{sup(j)} − y"), words, picture, f"d{j} = a{j} - y"
         )
 
-    def hidden_error(self, j: int) -> Step:
-        product, theta, slope = self.product, printed(self.net.thetas[j - 1][:, 1:].T, weight), self.slope(j)
+    def hidden_error(self, j: int) -> WorkedStep:
+        product = self.product
+        theta = printed(self.net.thetas[j - 1][:, 1:].T, weight)
+        slope = self.slope(j)
         picture: list[Operand] = [
             product.matrix(f"Θ{sup(j)}ᵀ", theta, signed),
             [product.sign("×"), product.matrix(f"δ{sup(j + 1)}", self.delta[j + 1], signed)],
@@ -108,7 +114,7 @@ class Steps:
             slope=formula,
         )
         code = f"d{j} = (Theta{j}[:, 1:].T @ d{j + 1}) * {SLOPES[self.net.activation].format(j=j)}"
-        return Step(_("Pass the error back to layer {layer}", layer=j), words, picture, code)
+        return WorkedStep(_("Pass the error back to layer {layer}", layer=j), words, picture, code)
 
     def weight_cell(self, j: int) -> Cell:
         def cell(i: int, k: int, shown: str) -> Markup:
@@ -118,7 +124,7 @@ class Steps:
 
         return cell
 
-    def slopes(self, j: int) -> Step:
+    def slopes(self, j: int) -> WorkedStep:
         product, inputs = self.product, [["1", *(row[0] for row in self.a[j])]]
         picture: list[Operand] = [
             product.matrix(f"δ{sup(j + 1)}", self.delta[j + 1], signed),
@@ -129,11 +135,14 @@ class Steps:
         ]
         words = _("A weight’s gradient is the error where it ends, times the activation where it starts.")
         code = f"grad{j} = np.outer(d{j + 1}, np.append(1, a{j}))"
-        return Step(_("The gradient of {theta}", theta=f"Θ{sup(j)}"), words, picture, code)
+        return WorkedStep(_("The gradient of {theta}", theta=f"Θ{sup(j)}"), words, picture, code)
 
-    def update(self) -> Step:
-        j, product, rate = self.page.edge[0], self.product, self.page.rate
-        theta, after = printed(self.net.thetas[j - 1], weight), self.net.thetas[j - 1] - rate * self.gradients[j - 1]
+    def update(self) -> WorkedStep:
+        j = self.page.edge[0]
+        product = self.product
+        rate = self.page.rate
+        theta = printed(self.net.thetas[j - 1], weight)
+        after = self.net.thetas[j - 1] - rate * self.gradients[j - 1]
         picture: list[Operand] = [
             product.matrix(f"Θ{sup(j)}", theta, signed),
             [
@@ -145,7 +154,7 @@ class Steps:
             ),
         ]
         words = _("Every weight of every layer moves against its gradient, all at once.")
-        return Step(_("Step downhill: Θ ← Θ − α ∂J/∂Θ"), words, picture, f"Theta{j} = Theta{j} - alpha * grad{j}")
+        return WorkedStep(_("Step downhill: Θ ← Θ − α ∂J/∂Θ"), words, picture, f"Theta{j} = Theta{j} - alpha * grad{j}")
 
     # The chosen weight.
 
@@ -153,7 +162,9 @@ class Steps:
         return not self.page.covering or self.page.step - self.page.covered(0) >= step
 
     def error_line(self, j: int, i: int) -> Child:
-        name, shown, covered = f"δ{sub(i)}{sup(j)}", self.delta[j][i - 1][0], not self.known(self.page.error_step(j))
+        name = f"δ{sub(i)}{sup(j)}"
+        shown = self.delta[j][i - 1][0]
+        covered = not self.known(self.page.error_step(j))
         if j == self.last:
             h, y = self.a[j][i - 1][0], self.y[i - 1][0]
             return line(name, f"{h} − {y}", value_of(h) - value_of(y), shown, covered)
@@ -172,10 +183,12 @@ class Steps:
         return line(name, ["(", terms, ")·", span(slope, css="term")], by_hand, shown, covered)
 
     def chain(self) -> Markup:
-        """From the output's error to the chosen weight's gradient, through each layer that has a single unit."""
+        """The chain rule, from the output's error to the chosen weight's gradient, through layers of a single unit."""
         j, i, k = self.page.edge
         above = [self.error_line(layer, 1) for layer in range(self.last, j + 1, -1) if self.page.sizes[layer - 1] == 1]
-        delta, a, step = self.delta[j + 1][i - 1][0], self.a[j][k - 1][0] if k else "1", self.page.error_step(j + 1)
+        delta = self.delta[j + 1][i - 1][0]
+        a = self.a[j][k - 1][0] if k else "1"
+        step = self.page.error_step(j + 1)
         name = f"∂J/∂{weight_name(j, i, k)} = δ{sub(i)}{sup(j + 1)}·{unit_name(j, k)}"
         by_hand = value_of(delta) * value_of(a)
         last = self.known(step) and line(

@@ -10,7 +10,7 @@ from thetalab.data import logic
 from thetalab.engine import fields
 from thetalab.engine.events import looking, shortcut
 from thetalab.engine.fields import BadValue, Field
-from thetalab.engine.lesson import Lesson
+from thetalab.engine.stepping import Stepping
 from thetalab.lessons.gates import line
 from thetalab.locale import N_, _
 from thetalab.training import gate_runs
@@ -48,8 +48,11 @@ SOFT_NETWORK = (-4, 3, 3, 2, -3, -3, 0, 1, -1)
 PRESETS = {unrolled(net): name for name, net in GATES.items()}
 
 
-class GateState(Lesson):
-    """The weights come from the run if one is being learned, else from `theta` if it is set, else from `gate`."""
+class GateState(Stepping):
+    """The state of Gates.
+
+    The weights come from the run if one is being learned, else from `theta` if it is set, else from `gate`.
+    """
 
     path = "gates"
     keys = {"↑ ↓": N_("choose a row of the truth table"), "Space": N_("play or pause learning")}
@@ -111,7 +114,7 @@ class GateState(Lesson):
 
     @property
     def selected(self) -> tuple[int, int]:
-        """(layer, unit) of the neuron that the sliders move."""
+        """The layer and the unit of the neuron that the sliders move."""
         return list(self.neurons)[self.neuron - 1 if self.has_hidden else 0]
 
     def settle(self) -> None:
@@ -121,11 +124,11 @@ class GateState(Lesson):
             self.reject("challenge", _("It must be used with a “target”, and without “learn”."))
         if self.zoom == "target" and not self.target:
             self.zoom = ""
-        self.step = min(self.step, len(self.attempt.steps) - 1) if self.learn else 0
+        self.step = min(self.step, self.last_step)
         self.playing = self.playing and bool(self.learn) and not self.finished
 
     def settings(self) -> dict[str, object]:
-        """Weights are the same work whether they come from a preset, from sliders or from learning."""
+        """The work on the page. Weights are the same work whether they come from a preset, sliders or learning."""
         return {"theta": unrolled(self.net), "target": self.target, "challenge": self.challenge}
 
     def work(self) -> None:
@@ -133,7 +136,7 @@ class GateState(Lesson):
             self.zoom = ""
 
     def query(self) -> dict[str, str]:
-        """While the gate's name is covered, the address gives its weights and not its name."""
+        """The fields as text. While the gate's name is covered, they give its weights and not its name."""
         query = super().query()
         if self.hidden(NAME) and "gate" in query:
             del query["gate"]
@@ -142,7 +145,9 @@ class GateState(Lesson):
 
     def hold(self, theta: tuple[float, ...]) -> None:
         """Stop any learning and keep these weights."""
-        self.gate, self.learn, self.start = GateState.gate.default, "", 1
+        self.gate = GateState.gate.default
+        self.learn = ""
+        self.start = 1
         self.theta = tuple(float(f"{weight:.10g}") for weight in theta)
 
     def held_net(self) -> Network:
@@ -190,7 +195,7 @@ class GateState(Lesson):
         self.set_selected(line.turned(theta, line.angle_between(theta, *_drag(text))))
 
     def on_nudge(self, how: str, text: str) -> None:
-        """An arrow key on one of the line's handles."""
+        """Slide or turn the line a little, after an arrow key on one of its handles."""
         theta, way = self.selected_theta, int(text)
         if how == "turn":
             self.set_selected(line.turned(theta, way * np.pi / 24))
@@ -218,7 +223,7 @@ class GateState(Lesson):
 
     @shortcut
     def on_challenge(self, text: str) -> None:
-        """Leaving it brings back the weights from before."""
+        """Start a challenge from blank weights, or leave it and bring back the weights from before."""
         weights = unrolled(self.net)
         self.set("challenge", text)
         if self.challenge:
@@ -235,7 +240,9 @@ class GateState(Lesson):
         if (text == "1") == self.has_hidden:
             return
         if self.learn:
-            self.learn, self.start, self.step = "network" if text == "1" else "neuron", 1, 0
+            self.learn = "network" if text == "1" else "neuron"
+            self.start = 1
+            self.step = 0
             return
         before = unrolled(self.net)
         if before == self.other_shape[0]:
@@ -278,16 +285,19 @@ class GateState(Lesson):
     @shortcut
     def on_learn(self, text: str) -> None:
         self.learn = "network" if self.has_hidden else "neuron"
-        self.gate, self.theta, self.step, self.playing = GateState.gate.default, (), 0, True
+        self.gate = GateState.gate.default
+        self.theta = ()
+        self.step = 0
+        self.playing = True
 
     def on_restart(self, text: str) -> None:
-        self.start, self.step, self.playing = self.start % 10**6 + 1, 0, True
+        self.start = self.start % 10**6 + 1
+        self.step = 0
+        self.playing = True
 
-    def on_rewind(self, text: str) -> None:
-        self.step, self.playing = 0, False
-
-    def on_advance(self, text: str) -> None:
-        self.step, self.playing = self.step + 1, False
+    @property
+    def last_step(self) -> int:
+        return len(self.attempt.steps) - 1 if self.learn else 0
 
     def on_tick(self, text: str) -> None:
         if self.playing:
@@ -340,7 +350,7 @@ class GateState(Lesson):
         return 0 <= place < len(names)
 
     def towards_learning(self) -> bool:
-        """Build it, learn it, and try again until it is solved."""
+        """Do the clicker's next move with a target: build it, learn it, or try again. False means that it is solved."""
         if not self.learn:
             (self.on_learn if self.outputs == self.target else self.on_build)("")
         elif not self.finished:

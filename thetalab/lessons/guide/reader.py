@@ -12,7 +12,7 @@ from thetalab.data.upload import name_of
 from thetalab.engine.tab import read_link
 from thetalab.lessons import PAGES, new_tab
 from thetalab.lessons.guide import syntax
-from thetalab.lessons.guide.steps import Guide, Step
+from thetalab.lessons.guide.steps import Guide, GuideStep
 from thetalab.lessons.questions import KINDS
 from thetalab.lessons.questions.keys import NAMES, Keys, Mistake, checked, names, one_of
 from thetalab.lessons.questions.links import link_to, opened, page_of
@@ -26,7 +26,7 @@ STEP_KEYS: Keys = {**dict.fromkeys(TEXTS, str), "point": NAMES, "plain": bool}
 
 
 def _link(text: str) -> str:
-    """A link as Copy link gives it on any computer, or as people type it. What is not the page's own is left out."""
+    """The page's own address, from a link as Copy link gives it on any computer or as people type it."""
     text = text.strip()
     has_bare_host = re.match(r"[\w-]+([.:][\w.:-]+)(/|\?|$)|localhost(/|\?|$)", text)
     parts = urlsplit(f"//{text}" if has_bare_host else text)
@@ -40,19 +40,23 @@ def _link(text: str) -> str:
     )
 
 
-def _step(raw: object, number: int) -> Step:
-    keys, needed, check = STEP_KEYS, ["link", "say"], raw.get("check", "") if isinstance(raw, dict) else ""
+def _step(raw: object, number: int) -> GuideStep:
+    keys = STEP_KEYS
+    needed = ["link", "say"]
+    check = raw.get("check", "") if isinstance(raw, dict) else ""
     if check != "":
         one_of("check", check, KINDS)
-        keys, needed = {**keys, **KINDS[check].keys}, [*needed, *KINDS[check].needed]
+        keys = {**keys, **KINDS[check].keys}
+        needed = [*needed, *KINDS[check].needed]
     elif isinstance(raw, dict) and (likely := _kinds_with(set(raw) - set(keys))):
         raise Mistake(_("“check” is missing. With these keys it can be: {known}.", known=", ".join(likely)))
     table = checked(raw, keys, needed)
-    link, solution = _link(table["link"]), table.get("solution") and _link(table["solution"])
+    link = _link(table["link"])
+    solution = table.get("solution") and _link(table["solution"])
     pages = {page_of(link), page_of(solution or link), *([KINDS[check].only_on] if check else [])} - {""}
     if len(pages) > 1:
         raise Mistake(_("Its check, its link and its solution must belong to the same page."))
-    return Step(
+    return GuideStep(
         table.get("title", str(number)),
         link,
         table["say"],
@@ -68,8 +72,11 @@ def _kinds_with(keys: set[str]) -> list[str]:
     return [name for name, kind in KINDS.items() if keys and keys <= set(kind.keys)]
 
 
-def _try(step: Step, training: dict[str, int]) -> None:
-    """`training` collects what each link asks for, so that too much is refused before it is done."""
+def _try(step: GuideStep, training: dict[str, int]) -> None:
+    """Raise `Mistake` unless the step works.
+
+    `training` collects what each link asks for, so that too much is refused before it is done.
+    """
     for link in dict.fromkeys([step.link, step.question.uncovered if step.question else step.link]):
         page = opened(link)
         for notice in page.visitor.notices:
@@ -85,8 +92,10 @@ def _try(step: Step, training: dict[str, int]) -> None:
 
 
 def parse(text: str, name: str, file: str, tried: bool = True) -> Guide:
-    steps: list[Step] = []
-    place, training, words = 0, dict[str, int](), syntax.swallowed_words(text)
+    steps: list[GuideStep] = []
+    place = 0
+    training = dict[str, int]()
+    words = syntax.swallowed_words(text)
     try:
         document = tomllib.loads(text)
         if isinstance(version := document.get("format"), int) and version > FORMAT:
@@ -116,7 +125,7 @@ def parse(text: str, name: str, file: str, tried: bool = True) -> Guide:
 
 
 def read_guide(source: str | PathLike[str]) -> Guide:
-    """It is known by its file's name, without the endings."""
+    """The guide in a TOML file. Its name is the file's, without the endings."""
     file = name_of(source)
     try:
         with Path(source).open("rb") as opened:

@@ -23,10 +23,11 @@ MOST_AT_ONCE = 5000
 
 
 def _accuracy(place: int, page: Train) -> Value:
-    """In per cent. `place` counts the groups of digits that the model is scored on."""
+    """The model's accuracy in per cent, for a guide: on the training digits (`place` 0) or the held-out ones (−1)."""
     result = page.section.result
     if page.model == "classifier":
-        group, share = "scores", nncore.accuracy(page.digits.y == page.digit, result.answers(page.digits))
+        group = "scores"
+        share = nncore.accuracy(page.digits.y == page.digit, result.answers(page.digits))
     else:
         group, share = list(result.accuracies(page.digits).items())[place]
     return Value(100 * share, group, told=_("The accuracy is {share} now.", share=percent(share)))
@@ -48,7 +49,7 @@ class Train(TrainState):
 
     @property
     def waiting(self) -> bool:
-        """A large set takes a second to prepare, so the page shows first, and the work starts with the first tick."""
+        """Whether a large set of digits is still to be prepared. The page shows first, and the first tick does that."""
         return self.ticked != self.edition and len(self.digits.y) > MOST_AT_ONCE
 
     @property
@@ -73,7 +74,7 @@ class Train(TrainState):
         self.section.tick()
 
     def on_play(self, text: str) -> None:
-        """Pause stops a replay too."""
+        """Play or pause the network's run. Pause stops a replay too."""
         if isinstance(section := self.section, NetworkSection):
             super().on_play(text)
             self.step = self.step if self.playing else section.step
@@ -84,15 +85,13 @@ class Train(TrainState):
         self.visitor.go("predictor", **{"model:right" if self.model == "network" else "model:left": name})
 
     def move_on(self, direction: int) -> bool:
+        section = self.section
+        if isinstance(section, NetworkSection) and self.play_or_rewind(direction, not section.at_end):
+            return True
         place = MODELS.index(self.model) + direction
-        if isinstance(section := self.section, NetworkSection) and direction > 0 and not section.at_end:
-            self.playing = not self.playing
-        elif self.model == "network" and direction < 0 and (self.step or self.playing):
-            self.on_rewind("")
-        elif 0 <= place < len(MODELS):
-            self.model = MODELS[place]
-        else:
+        if not 0 <= place < len(MODELS):
             return False
+        self.model = MODELS[place]
         return True
 
     def download(self, name: str) -> bytes:
