@@ -102,6 +102,15 @@ def test_300_points_travel_in_the_link_with_their_run(tab, moons):
     assert list(map(float, downloaded(other)[-1][:2])) == pytest.approx(middle, rel=1e-3)
 
 
+def test_a_guide_asks_about_points_in_its_link(tab, moons, tmp_path):
+    page = trained(tab("/boundaries").upload("points", moons(300)), 30)
+    step = f'link = "{page.link}"\nsay = "How many?"\ncheck = "number"\nvalue = "network accuracy"\n'
+    (tmp_path / "mine.toml").write_text(f'format = 1\ntitle = "Moons"\n[[step]]\n{step}')
+    student = tab("/files").upload("any", tmp_path / "mine.toml").finish()
+    assert student.markup("points-0") == page.markup("points-0")
+    assert student.status("Network accuracy").startswith("?")
+
+
 def test_more_points_stay_in_the_tab_and_their_link_waits_for_the_file(tab, moons):
     page = trained(tab("/boundaries").upload("points", moons(301)).send("point", "0.2,0.2"), 30)
     assert len(page.link) < 100 and "stay in this tab" in page.text()

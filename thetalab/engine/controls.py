@@ -242,18 +242,13 @@ def remembered(key: str, event: str, value: str | None) -> Markup:
     return tag("span", hidden=True, data_remember=key, data_recall=event, data_value=value)
 
 
-<<<<<<< HEAD
 def paste_target(what: str, text_as: str | None = None) -> Markup:
-    """A file that is pasted anywhere on the page is uploaded as `what`. So is text, if `text_as` gives it a name."""
+    """An unseen mark by which a file that is pasted anywhere on the page is uploaded as `what`.
+
+    With `text_as`, so are pasted lines of text, as a file of that name.
+    """
     target = tag("span", data_paste=text_as or True, data_upload=f"upload:{what}", data_limit=room.upload_limit())
     return span(target, css="unseen")
-=======
-def paste_target(what: str) -> Markup:
-    """An unseen mark by which a file that is pasted anywhere on the page is uploaded as `what`."""
-    return span(
-        tag("span", data_paste=True, data_upload=f"upload:{what}", data_limit=room.upload_limit()), css="unseen"
-    )
->>>>>>> main
 
 
 def download(text: str, name: str, label: str | None = None, owner: str | None = None) -> Markup:

@@ -122,3 +122,11 @@ def test_her_guide_is_the_classs_too(hall, teacher, tmp_path):
     assert "no guide" in hall.visit("/?guide=mine").text("notices")
     teacher.go("files").upload("guide", tmp_path / "mine.toml")
     assert "Look here." in hall.visit("/?guide=mine").text()
+
+
+def test_followers_see_the_teachers_points_but_nothing_of_the_file(hall, teacher, students, tmp_path):
+    (tmp_path / "mine.csv").write_text("age,pay,kind\n" + "".join(f"{k},{k * k},{k % 2}\n" for k in range(30)))
+    teacher.go("boundaries").upload("points", tmp_path / "mine.csv")
+    assert students[0].look().markup("points-0") == teacher.markup("points-0")
+    assert "pay" in students[0].text("plane-0")
+    assert "mine.csv" in teacher.text() and "mine.csv" not in students[0].text()
