@@ -161,6 +161,10 @@ def test_files_sends_a_table_of_any_length_to_boundaries(tab, moons, count):
     assert page.text("hint").startswith(f"{count} points")
 
 
+def test_files_names_the_limit_of_points(tab, moons):
+    assert "limit of 20,000 points" in tab("/files").upload("any", moons(20_001)).text("notices")
+
+
 def test_a_pattern_does_not_cost_the_visitor_their_points(tab, moons):
     page = tab("/boundaries").upload("points", moons(20))
     link = page.link

@@ -93,8 +93,12 @@ def points_budget() -> Budget:
     return Budget(MAX_CELLS, advice, keeps_words=True)
 
 
+def too_many_points() -> InputError:
+    return InputError(_("it has more than the limit of {n:,} points. Save a part of it.", n=MOST_POINTS))
+
+
 def check_table_size(rows: int, columns: int) -> None:
-    if rows > MOST_POINTS:
-        raise InputError(_("it has more than the limit of {n:,} points. Save a part of it.", n=MOST_POINTS))
     if columns > MAX_COLUMNS:
         raise InputError(_("it has more than the limit of {n} columns. Save only those you need.", n=MAX_COLUMNS))
+    if rows > MOST_POINTS:
+        raise too_many_points()

@@ -7,9 +7,8 @@ from weakref import WeakValueDictionary
 from thetalab.data import files
 from thetalab.data.digits import Digits
 from thetalab.data.errors import InputError
-from thetalab.data.files.columns import Table
-from thetalab.data.files.limits import MIN_SIDE
-from thetalab.data.files.points import choose, read_columns
+from thetalab.data.files.limits import MIN_SIDE, too_many_points
+from thetalab.data.files.points import Reading, choose, read_columns
 from thetalab.data.measured import PLAIN_NAMES
 from thetalab.data.upload import NamedFile
 from thetalab.data.workspace import MODEL_NAMES
@@ -21,6 +20,7 @@ from thetalab.locale import _
 
 MODEL_ENDINGS = {".keras", ".pt", ".pth", ".safetensors"}  # Only models are saved so.
 WORKSPACE_ENDINGS = {".mat", ".npz", ".h5"}
+LONG_TABLE = 3  # With more rows than this for each column, a matrix is not a layer's weights.
 _DATASETS: WeakValueDictionary[object, Digits] = WeakValueDictionary()
 
 
@@ -54,13 +54,25 @@ def _weights_or_digits(sources: list[NamedFile]) -> tuple[files.Weights | None, 
     return None, digits
 
 
-def _table_of_points(sources: list[NamedFile]) -> Table | None:
-    """The table in these files, if its rows are too short to be images or a layer's weights."""
-    if not any(Path(source.name).suffix.lower() in MODEL_ENDINGS for source in sources):
-        with suppress(InputError):
-            if len(PLAIN_NAMES) <= len((table := read_columns(*sources)).columns) < MIN_SIDE**2:
-                return table
-    return None
+def _points(sources: list[NamedFile]) -> Reading | None:
+    """The points in these files. Files that were probably meant as images or weights give None, and no error."""
+    if any(Path(source.name).suffix.lower() in MODEL_ENDINGS for source in sources):
+        return None
+    try:
+        table = read_columns(*sources)
+    except InputError as error:
+        if str(too_many_points()) in str(error):
+            raise
+        return None
+    width = len(table.columns)
+    if not len(PLAIN_NAMES) <= width < MIN_SIDE**2:
+        return None
+    try:
+        return choose(table)
+    except InputError:
+        if table.columns[-1].name or len(table.lines) > LONG_TABLE * width:
+            raise
+        return None
 
 
 class FileState(DigitLesson):
@@ -97,9 +109,9 @@ class FileState(DigitLesson):
             try:
                 weights, digits = _weights_or_digits(sources)
             except InputError:
-                if not (table := _table_of_points(sources)):
+                if not (reading := _points(sources)):
                     raise
-                self.workspace.table = choose(table)
+                self.workspace.table = reading
                 self.visitor.go("boundaries", bring="table")
                 return
         if weights:

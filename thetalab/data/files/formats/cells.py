@@ -168,7 +168,7 @@ def content_of(blocks: Iterable[list[Line]]) -> tuple[list[Line], list[Line]]:
     lines: list[Line] = []
     for block in blocks:
         lines += [line for line in block if not DECORATION.match(line[1])]
-        check_table_size(len(lines) - SPARE_LINES, 0)
+        check_table_size(len(lines) - SPARE_LINES, lines[-1][1].count(",") if lines else 0)
     comments = takewhile(lambda line: is_remark(line[1]), lines)
     unmarked = [(number, re.sub(r"^[#%] (?!of )", "", text)) for number, text in comments]
     return [line for line in lines if not is_remark(line[1])], unmarked
