@@ -84,8 +84,8 @@ def _shape(centre: Point, r: float, unit: Unit, css: str = "") -> list[Markup]:
             lean = 2 * unit.activation - 1
             body.append(svg.circle(x, y, r, ("glow", sign(lean)), fill_opacity=f"{0.55 * min(abs(lean), 1):.2f}"))
     if unit.dead:
-        label = tag("title", _("Dead: it gives 0 for every example"))
-        body.append(tag("path", label, d=cross(x, y, 0.4 * r if unit.picture is not None else 0.7 * r), css="dead"))
+        strokes = cross(x, y, 0.4 * r if unit.picture is not None else 0.7 * r)
+        body.append(tag("path", d=strokes, css="dead", data_tip=_("Dead: it gives 0 for every example")))
     return body
 
 
