@@ -7,6 +7,9 @@ from weakref import WeakValueDictionary
 from thetalab.data import files
 from thetalab.data.digits import Digits
 from thetalab.data.errors import InputError
+from thetalab.data.files.limits import MIN_SIDE, too_many_points
+from thetalab.data.files.points import Reading, choose, read_columns
+from thetalab.data.measured import PLAIN_NAMES
 from thetalab.data.upload import NamedFile
 from thetalab.data.workspace import MODEL_NAMES
 from thetalab.engine import fields, room
@@ -17,6 +20,7 @@ from thetalab.locale import _
 
 MODEL_ENDINGS = {".keras", ".pt", ".pth", ".safetensors"}  # Only models are saved so.
 WORKSPACE_ENDINGS = {".mat", ".npz", ".h5"}
+LONG_TABLE = 3  # With more rows than this for each column, a matrix is not a layer's weights.
 _DATASETS: WeakValueDictionary[object, Digits] = WeakValueDictionary()
 
 
@@ -50,6 +54,27 @@ def _weights_or_digits(sources: list[NamedFile]) -> tuple[files.Weights | None, 
     return None, digits
 
 
+def _points(sources: list[NamedFile]) -> Reading | None:
+    """The points in these files. Files that were probably meant as images or weights give None, and no error."""
+    if any(Path(source.name).suffix.lower() in MODEL_ENDINGS for source in sources):
+        return None
+    try:
+        table = read_columns(*sources)
+    except InputError as error:
+        if str(too_many_points()) in str(error):
+            raise
+        return None
+    width = len(table.columns)
+    if not len(PLAIN_NAMES) <= width < MIN_SIDE**2:
+        return None
+    try:
+        return choose(table)
+    except InputError:
+        if table.columns[-1].name or len(table.lines) > LONG_TABLE * width:
+            raise
+        return None
+
+
 class FileState(DigitLesson):
     path = "files"
 
@@ -81,7 +106,14 @@ class FileState(DigitLesson):
         """The files say what they are. A guide never comes here: its companion takes it first."""
         with self.visitor.inbox.read(upload) as sources:
             names = ", ".join(source.name for source in sources)
-            weights, digits = _weights_or_digits(sources)
+            try:
+                weights, digits = _weights_or_digits(sources)
+            except InputError:
+                if not (reading := _points(sources)):
+                    raise
+                self.workspace.table = reading
+                self.visitor.go("boundaries", bring="table")
+                return
         if weights:
             self.workspace.use_weights(weights, names)
             self.model = "loaded"
