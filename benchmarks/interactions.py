@@ -33,7 +33,7 @@ def press(*names: str, role: str = "button") -> Act:
 def in_menu(act: Act) -> Act:
     def ready(page: Page, k: int) -> Callable[[], object]:
         if not page.locator(".toolbar .menu[open]").count():
-            page.locator(".toolbar summary").click()
+            page.locator(".toolbar summary", has_text="Options").click()
         return act(page, k)
 
     return ready
@@ -92,7 +92,8 @@ PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
         "gate=XNOR",
         {
             "move a weight": slide("θ0", -5, -25),
-            "choose a row": press("Next row"),
+            "move the line": lambda page, k: partial(page.get_by_role("slider", name="Move the line").press, "ArrowUp"),
+            "choose a row": press("Flip x₁", "Flip x₂"),
             "choose a preset": press("XOR", "XNOR"),
             "choose a neuron": press("Neuron a₁", "Neuron a₂"),
             "set a target": nth(".bit"),
@@ -112,6 +113,7 @@ PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
             "choose a unit": press("Unit 2 of layer 2", "Unit 1 of layer 2"),
             "one example or four": flip("All four at once"),
             "add or remove a unit": press("Fewer units in layer 2", "More units in layer 2"),
+            "step on the real digits": after("Real digits", press("Next step")),
         },
     ),
     "Backward": (
@@ -130,11 +132,11 @@ PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
         {
             "step": press("Step"),
             "add a point": point(".area"),
-            "rate or λ": pick("Learning rate", "0.1", "0.03"),
+            "rate or λ": in_menu(pick("Learning rate", "0.1", "0.03")),
             "choose a unit": press("Unit 2 of layer 2", "Unit 1 of layer 2"),
             "move a weight": slide("Θ⁽¹⁾₁₁", 2, 4),
             "pattern": press("Spiral", "XOR"),
-            "noise or held-out share": slide("Noise", 0.2, 0.4),
+            "noise or held-out share": in_menu(slide("Noise", 0.2, 0.4)),
             "degree": slide("Polynomial degree", 7, 8),
             "add or remove a layer": press("Fewer layers", "More layers"),
         },
@@ -154,7 +156,7 @@ PLAN: dict[str, tuple[str | None, dict[str, Act]]] = {
         {
             "step": press("Next"),
             "random": in_menu(press("Random")),
-            "filter": in_menu(press("They disagree", "Any")),
+            "filter": flip("They disagree"),
             "choose a hidden unit": after("Samples", nth(".panel g[role=button]")),
             "switch a unit off": flip("Switch it off"),
             "choose a model": pick("Right model", "wide", "network"),
@@ -187,6 +189,8 @@ def time_page(page: Page, acts: dict[str, Act]) -> dict[str, float]:
     times = {}
     for name, act in acts.items():
         runs = []
+        if page.locator(".menu[open]").count():
+            page.keyboard.press("Escape")
         if name == "as in the exercise" and page.get_by_role("button", name="Your digits").count():
             continue  # That switch is for the built-in digits.
         for k in range(REPEATS):
@@ -216,14 +220,14 @@ def time_once(page: Page, folder: Path) -> dict[tuple[str, str], float]:
         page.get_by_role("button", name="Look closer", pressed=True).evaluate_all(
             "(all) => all.forEach((b) => b.click())"
         )
-        upload("Choose or take a picture", "photo.jpg", "The wide network, trained")
+        upload("Choose or take a picture", "photo.jpg", "The best reader")
 
     tasks: dict[tuple[str, str], Callable[[], None]] = {
         ("Gates", "save a figure"): partial(download, "Save figure"),
         ("Gates", "the first plotly chart"): surface,
         ("Digits", "the digit sheet as PDF"): partial(download, "Digit sheet as PDF"),
         ("Predictor", "read a 12-megapixel JPEG"): picture,
-        ("Files", "read weights"): partial(upload, "Choose or drop weights", "weights.mat", "A 400-25-10 network"),
+        ("Files", "read weights"): partial(upload, "Choose or drop", "weights.mat", "A 400-25-10 network"),
         ("Files", "download weights"): partial(download, ".mat, for the exercise’s code"),
         ("Files", "download predictions"): partial(download, "Predictions, CSV"),
         ("Files", "download digits"): partial(download, "ex3data1.mat"),
@@ -255,7 +259,7 @@ def with_many_digits(browser: Browser, url: str, folder: Path) -> Page:
     images, labels = load_originals()
     np.savez(folder / "many.npz", X=np.tile(images, (12, 1, 1)), y=np.tile(labels, 12))
     page = opened(browser, f"{url}/files")
-    page.get_by_label("Choose or drop digits").set_input_files(folder / "many.npz")
+    page.get_by_label("Choose or drop").set_input_files(folder / "many.npz")
     page.get_by_text("60,000 images").first.wait_for()
     return page
 

@@ -79,6 +79,8 @@ def gates(browser: Browser, url: str, usual: float, label: str = "") -> None:
         took = median(slider_latency(page, "θ0", [0.05 + 0.022 * k for k in range(40)]))
         updates = drag_rate(page, page.get_by_role("slider", name="θ1"))
         print(f"{gate}{label}: {took:.0f} ms, {usual / took:.1f}× faster; {updates:.0f} updates a second")
+        line = drag_rate(page, page.locator("[data-grab=slide] .knob"))
+        print(f"{gate}{label}, the line: {line:.0f} updates a second")
         keyed = median(key_latency(page))
         print(f"{gate}{label}, one key after a pause: {keyed:.0f} ms, {usual / keyed:.1f}× faster")
 

@@ -25,12 +25,17 @@ class Camera:
 
 
 def gates(page: Page, camera: Camera) -> None:
+    page.get_by_role("region", name="Welcome").get_by_role("button", name="Close").click()
     camera.shoot(900)
-    for bias in range(-28, -9, 2):
-        page.get_by_role("slider", name="θ0").fill(str(bias))
+    x, y = spot(page.locator("[data-grab=slide] .knob"), 0.5)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    for shift in range(10, 111, 10):
+        page.mouse.move(x - shift, y + shift)
         camera.shoot()
+    page.mouse.up()
     camera.shoot(800)
-    page.get_by_role("button", name="XNOR").click()
+    page.get_by_role("button", name="XNOR", exact=True).click()
     camera.shoot(1600)
     page.screenshot(path=FOLDER / "gates.png")
 
