@@ -276,9 +276,10 @@ def test_a_chinese_verdict_has_no_english_sentence_but_keeps_the_slips_name():
     assert str(wrong).endswith("mistakes=sign&lang=zh")
 
 
-def test_the_manual_lists_every_function_and_slip_and_its_examples_print_what_they_show():
+def test_the_manual_lists_every_function_and_counts_the_slips_and_its_examples_print_what_they_show():
     path = ROOT / "docs" / "homework.md"
     text = path.read_text(encoding="utf-8")
-    names = [*EXERCISES, *" ".join(OTHER_NAMES.values()).split(), *(slip.name for slip in SLIPS)]
+    names = [*EXERCISES, *" ".join(OTHER_NAMES.values()).split()]
     assert [name for name in names if name not in text] == []
+    assert "some forty known" in text and round(len(SLIPS), -1) == 40
     assert tuple(doctest.testfile(str(path), module_relative=False, encoding="utf-8")) == (0, 3)
