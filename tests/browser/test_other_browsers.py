@@ -19,7 +19,7 @@ from thetalab.lessons import PAGES
 MOVES = {
     "gates": ("[data-send=gate][data-value=XNOR]", "a₂: NOR"),
     "forward": ("[data-send=move][data-value='1']", "Add the bias unit to layer 1"),
-    "backward": ("[data-send=move][data-value='1']", "Step 2"),
+    "backward": ("[data-send=sums]", "Step 1"),
     "boundaries": ("[data-send=advance]", "Step 1"),
     "digits": ("[data-send=digit][data-value='7']", "The mean 7"),
     "predictor": ("[data-send=move][data-value='1']", "No. 539"),
