@@ -58,6 +58,7 @@ def test_a_student_finishes_with_a_wrong_answer_first_on_every_screen(visit, nam
             answer(strip, question, question.right_answer)
         elif question:
             press(strip, "Show the solution")
+        settled(page)  # A solution may have to be trained.
         expect(feedback).to_contain_text(step.then)
         press(strip, "Continue")
     expect(strip.get_by_role("status", name="Summary")).to_contain_text(guide.steps[0].title)

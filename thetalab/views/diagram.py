@@ -153,6 +153,8 @@ def diagram(
     ]
 
     reaches = [r if layer[0].picture is not None else min(r, 26) for layer in units]
+    if numbers and net.sizes[-1] == 1:  # Its caption must lie below its column of numbers.
+        reaches[-1] = max(reaches[-1], 1.25 * LABEL_PITCH)
     lines, labels = [], []
     for j, theta in enumerate(net.thetas, 1):
         for i, row in enumerate(theta.tolist(), 1):
@@ -180,7 +182,7 @@ def diagram(
         pictures = [unit.picture for unit in layer if unit.picture is not None]
         reach = reaches[j - 1]
         if pictures:
-            column, reach = _pictures(np.array(pictures), places[j - 1][1], r, pitch)
+            column, reach = _pictures(np.array(pictures), places[j - 1][1], reach, max(pitch, 2 * reach))
             discs.append(column)
         for i, unit in enumerate(layer, 1):
             x, y = places[j - 1][i]

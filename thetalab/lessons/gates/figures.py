@@ -41,7 +41,7 @@ def _empty_sigmoid(axes: Axes) -> Markup:
     x_ticks = {float(t): number(t) for t in np.linspace(-reach, reach, 5)}
     left, right, top, floor = *axes.x([-NEARLY_SURE, NEARLY_SURE]), *axes.y([1, 0])
     along = np.r_[-reach, np.linspace(-8, 8, 41), reach]
-    facts = floor - top > ROOM_FOR_FACTS and [
+    facts = float(floor - top) > ROOM_FOR_FACTS and [
         svg.text(left - 6, top + 16, f"g(−{NEARLY_SURE}) ≈ {fixed(float(sigmoid(-NEARLY_SURE)))}", "muted end"),
         svg.text(right + 6, floor - 16, f"g({NEARLY_SURE}) ≈ {fixed(float(sigmoid(NEARLY_SURE)))}", "muted start"),
     ]
