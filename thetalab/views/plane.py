@@ -179,7 +179,8 @@ def _ruler(side: float, span: tuple[float, float], name: str, outwards: int) -> 
     """An axis that runs to the right from the origin. Its numbers, and then its name, lie below (1) or above (−1)."""
     ticks = _ticks(*span)
     strokes = svg.path("".join(f"M{share * side:.1f} 0v{3 * outwards}" for share in ticks), "frame")
-    thinned = _letters(ticks.values()) > PHONE_LETTERS  # A phone then shows every other number.
+    # Where the numbers would touch on a phone, it shows every other one.
+    thinned = len(ticks) * _letters([max(ticks.values(), key=len, default="")]) > PHONE_LETTERS
     numbers = (
         tag(
             "text", text, x=share * side, dy=f"{0.7 * outwards}em", css=("muted", thinned and k % 2 == 1 and "if-roomy")
