@@ -102,7 +102,8 @@ def grid(images: Array, names: list[str], title: str, **style: Any) -> Figure:
 def first_layer(net: Network) -> Figure:
     """What each unit after the pixels looks for. One-vs-all's are named by their class, and hidden units from 1."""
     units = evenly(net.sizes[1])
-    weights, names = net.thetas[0][units, 1:], units + (len(net.thetas) > 1)
+    weights = net.thetas[0][units, 1:]
+    names = units + (len(net.thetas) > 1)
     title = f"Θ1 of {net!r}: {COLOURS}"
     return grid(raster.normalised(weights), list(map(str, names)), title, cmap=SIGNED, vmin=-1, vmax=1)
 

@@ -90,7 +90,7 @@ def test_the_clicker_alone_reveals_every_answer_inside_the_window(visit, server,
             faults += faults_at(page, size, ".cover, .screen [role=status]")
             states.add(page.locator(".screen").text_content())
             page.keyboard.press(key)
-            page.wait_for_timeout(40)
+            page.wait_for_selector(".lab[data-idle=true], [aria-label=Pause]")
             if page.get_by_role("button", name="Pause").count():
                 page.keyboard.press("PageDown")
             if key == "PageUp" and settled(page).locator("h1").text_content() != start:

@@ -96,6 +96,8 @@ def test_every_page_works(server, monkeypatch, start):
         driver.execute_script(
             "URL.createObjectURL = (blob) => (window.saved = blob, '#'); HTMLAnchorElement.prototype.click = () => {}"
         )
+        if (more := until("document.querySelector('.card.right .opener')")).is_displayed():  # It has no mouse.
+            more.click()
         until("document.querySelector('.card.right .saver')").click()
         assert until("window.saved?.size") > 40_000
 

@@ -42,7 +42,7 @@ def test_random_use_breaks_nothing_and_the_link_brings_the_page_back(tab, start,
             "browse",
             "clicker",
             "compare",
-            *["sample", "wind", "rewind"] * (start == "/train"),
+            *["sample", "step", "rewind"] * (start == "/train"),
         ):  # These leave, take long, or keep more of a run than its link says.
             events.pop(name, None)
         page.send(*rng.choice(rng.choice(list(events.values()))))

@@ -83,6 +83,13 @@ def test_the_courses_exam_scores_give_the_courses_figures(tab, samples):
     assert "training 0.203" in page.text("costs-0")
 
 
+def test_one_vs_all_comes_to_rest(tab, moons):
+    page = trained(tab("/boundaries?held=0&rate=0.3").upload("points", moons(200)), 600)
+    start = page.lesson.run.now.nets[0].thetas[0]
+    for step in range(620, 1200, 60):
+        np.testing.assert_allclose(trained(page, step).lesson.run.now.nets[0].thetas[0], start, atol=1e-4)
+
+
 def test_points_lie_where_the_axes_numbers_say(tab):
     page = tab("/boundaries?held=0&points=10000:0.5:0,30000:1.5:1,50000:2.5:0&names=pay,ratio,kind,a,b")
     x, y = map(float, re.match(r"M([\d.]+) ([\d.]+)", page.find("mark class-1", "points-0")[0].get("d")).groups())

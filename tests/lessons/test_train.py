@@ -27,7 +27,7 @@ def test_the_run_winds_back_and_the_trained_network_is_this_visitors_alone(tab):
     for _ in range(10):
         page.send("advance")
     late = page.status("Accuracy")
-    assert page.send("wind", 5).status("Accuracy") == early != late
+    assert page.send("step", 5).status("Accuracy") == early != late
     assert early.endswith(page.send("predict").status("Network accuracy"))
     stranger = tab(page.link)
     assert "cannot carry" in stranger.text("notices")

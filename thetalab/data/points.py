@@ -30,7 +30,7 @@ class Points:
     held_out: Array
 
     def plus(self, x1: float, x2: float, k: int) -> Points:
-        """With one more training point."""
+        """These points with one more training point, of class k."""
         return Points(np.vstack([self.X, [x1, x2]]), np.append(self.y, k), np.append(self.held_out, False))
 
 

@@ -65,7 +65,7 @@ def main_scripts() -> list[str]:
 
 
 def pack_ahead() -> None:
-    """Streamlit's main script takes a tenth of a second, and every page needs it."""
+    """Compress Streamlit's main script before it is asked for, since that takes a tenth of a second."""
     for name in main_scripts():
         _PREPARE[name](True)
 

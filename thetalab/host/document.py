@@ -20,7 +20,7 @@ _LOOSE = "font: 1.3em sans-serif; margin: 2em"
 
 
 def _streamlit_words() -> dict[str, str]:
-    """Those of its menu and its navigation. `host.js` puts ours in their place."""
+    """Our translations of the words in Streamlit's menu and navigation. `host.js` puts them in place."""
     marked = (
         N_("Main menu"),
         N_("Theme"),

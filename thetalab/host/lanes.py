@@ -13,9 +13,10 @@ WORKERS = min((os.process_cpu_count() or 1) - 1, 2)  # That draw for a class. Mo
 
 
 class Lane:
-    """First come, first served. Threads share the interpreter, so more than one helps only to wait for a worker.
+    """A queue of jobs that are done in the order of their arrival.
 
-    With `overtaking`, what arrives while only slow jobs are running goes to a spare thread.
+    Threads share the interpreter, so more than one helps only to wait for a worker. With `overtaking`, what arrives
+    while only slow jobs are running goes to a spare thread.
     """
 
     def __init__(self, name: str, overtaking: bool = False, threads: int = 1) -> None:
@@ -27,7 +28,7 @@ class Lane:
 
     @property
     def length(self) -> int:
-        """The jobs that are running or waiting."""
+        """How many jobs are running or waiting."""
         return len(self._open)
 
     def _timed[T](self, job: Callable[[], T]) -> T:

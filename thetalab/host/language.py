@@ -20,13 +20,13 @@ def known(tag: str) -> str | None:
 
 
 def choose(link: Mapping[str, str], cookies: Mapping[str, str], headers: Mapping[str, str]) -> str:
-    """Browsers list the languages that they accept with the best first."""
+    """The language of a request: the link's, or else the cookie's, or else the first of the browser's that we have."""
     tags = [link.get("lang", ""), cookies.get(COOKIE, ""), *headers.get("accept-language", "").split(",")]
     return next(filter(None, map(known, tags)), LANGUAGES[0])
 
 
 def remember(response: Response, query: str) -> None:
-    """With no path, the cookie belongs to the folder of the page, which is the app's root."""
+    """Keep the link's language in a cookie. It names no path, so it belongs to the app's root."""
     if language := known(QueryParams(query).get("lang", "")):
         response.set_cookie(COOKIE, language, max_age=YEAR, path=None, httponly=True)
 

@@ -27,14 +27,14 @@ OPENING: dict[str, str] = {}  # More for the query of the address that the brows
 
 
 def read_settings() -> None:
-    """From the environment, so that `streamlit run` has them too."""
+    """Read the limits and the public address from the environment, so that `streamlit run` has them too."""
     resources.read_limits()
     if (outside := public.address()) and outside.url not in room.ADDRESSES:
         room.ADDRESSES.insert(0, outside.url)
 
 
 def _load_first_page() -> None:
-    """While the browser is still fetching Streamlit."""
+    """Import what the first page needs, while the browser is still fetching Streamlit."""
     next(iter(PAGES.values())).load()
     for name in ("thetalab.host.live", "PIL.PngImagePlugin", "streamlit.emojis"):
         importlib.import_module(name)
@@ -60,7 +60,7 @@ def warm_up() -> None:
 
 
 def _open_browser() -> None:
-    """Streamlit leaves this out for an `st.App`. Its port is bound by now."""
+    """Print the app's address and open it in a browser, which Streamlit leaves out for an `st.App`."""
     address = room.OWN_ADDRESS = f"http://localhost:{st.get_option('server.port')}"
     print("\n" + _("ThetaLab is at {address}\nPress Ctrl+C to stop it.", address=address) + "\n", flush=True)
     path, query = ("/files", {"model": "loaded"}) if STARTING.weights else ("/", {})
@@ -74,7 +74,7 @@ def _open_browser() -> None:
 
 
 def _close_left_sessions() -> None:
-    """Each holds three file descriptors, and Streamlit drops it only when another visitor leaves."""
+    """Close the Streamlit sessions of tabs that have gone, since each holds three file descriptors."""
     runtime = Runtime.instance()
     for info in runtime._session_mgr.list_sessions():
         if not runtime.is_active_session(info.session.id):

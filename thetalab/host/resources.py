@@ -30,7 +30,7 @@ def read_limits() -> None:
 
 
 def raise_file_limit() -> None:
-    """If the system will not give enough, fewer visitors are let in."""
+    """Ask the system for enough open files for a class. If it will not give them, fewer visitors are let in."""
     if sys.platform != "win32":
         import resource
 

@@ -65,7 +65,7 @@ async def download(request: Request) -> Response:
     _refuse_if_crowded(tab, lanes.FILES.length)
 
     def write() -> bytes:
-        """It works on a copy, since a file can take many seconds, and the tab's frames must not wait for it."""
+        """Make the file from a copy of the page, so that the tab's frames need not wait for it."""
         page = request.path_params["page"]
         with tab.lock:
             owner = copy.copy(tab.companions.get(page) or tab.lessons[page])

@@ -37,6 +37,7 @@ class Inputs:
     degree: int
     of_places: Scaling
     of_products: Scaling
+    standardised: bool = False  # Both scalings were fitted to measured points.
 
     @property
     def terms(self) -> int:
@@ -60,4 +61,5 @@ def standardised_inputs(X: Array, degree: int) -> Inputs:
     """Measured points may crowd in a corner, so both scalings are fitted to the training points X."""
     mean, spread = standardising(X)
     of_places = Scaling(mean, spread / NETWORK_SPREAD)
-    return Inputs(degree, of_places, standardising(nncore.polynomial_features(of_places.of(X), degree)))
+    of_products = standardising(nncore.polynomial_features(of_places.of(X), degree))
+    return Inputs(degree, of_places, of_products, standardised=True)

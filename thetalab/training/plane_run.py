@@ -6,7 +6,7 @@ start from wherever another visitor's run has got to on the same way.
 
 import copy
 from collections.abc import Iterator
-from itertools import count, islice, repeat, tee
+from itertools import accumulate, count, islice, repeat, tee
 from math import log, nan
 from threading import Lock
 from typing import NamedTuple
@@ -58,20 +58,31 @@ def _walk(net: Network, X: Array, y: Array, rate: float, lam: float) -> Iterator
     return nncore.adam(net, X, y, rate, lam) if len(y) else repeat(Step(net, 0))
 
 
+def _best_so_far(walk: Iterator[Step]) -> Iterator[Step]:
+    """For each step, the one with the lowest J until then. Adam circles a minimum, and this comes to rest in it."""
+    return accumulate(walk, lambda best, step: step if step.cost < best.cost else best)
+
+
 class Stretch:
     """The part of a run between two changes: one-vs-all and the network, each walking on the same points."""
 
     def __init__(self, nets: list[Network], points: Points, inputs: Inputs, rate: float, lam: float) -> None:
-        self.nets, self.points, self.inputs, self.rate, self.lam = nets, points, inputs, rate, lam
+        self.nets = nets
+        self.points = points
+        self.inputs = inputs
+        self.rate = rate
+        self.lam = lam
         masks = (~points.held_out, points.held_out)
         self.sets = [[(X[mask], points.y[mask]) for mask in masks] for X in inputs.of(points.X)]
-        walks = (_walk(net, *sets[0], rate, lam) for net, sets in zip(nets, self.sets, strict=True))
+        walks = [_walk(net, *sets[0], rate, lam) for net, sets in zip(nets, self.sets, strict=True)]
+        if inputs.standardised:  # Measured points have a known right answer. Patterns' links keep their exact runs.
+            walks[0] = _best_so_far(walks[0])
         self.walks, self._lock = [tee(walk)[1] for walk in walks], Lock()
         self._advance(1)  # A walk's first step is its start.
         self.first_costs = self.costs
 
     def later(self, steps: int) -> Stretch:
-        """This one stays where it is. The two share their walks, so a step is computed once whoever takes it."""
+        """A copy of this stretch, that many steps on. The two share their walks, so each step is computed once."""
         stretch = copy.copy(self)
         stretch._advance(steps)
         return stretch
@@ -86,7 +97,8 @@ class Stretch:
 
     def after(self, changes: tuple[Change, ...]) -> Stretch:
         linear, network = self.nets
-        network, points, settings = network.with_thetas(network.thetas), self.points, [self.rate, self.lam]
+        network = network.with_thetas(network.thetas)  # A copy, whose weights may be edited.
+        points, settings = self.points, {"rate": self.rate, "lam": self.lam}
         for _step, what, values in changes:
             if what == "point":
                 points = points.plus(values[0], values[1], int(values[2]))
@@ -94,8 +106,8 @@ class Stretch:
                 layer, unit, source = map(int, values[:3])
                 network.thetas[layer - 1][unit - 1, source] = values[3]
             else:
-                settings[what == "lam"] = values[0]
-        return Stretch([linear, network], points, self.inputs, *settings)
+                settings[what] = values[0]
+        return Stretch([linear, network], points, self.inputs, **settings)
 
 
 class Place(NamedTuple):
@@ -140,7 +152,8 @@ class PlaneRun:
             points = source.in_the_plane(held_out, seed)
             inputs = standardised_inputs(points.X[~points.held_out], degree)
         else:
-            points, inputs = make_points(source, classes, noise, held_out, seed), pattern_inputs(degree)
+            points = make_points(source, classes, noise, held_out, seed)
+            inputs = pattern_inputs(degree)
         linear = Network([np.zeros((outputs, inputs.terms + 1))])
         network = nncore.random_network((2, *hidden, outputs), np.random.default_rng(seed), 1, activation, output)
         self._move(Place(0, Stretch([linear, network], points, inputs, rate, lam), (), {}))

@@ -101,7 +101,7 @@ class Plane:
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, sheet, area, css="overlay")
 
     def sheet(self, side: float, label: str, *body: Child) -> Markup:
-        """The same for things that can be chosen."""
+        """A clear sheet to lie on `figure`, for things that can be chosen."""
         return svg.figure(LEFT + side + EDGE, side + FOOT + EDGE, label, *body, css="overlay", interactive=True)
 
     def border(self, lead: Array, side: float) -> str:
@@ -122,7 +122,8 @@ class Plane:
 
     def _regions(self, z: Array, side: float, output: str) -> Markup:
         if z.shape[2] == 1:
-            picture, leads = raster.signed(2 * sigmoid(z[..., 0]) - 1, 1), [z[..., 0]]
+            picture = raster.signed(2 * sigmoid(z[..., 0]) - 1, 1)
+            leads = [z[..., 0]]
         else:
             ranked = np.sort(z, axis=2)
             best, second = ranked[..., -1], ranked[..., -2]
@@ -164,7 +165,7 @@ def _ticks(low: float, high: float) -> dict[float, str]:
 
 
 def _tick_text(value: float) -> str:
-    """2010, but 20,000. Twelve digits leave out the computer's rounding."""
+    """A number on an axis: 2010, but 20,000. Twelve digits leave out the computer's rounding."""
     text = f"{value:z,.12g}" if abs(value) >= 10_000 else f"{value:z.12g}"
     return text.replace("-", "−")
 

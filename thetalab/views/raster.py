@@ -56,18 +56,21 @@ def square(values: Array) -> Array:
 
 
 def ink(values: Array) -> str:
-    """A digit: 0 is the slate and 1 is chalk."""
+    """The address of a digit's picture, in which 0 is dark and 1 is light."""
     return _indexed((square(values).clip(0, 1) * (2 * LEVELS - 1) + 0.5).astype(np.uint8), INK)
 
 
 def tinted(classes: Array, strength: Array) -> str:
-    """Each pixel in its class's colour, as opaque as its strength from 0 to 1."""
+    """The address of a picture with each pixel in its class's colour, as opaque as its strength from 0 to 1."""
     indices = classes * LEVELS + strength.clip(0, 1) * (LEVELS - 1) + 0.5
     return _indexed(indices.astype(np.uint8), TINTS[: 4 * LEVELS * (int(classes.max()) + 1)])
 
 
 def signed(values: Array, scale: float | None = None) -> str:
-    """Blue for positive and orange for negative, in full colour at ±scale (by default the largest value)."""
+    """The address of a picture that is blue for positive values and orange for negative ones.
+
+    The colours are full at ±scale, which is by default the largest value.
+    """
     image = square(values)
     size = np.abs(image)
     return tinted(image > 0, size / ((scale or size.max()) or 1))

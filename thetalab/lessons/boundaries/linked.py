@@ -33,12 +33,12 @@ def read_rows(text: str) -> Rows:
 
 @lru_cache(64)  # The link is written for every frame.
 def write_rows(rows: Rows) -> str:
-    """Each number has the fewest digits that give it back exactly."""
+    """The points as a link writes them, each number with the fewest digits that give it back exactly."""
     return ",".join(":".join(repr(value).removesuffix(".0").replace("+", "") for value in row) for row in rows)
 
 
 def read_names(text: str) -> tuple[str, ...]:
-    """The two inputs, the label and the classes. As in CSV, a name with a comma in it stands in quotes."""
+    """The names in a link: of the two inputs, the label and the classes. One with a comma stands in quotes."""
     try:
         names = tuple(map(as_name, next(csv.reader([text]), [])))
     except csv.Error:
@@ -64,7 +64,7 @@ def _plain_names(classes: int) -> tuple[str, ...]:
 
 
 def taken_apart(points: Measured) -> tuple[Rows, tuple[str, ...]]:
-    """The rows and the names. Names that a link would get anyway are left out."""
+    """The rows and the names that a link needs for these points, without names that it would get anyway."""
     names = *points.columns, points.label, *points.classes
     rows = tuple((x1, x2, k) for (x1, x2), k in zip(points.X.tolist(), points.y.tolist(), strict=True))
     return rows, () if names == _plain_names(len(points.classes)) else names

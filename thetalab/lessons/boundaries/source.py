@@ -71,7 +71,7 @@ class PointSource(Activations):
         return len(self.class_names)
 
     def query(self) -> dict[str, str]:
-        """A link says first which points it is about."""
+        """The fields as text, beginning with those that say which points are on show."""
         return dict(sorted(super().query().items(), key=lambda pair: pair[0] != "data"))
 
     def is_all_in_its_link(self) -> bool:

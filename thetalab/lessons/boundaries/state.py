@@ -15,6 +15,7 @@ from thetalab.data.points import MOST_CLASSES, REACH
 from thetalab.engine import fields
 from thetalab.engine.events import looking
 from thetalab.engine.fields import BadValue, Field
+from thetalab.engine.stepping import Stepping
 from thetalab.lessons.boundaries.source import IRIS, PointSource
 from thetalab.locale import N_, _
 from thetalab.training.plane_run import LAST_STEP, Change, PlaneRun, Setup
@@ -63,7 +64,7 @@ def _write_changes(changes: tuple[Change, ...]) -> str:
     )
 
 
-class BoundaryState(PointSource):
+class BoundaryState(PointSource, Stepping):
     path = "boundaries"
     keys = {
         "Space": N_("play or pause"),
@@ -86,12 +87,16 @@ class BoundaryState(PointSource):
     strokes: tuple[int, ...] = ()  # How many points each click or drag has added, so that Undo takes back a whole one.
 
     @property
+    def last_step(self) -> int:
+        return LAST_STEP
+
+    @property
     def sizes(self) -> tuple[int, ...]:
         return 2, *self.hidden, 1 if self.class_count == 2 else self.class_count
 
     @property
     def in_use(self) -> tuple[Change, ...]:
-        """Points of a class that was taken away wait for it to come back."""
+        """The changes that apply. Points of a class that was taken away are left out until it comes back."""
         classes = 0 if self.is_missing else self.class_count
         return tuple(c for c in self.changes if c.what != "point" or c.values[2] < classes)
 
@@ -143,7 +148,7 @@ class BoundaryState(PointSource):
             self.unit = ()
 
     def settings(self) -> dict[str, object]:
-        """A rate or λ is the same setting whether it was chosen at the start or on the way."""
+        """The work on the page. A rate or λ is the same setting whether it was chosen at the start or on the way."""
         latest = {c.what: c.values[0] for c in self.changes if c.what in ("rate", "lam")}
         edits = tuple(c[1:] for c in self.changes if c.what not in latest)
         return super().settings() | latest | {"changes": edits}
@@ -173,20 +178,19 @@ class BoundaryState(PointSource):
             run.run(self.in_use, self.step)
 
     def on_advance(self, text: str) -> None:
-        self.playing, self.step = False, min(self.step + 1, LAST_STEP)
+        super().on_advance(text)
         self.on_tick("")
 
     def on_play(self, text: str) -> None:
-        """Pause stops a replay too. The changes that it has not reached wait for their step."""
+        """Play or pause. Pause stops a replay too, and the changes that it has not reached wait for their step."""
         super().on_play(text)
-        self.step, self.unit = (self.step, ()) if self.playing else (self.run.step, self.unit)
-
-    def on_rewind(self, text: str) -> None:
-        """Play then gives the same run again: each change waits for its step."""
-        self.playing, self.step = False, 0
+        if self.playing:
+            self.unit = ()
+        else:
+            self.step = self.run.step
 
     def start_again(self) -> None:
-        """Another run from step 0, with the latest rate and λ and all the points. Edited weights go."""
+        """Begin another run from step 0, with the latest rate and λ and all the points, but no edited weights."""
         latest = {c.what: c.values[0] for c in self.changes if c.step <= self.step}
         self.rate, self.lam, self.step = latest.get("rate", self.rate), latest.get("lam", self.lam), 0
         self.changes = tuple(change._replace(step=0) for change in self.changes if change.what == "point")
@@ -199,7 +203,7 @@ class BoundaryState(PointSource):
         self.changes, self.strokes = (), ()
 
     def use_reading(self, reading: Reading) -> None:
-        """The table that a link was waiting for leaves that link's run as it is."""
+        """Show the points of a table that was just read. If a link was waiting for them, its run stays as it is."""
         if not (self.is_missing and reading.points.digest == self.table):
             self.start_with(reading.points)
         self.visitor.workspace.table = reading
@@ -218,7 +222,7 @@ class BoundaryState(PointSource):
             self.use_reading(self.reading)
 
     def on_column(self, role: str, text: str) -> None:
-        """Another column for input 0 or 1, or for the label, 2. Choosing the other input's swaps the two."""
+        """Choose another column for input 0 or 1, or for the label, 2. Choosing the other input's swaps the two."""
         from thetalab.data.files.points import choose
 
         reading, place = self.shown_reading, int(text)
@@ -265,7 +269,7 @@ class BoundaryState(PointSource):
         self.changes = _in_order([*others, new])
 
     def on_tune(self, name: str, text: str) -> None:
-        """It counts from the step on show. A rate that was too large is replaced from where it was chosen."""
+        """Set the rate or λ from the step on show. A rate that was too large is replaced from where it was chosen."""
         step = self.run.step
         if name == "rate" and self.run.diverged:
             self.step = step = max((c.step for c in self.changes if c.what == name and c.step <= step), default=0)
@@ -281,7 +285,7 @@ class BoundaryState(PointSource):
             self.strokes += (1,)
 
     def on_spray(self, text: str) -> None:
-        """A drag goes on from its first point. Drops keep their distance, so a pointer that rests adds few."""
+        """Add points along a drag. They keep their distance from each other, so a pointer that rests adds few."""
         pointer, step = PLANE.at(*map(float, text.split(","))), self.run.step
         *earlier, count = self.strokes or (0,)
         for drop in np.random.default_rng(len(self.changes)).normal(pointer, SCATTER, (DROPS, 2)).round(1).tolist():
@@ -325,10 +329,4 @@ class BoundaryState(PointSource):
         return int(self.degree > 1)
 
     def move_on(self, direction: int) -> bool:
-        if direction > 0 and self.can_go_on:
-            self.on_play(str(int(not self.playing)))
-        elif direction < 0 and (self.step or self.playing):
-            self.on_rewind("")
-        else:
-            return False
-        return True
+        return self.play_or_rewind(direction, self.can_go_on)

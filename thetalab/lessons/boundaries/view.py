@@ -50,7 +50,9 @@ def grid_inputs(inputs: Inputs) -> tuple[Array, Array]:
 
 @cached_words(32)
 def point_marks(points: Points, sprays: bool) -> Markup:
-    training, held, small = ~points.held_out, points.held_out, len(points.y) > CROWD
+    training = ~points.held_out
+    held = points.held_out
+    small = len(points.y) > CROWD
     marks = (
         PLANE.marks(points.X[training], points.y[training], SIDE, small=small),
         PLANE.marks(points.X[held], points.y[held], SIDE, "held-out", small=small),
@@ -92,7 +94,9 @@ class Boundaries(BoundaryState):
         held = c.setting(
             _("Held out"), "setup:held", self.held, (0, 50, 5), f"{self.held}%", mark_icon(1, "held-out"), _("Points:")
         )
-        rate, lam, is_pattern = self.setting("rate"), self.setting("lam"), self.data in PATTERNS
+        rate = self.setting("rate")
+        lam = self.setting("lam")
+        is_pattern = self.data in PATTERNS
         return self.options(
             self.sizes[-1],
             c.row(
@@ -172,7 +176,7 @@ class Boundaries(BoundaryState):
         return self.card("points", None, c.chips(_("Pattern"), "setup:data", patterns, self.data, "patterns"))
 
     def network_foot(self) -> Child:
-        """The brushes are the legend too, so named classes keep them even on a plain page."""
+        """What stands under the network's plot. The brushes are the legend too, so named classes always get them."""
         if self.measured:
             return self.brush_row()
         return not self.spotlight.plain and [self.brush_row(), self.weight_count()]
@@ -188,8 +192,10 @@ class Boundaries(BoundaryState):
         if not len(run.now.points.y):
             return self.card("costs", None, c.note(_("There are no points yet.")), css="idle")
         history, charts_ = run.history | {run.step: run.now.costs}, []
-        steps, costs = np.array(list(history)), np.array(list(history.values())).T
-        has_points, holds_out = ~np.isnan(costs[0]), run.now.points.held_out.any()
+        steps = np.array(list(history))
+        costs = np.array(list(history.values())).T
+        has_points = ~np.isnan(costs[0])
+        holds_out = run.now.points.held_out.any()
         names = [_("training"), _("held out")] if holds_out else [_("training")]
         for index, title in enumerate((_("One-vs-all"), _("Network"))):
             series = dict(zip(names, costs[2 * index :, has_points], strict=False))
@@ -206,7 +212,8 @@ class Boundaries(BoundaryState):
     def model_card(self, run: PlaneRun, index: int, grid: Forward, foot: Child) -> Markup:
         name, title = ("network", _("Network")) if index else ("one-vs-all", _("One-vs-all"))
         net, plain = run.now.nets[index], self.spotlight.plain
-        points, label = run.now.points, _("{model}: its regions and boundary", model=title)
+        points = run.now.points
+        label = _("{model}: its regions and boundary", model=title)
         z = grid.z[-1] if net.thetas[0].any() and len(points.y) else None
         plane = self.part(
             f"plane-{index}",
@@ -276,7 +283,8 @@ class Boundaries(BoundaryState):
         training = run.now.sets[1][0][0]
         at_points = net.forward(training) if net.activation == "relu" and len(training) else grid
         for j, kind in enumerate([*[net.activation] * depth, net.output], 2):
-            dead, pictures = dead_units(at_points.a[j - 1], kind), map(PLANE.thumbnail, shades(grid.a[j - 1], kind).T)
+            dead = dead_units(at_points.a[j - 1], kind)
+            pictures = map(PLANE.thumbnail, shades(grid.a[j - 1], kind).T)
             units.append(
                 [
                     Unit(picture=picture, name=_("Unit {unit} of layer {layer}", unit=i + 1, layer=j), dead=i in dead)

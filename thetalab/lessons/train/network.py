@@ -55,7 +55,7 @@ class NetworkSection(Section):
         self.run.reach(min(self.page.step, self.most), 2 * LATER_SLICE)
 
     def tools(self) -> Child:
-        wind = c.slider(_("Step of the run"), "wind", self.step, (0, max(self.run.count, 1), 1))
+        wind = c.slider(_("Step of the run"), "step", self.step, (0, max(self.run.count, 1), 1))
         seed = c.labelled(_("Seed"), c.number_box(_("Seed"), "setup:seed", str(self.page.seed)))
         return [
             c.transport(self.busy(), not self.at_end),

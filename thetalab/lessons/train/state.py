@@ -118,9 +118,6 @@ class TrainState(DigitLesson, Activations, Stepping):
         sizes[int(index)] = text
         self.on_setup("hidden", ",".join(size for size in sizes if size != "0"))
 
-    def on_wind(self, text: str) -> None:
-        self.on_step(text)
-
     def on_sample(self, text: str) -> None:
         self.visitor.go("predictor", sample=text)
 
