@@ -61,3 +61,5 @@ def test_the_page_in_the_development_docs_works():
     tab.open("/?n=4")
     router.listen(tab, [Event(1, "n", "5")])
     assert "5 squared is 25" in frames.reply(tab)["parts"]["count"]
+    tab.open("/?n=5&present=1&zoom=count")
+    assert "25" not in frames.reply(tab)["parts"]["count"] and not tab.visitor.notices

@@ -72,7 +72,7 @@ class Measured:
         return middle + half * X / (FILLED * REACH)
 
     def rounded(self, X: Array) -> Array:
-        """Places in the columns' units, to about a thousandth of each range. A click is no finer."""
+        """The points X, which are in the columns' units, rounded to about a thousandth of each column's range."""
         places = (3 - np.log10(self._extent[1])).astype(int).tolist()
         return np.array([list(map(round, x, places, strict=True)) for x in X.tolist()]).reshape(-1, 2)
 

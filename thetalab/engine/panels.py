@@ -52,7 +52,8 @@ class Panels(Linked):
         super().follow({**self.panel_links.get(query.get("embed", ""), {}), **query})
         for name in ("zoom", "embed"):
             if getattr(self, name) not in ("", *self.panels):
-                self.reject(name, _("It must be one of these: {options}.", options=", ".join(self.panels)))
+                reason = _("It must be one of these: {options}.", options=", ".join(self.panels))
+                self.reject(name, reason if self.panels else "")
         self.zoom = self.embed or self.zoom
 
     def part(self, name: str, *body: Child) -> Markup:

@@ -200,7 +200,10 @@ class NetworkRun:
             self.steps = self._record.steps[: step + 1]
 
     def reach(self, step: int, seconds: float) -> None:
-        """Train towards this step: once at least, and then until the time is up."""
+        """Train until the run reaches `step`, ends or has used `seconds`.
+
+        If any is left, some is done however short the time.
+        """
         deadline = time.perf_counter() + seconds
         while self.count < step and not self.ended:
             self._record.extend(step)

@@ -124,7 +124,10 @@ class StudentState(Companion):
         return lesson.settings() != self.lent.get(lesson.path) and lesson.query() not in ({}, lesson.opening)
 
     def borrow(self, link: str) -> None:
-        """Show a page of the teacher's, and put aside the student's own. Notices about her files are left out."""
+        """Show a page of the teacher's, put aside the student's own work on it, and remember what was lent.
+
+        The link's notices would be about the teacher's files, so they are not shown, but set `lacks_files`.
+        """
         own, visitor = self.tab.lessons.get(page_of(link)), self.tab.visitor
         if own and self.is_own_work(own):
             self.saved = (*self.saved[1 - MOST_SAVED :], self.tab.lessons.pop(own.path))

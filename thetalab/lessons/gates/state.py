@@ -267,7 +267,7 @@ class GateState(Stepping):
         return gate_runs.RATE * sum(float(np.sum(slope**2)) for slope in self.gradient) < LEAST_GAIN
 
     def downhill(self) -> tuple[float, ...]:
-        """The weights after one step of gradient descent, to three places."""
+        """All the weights, unrolled, after one step of gradient descent: to three places, and within ±LIMIT."""
         moved = [theta - gate_runs.RATE * slope for theta, slope in zip(self.net.thetas, self.gradient, strict=True)]
         return unrolled(self.net.with_thetas(theta.round(3).clip(-LIMIT, LIMIT) for theta in moved))
 

@@ -39,7 +39,7 @@ def is_inside(array: Variable, chain: Chain) -> bool:
 
 
 def could_belong(array: Variable, chain: Chain) -> bool:
-    """Tell whether an unused array may be a part of the model that we do not understand."""
+    """Whether an unused array may be a part of the model, judging by its name, its place in the file and its shape."""
     if RECORD.search(array.title):
         return False
     if is_inside(array, chain):

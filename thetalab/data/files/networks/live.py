@@ -154,8 +154,8 @@ def one_classifier(estimator: Any, name: str) -> Array:
     return thetas[0]
 
 
-def dense(title: str, W: Array, b: Array, name: str, classes: Array | None) -> Layer:
-    """Return the layer with weights W and biases b, with its units in the numerical order of `classes` if given.
+def dense(title: str, W: Array, b: Array, file: str, classes: Array | None) -> Layer:
+    """Return the layer `title` of this file, with weights W, biases b, and its units in the order of any `classes`.
 
     scikit-learn sorts labels that are text as "1", "10", "2".
     """
@@ -163,4 +163,4 @@ def dense(title: str, W: Array, b: Array, name: str, classes: Array | None) -> L
     if classes is not None and len(classes) == len(W):
         with suppress(ValueError):
             order = np.argsort(classes.astype(float))
-    return Layer(Variable(title, W[order], name), bias=Variable(title, np.broadcast_to(b, len(W))[order], name))
+    return Layer(Variable(title, W[order], file), bias=Variable(title, np.broadcast_to(b, len(W))[order], file))
