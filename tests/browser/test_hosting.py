@@ -24,7 +24,7 @@ def test_the_pages_an_upload_and_a_download_work_through_nginx_under_a_path(visi
             expect(go(page, entry.title)).to_have_url(re.compile(f"^{proxy.url}{entry.address}(\\?|$)"))
             expect(page).to_have_title(f"{entry.title} · ThetaLab")
 
-        page.get_by_label("Choose or drop weights").set_input_files(tmp_path / "mine.npz")
+        page.get_by_label("Choose or drop").set_input_files(tmp_path / "mine.npz")
         expect(page.get_by_role("status", name="How the weights were read")).to_contain_text("mine.npz")
         with settled(page.reload() and page).expect_download() as download:
             page.locator("[data-download$='.npz']").first.click()

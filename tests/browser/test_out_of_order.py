@@ -46,7 +46,7 @@ def files(tmp_path, digits):
 
 
 def upload(page, what, path):
-    page.get_by_label(f"Choose or drop {what}").set_input_files(path)
+    page.get_by_label("Choose or drop").set_input_files(path)
     expect(page.get_by_role("status", name=f"How the {what} were read")).to_contain_text(path.name)
 
 
@@ -163,7 +163,7 @@ def test_two_uploads_at_once_arrive_although_the_page_is_left(visit, files):
     page, held = visit("/files"), []
     page.route("**/transfer/**", lambda route: held.append(route))
     for what, path in files.items():
-        page.get_by_label(f"Choose or drop {what}").set_input_files(path)
+        page.get_by_label("Choose or drop").set_input_files(path)
     go(page, "Digits")
     for route in reversed(held):
         route.continue_()
