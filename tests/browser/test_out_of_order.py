@@ -139,7 +139,8 @@ def test_a_model_outlives_a_link_another_site_and_a_reload_without_network(visit
 def test_back_on_a_phone_after_the_server_was_restarted(visit):
     with harness.serve() as first:
         page = visit("/?gate=NOR", on=first, width=390, height=664)
-        for name in ("Forward", "XNOR", "Digits"):
+        for menu, name in (".pager", "Forward"), (".toolbar", "XNOR"), (".pager", "Digits"):
+            settled(page).locator(f"{menu} summary").click()
             settled(page).get_by_role("button", name=name, exact=True).click()
         settled(page)
     with harness.serve(port=int(first.url.rsplit(":", 1)[1])):
@@ -162,7 +163,7 @@ def test_a_stroke_after_a_reload_joins_the_one_before(visit):
 def test_two_uploads_at_once_arrive_although_the_page_is_left(visit, files):
     page, held = visit("/files"), []
     page.route("**/transfer/**", lambda route: held.append(route))
-    for what, path in files.items():
+    for path in files.values():
         page.get_by_label("Choose or drop").set_input_files(path)
     go(page, "Digits")
     for route in reversed(held):
