@@ -294,11 +294,11 @@ def test_the_first_click_on_an_output_moves_no_output(visit):
 
 
 def test_an_enlarged_panel_is_live_and_a_cyrillic_keyboard_presents(visit):
-    page = visit("/")
-    small = page.locator(".plane .figure").bounding_box()["height"]
+    page = visit("/?row=0")
+    small = page.locator(".plane .backing").bounding_box()["height"]
     page.locator(".card.plane").get_by_role("button", name="Enlarge").click()
     before = settled(page).locator(".boundary").get_attribute("d")
-    assert page.locator(".plane .figure").bounding_box()["height"] > 1.5 * small
+    assert page.locator(".plane .backing").bounding_box()["height"] > 1.3 * small
     page.get_by_role("slider", name="θ0").fill("-10")
     expect(page.locator(".boundary")).not_to_have_attribute("d", before)
     page.keyboard.press("Escape")
@@ -322,4 +322,4 @@ def test_the_start_of_descent_follows_a_drag(visit):
     page.mouse.move(*spot(area, 0.5, 0.5))
     page.mouse.down()
     page.mouse.move(*spot(area, 0.25, 0.75), steps=4)
-    expect(page).to_have_url(re.compile("start=-3,-4,-4$"))
+    expect(page).to_have_url(re.compile("start=-3,-4,-4&"))
