@@ -51,10 +51,11 @@ def upload(page, what, path):
 
 
 def seen(page):
-    """Its words and its controls' values, once the address has caught up."""
+    """Its words, without the band of a first visit, and its controls' values, once the address has caught up."""
     settled(page).wait_for_timeout(200)
     script = """() => [...document.querySelectorAll(".screen :is(input, select)")].map((control) => control.value)
-      .concat(document.querySelector(".screen").textContent, document.querySelector(".fold")?.textContent)"""
+      .concat([...document.querySelectorAll(".screen > :not([data-part=welcome-strip])")].map((one) => one.textContent))
+      .concat(document.querySelector(".fold")?.textContent)"""
     return settled(page).evaluate(script)
 
 
@@ -145,7 +146,7 @@ def test_back_on_a_phone_after_the_server_was_restarted(visit):
         settled(page)
     with harness.serve(port=int(first.url.rsplit(":", 1)[1])):
         page.go_back()
-        expect(page.locator(".on-forward").get_by_role("button", name="XNOR")).to_have_attribute("aria-pressed", "true")
+        expect(page.locator(".on-forward .phone [data-value=xnor]")).to_have_attribute("aria-pressed", "true")
         page.go_back()
         expect(page.get_by_role("status", name="Gate")).to_have_text("NOR")
         expect(page).to_have_url(first.url + "/?gate=NOR")
