@@ -7,13 +7,16 @@ BIN := .venv/bin
 APP := .venv/.app-$(VERSION)
 DEV := .venv/.dev-$(VERSION)
 
-.PHONY: run test check bench assets lock messages
+.PHONY: run site test check bench assets lock messages
 
 run: $(APP)
 	$(BIN)/python -m thetalab.cli $(ARGS)
 
+site: $(APP) node_modules/.package-lock.json
+	$(BIN)/python -m scripts.site $(ARGS)
+
 # One process for each core, so each keeps numpy to one thread.
-test: $(DEV)
+test: $(DEV) node_modules/.package-lock.json
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses logical --dist worksteal $(ARGS)
 
 check: $(DEV) node_modules/.package-lock.json
@@ -23,8 +26,8 @@ check: $(DEV) node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(DEV)
-	for name in pages interactions training pictures files wifi load lecture; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+bench: $(DEV) node_modules/.package-lock.json
+	for name in pages interactions training pictures files wifi load lecture site; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 assets: $(DEV)
 	$(BIN)/python -m scripts.build_assets

@@ -3,9 +3,14 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 
 // A script joins this list when it is written or rewritten.
-const files = ["thetalab/engine/static/{address,connection,gesture,handles,live,remember}.js"];
+const files = [
+  "thetalab/engine/static/{address,gesture,handles,live,remember,transfer}.js",
+  "thetalab/host/static/connection.js",
+  "thetalab/site/static/*.js",
+];
 
 export default defineConfig([
-  { ignores: [".venv/"] },
+  { ignores: [".venv/", ".site_cache/", "site/"] },
   { files, extends: [js.configs.recommended], languageOptions: { globals: globals.browser } },
+  { files: ["scripts/**/*.js"], extends: [js.configs.recommended], languageOptions: { globals: globals.node } },
 ]);

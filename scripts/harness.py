@@ -72,6 +72,19 @@ def serve(
             process.wait(20)
 
 
+def build_site(folder: Path, *options: str | Path) -> Path:
+    subprocess.run([sys.executable, "-m", "scripts.site", "--out", folder, *options], cwd=ROOT, check=True)
+    return folder
+
+
+@contextmanager
+def serve_site(folder: Path, port: int = 0) -> Iterator[Server]:
+    """The folder under a path, by Python's plain file server, which compresses nothing."""
+    command = (sys.executable, "-m", "http.server", "--bind", "127.0.0.1")
+    with serve(command, cwd=folder.parent.parent, port=port) as server:
+        yield Server(f"{server.url}/{folder.parent.name}/{folder.name}", server.process, server.log)
+
+
 def find_nginx() -> str | None:
     return shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 

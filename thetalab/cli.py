@@ -60,7 +60,7 @@ def _invite() -> None:
     sys.stdout.flush()
 
 
-def _load(paths: Sequence[str]) -> None:
+def load_weights(paths: Sequence[str]) -> None:
     from thetalab.data.files import read_weights
 
     try:
@@ -71,11 +71,12 @@ def _load(paths: Sequence[str]) -> None:
     sys.stdout.buffer.write("\n".join([*weights.notes, ""]).encode(sys.stdout.encoding, "replace"))
 
 
-def _add_guide(path: str) -> None:
+def add_guide(path: str) -> str:
+    """Offer it to every visitor, and give its name."""
     from thetalab.lessons.guide.library import add_to_all
 
     try:
-        lifespan.OPENING["guide"] = add_to_all(path)
+        return add_to_all(path)
     except InputError as error:
         sys.exit(str(error))
 
@@ -93,9 +94,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         parser.error("the port must be from 1 to 65535")
 
     if options.weights:
-        _load(options.weights)
+        load_weights(options.weights)
     if options.guide:
-        _add_guide(options.guide)
+        lifespan.OPENING["guide"] = add_guide(options.guide)
     port = options.port or _free_port(EVERY_INTERFACE if options.classroom else LOOPBACK)
     flags = [f"--server.port={port}"]
     if options.no_browser or "BROWSER" in os.environ:  # Otherwise it opens one if there is a screen.

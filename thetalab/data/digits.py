@@ -9,7 +9,7 @@ import numpy as np
 
 from nncore import Array
 from thetalab.data.once import once
-from thetalab.locations import ASSETS
+from thetalab.locations import asset
 
 SIDE = 20
 PIXELS = SIDE * SIDE
@@ -57,7 +57,7 @@ def shrink(images: Array) -> Array:
 
 def load_originals() -> tuple[Array, Array]:
     """The digits as MNIST has them: images (5000, 28, 28) from 0 to 255, and labels (5000,)."""
-    with np.load(ASSETS / "digits.npz") as file:
+    with np.load(asset("digits")) as file:
         return file["images"], file["labels"].astype(np.int64)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nncore import Network
-from thetalab.locations import ASSETS
+from thetalab.locations import asset
 
 MODELS = ("one-vs-all", "network", "wide")
 
@@ -16,5 +16,5 @@ def load_model(name: str) -> Network:
 
 
 def read_asset(name: str) -> Network:
-    with np.load(ASSETS / f"{name}.npz") as file:
+    with np.load(asset(name)) as file:
         return Network(file[key] for key in sorted(file) if key.startswith("Theta"))

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from thetalab.engine import room
 from thetalab.locale import _
+from thetalab.locations import IN_BROWSER
 from thetalab.views.markup import Child, Classes, bold, box, join, muted, span, tag
 from thetalab.views.text import significant
 
@@ -244,8 +245,9 @@ def download(text: str, name: str, label: str | None = None, owner: str | None =
     return tag("button", icon("save"), text, data_download=name, data_owner=owner, aria_label=label)
 
 
-def sheet_downloads(stem: str, as_png: str, as_pdf: str) -> Markup:
-    return download("PNG", f"{stem}.png", as_png) + download("PDF", f"{stem}.pdf", as_pdf)
+def sheet_downloads(stem: str, as_png: str, as_pdf: str) -> Child:
+    """Matplotlib draws these files, so the site does not offer them."""
+    return not IN_BROWSER and download("PNG", f"{stem}.png", as_png) + download("PDF", f"{stem}.pdf", as_pdf)
 
 
 def plot(figure: Mapping[str, Any], label: str) -> Markup:

@@ -3,7 +3,7 @@
 import os
 import secrets
 
-import psutil
+from thetalab.locations import IN_BROWSER
 
 TEACHER_KEY = secrets.token_urlsafe(16)  # Only a link that carries it can lead the class.
 ADDRESSES: list[str] = []  # Where the class finds the app, the likeliest first. Empty outside classroom mode.
@@ -24,7 +24,7 @@ UPLOADS_SHARE = 0.8  # Of the memory. The rest is for reading one more file, and
 
 def upload_limit() -> int:
     """In bytes, for the files that one tab is sending."""
-    return (64 if ADDRESSES else 512) * 2**20
+    return (64 if ADDRESSES or IN_BROWSER else 512) * 2**20
 
 
 def memory_is_short(share: float = UPLOADS_SHARE) -> bool:
@@ -33,6 +33,8 @@ def memory_is_short(share: float = UPLOADS_SHARE) -> bool:
 
 
 def _bytes_held(process: int) -> int:
+    import psutil  # The site has none.
+
     try:
         return psutil.Process(process).memory_info().rss
     except psutil.Error:  # It has ended.

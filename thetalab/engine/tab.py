@@ -15,6 +15,7 @@ from urllib.parse import parse_qsl, urlencode
 from thetalab.engine.lesson import Lesson, Page
 from thetalab.engine.visitor import Visitor
 from thetalab.locale import _
+from thetalab.locations import IN_BROWSER
 
 if TYPE_CHECKING:
     from thetalab.engine.companion import Companion
@@ -145,4 +146,7 @@ class Tab:
     def apologise(self) -> None:
         LOG.exception("The page %r failed", self.page)
         self.visitor.results.clear()
-        self.visitor.notify(_("That did not work. The terminal that runs ThetaLab has the details."))
+        if IN_BROWSER:
+            self.visitor.notify(_("That did not work. The browser’s console has the details."))
+        else:
+            self.visitor.notify(_("That did not work. The terminal that runs ThetaLab has the details."))

@@ -13,8 +13,6 @@ from contextlib import closing
 from io import BufferedReader
 from typing import Any, cast
 
-import psutil
-
 from thetalab.locale import LANGUAGE, speaking
 from thetalab.locations import PACKAGE
 
@@ -54,6 +52,8 @@ class Worker:
 
 def apart[*Arguments, T](function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """Call a slow function in a process of its own, which gives way to the others and then frees all that it used."""
+    import psutil  # The site has none.
+
     with closing(Worker()) as worker:
         psutil.Process(worker.process.pid).nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
         return worker.call(function, *arguments)

@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Callable
 from functools import partial
-from importlib import metadata, resources
+from importlib import metadata
 from pathlib import Path
 
 import streamlit
@@ -16,35 +16,18 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from thetalab.data.once import once
+from thetalab.engine import bundle
 from thetalab.locations import PACKAGE
-from thetalab.views import palette
 
-ENGINE, HOST = PACKAGE / "engine" / "static", PACKAGE / "host" / "static"
+HOST = PACKAGE / "host" / "static"
 STREAMLIT = Path(streamlit.__file__).parent / "static"
-SHEETS = [*sorted(ENGINE.glob("*.css")), *sorted(PACKAGE.glob("lessons/**/*.css")), *HOST.glob("*.css")]
 TEXTS = {".js": "text/javascript", ".css": "text/css"}  # The registry of Windows may say otherwise.
 
-
-def _stylesheet() -> bytes:
-    return palette.css_variables().encode() + b"".join(file.read_bytes() for file in SHEETS)
-
-
-def _plotly() -> bytes:
-    return (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes()
-
-
-_OURS: dict[str, Callable[[], bytes]] = {
-    "engine/all.css": _stylesheet,
-    **{
-        f"{folder.parent.name}/{file.name}": file.read_bytes
-        for folder in (ENGINE, HOST)
-        for file in sorted(folder.glob("*.js"))
-    },
-}
+_OURS = bundle.files(HOST)
 # The address changes with the files, so that a browser never runs an old script against a new app.
 STATIC = f"live/{zlib.crc32(b''.join(read() for read in _OURS.values()) + metadata.version('plotly').encode()):08x}"
 FILES: dict[str, Callable[[], bytes]] = {
-    **{f"{STATIC}/{name}": read for name, read in {**_OURS, "engine/plotly.js": _plotly}.items()},
+    **{f"{STATIC}/{name}": read for name, read in {**_OURS, "engine/plotly.js": bundle.plotly}.items()},
     **{file.relative_to(STREAMLIT).as_posix(): file.read_bytes for file in STREAMLIT.glob("static/*/*.*")},
 }
 

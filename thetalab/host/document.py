@@ -10,13 +10,12 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from thetalab.engine import bundle
 from thetalab.host import language, public
 from thetalab.host.assets import HOST, STATIC, STREAMLIT
 from thetalab.lessons import PAGES
 from thetalab.locale import LANGUAGE, N_, _, cached_words, tag_of
 from thetalab.views.markup import join, tag
-
-_LOOSE = "font: 1.3em sans-serif; margin: 2em"
 
 
 def _streamlit_words() -> dict[str, str]:
@@ -36,12 +35,11 @@ def _streamlit_words() -> dict[str, str]:
 
 @cached_words(8)
 def document() -> str:
-    too_old = _("ThetaLab needs a newer browser: Safari 17 (iOS 17), Chrome 114 or Firefox 128, or later.")
     outside = public.address()
     ours = join(
         outside and tag("meta", name="public-url", content=outside.url),
         tag("meta", name="language", content=LANGUAGE.get(), data_words=json.dumps(_streamlit_words())),
-        tag("template", tag("p", too_old, style=_LOOSE), id="too-old"),
+        tag("template", bundle.too_old(), id="too-old"),
         tag("script", Markup((HOST / "before.js").read_text(encoding="utf-8"))),
         tag("script", type="module", src=f"{STATIC}/host/host.js"),
     )
@@ -62,7 +60,7 @@ def answer(path: str, query: str) -> Response:
     if page is None:
         links = [tag("li", tag("a", _(page.title), href=root + page.address)) for page in PAGES.values()]
         words = tag("p", _("ThetaLab has no page “{name}”. These are its pages:", name=path))
-        return HTMLResponse(tag("div", words, tag("ul", links), style=_LOOSE), 404)
+        return HTMLResponse(tag("div", words, tag("ul", links), style=bundle.PLAIN), 404)
     if path != page.address:
         return _redirect(root + page.address, query)
     response = HTMLResponse(document(), headers={"Cache-Control": "no-cache", "Vary": "Accept-Language, Cookie"})

@@ -6,7 +6,7 @@ from thetalab.host import language
 from thetalab.lessons import PAGES
 from thetalab.locale import _, speaking
 from thetalab.locations import ROOT
-from thetalab.views.logo import LOGO
+from thetalab.views.logo import LOGO, about
 
 
 def navigate() -> None:
@@ -19,10 +19,12 @@ def _navigate() -> None:
         st.Page(ROOT / "pages" / f"{name}.py", title=_(page.title), default=page.address == "/")
         for name, page in PAGES.items()
     ]
-    about = _(
-        "**ThetaLab**: neural logic gates and handwritten digits.\n\n"
-        "The code is under the MIT licence. The digits are from MNIST, by LeCun and Cortes (CC BY-SA 3.0)."
-    )
+    purpose, licences = about()
     chosen = st.navigation(entries, position="top")
-    st.set_page_config(f"{chosen.title} · ThetaLab", str(LOGO), layout="wide", menu_items={"About": about})
+    st.set_page_config(
+        f"{chosen.title} · ThetaLab",
+        str(LOGO),
+        layout="wide",
+        menu_items={"About": f"**ThetaLab**: {purpose}\n\n{licences}"},
+    )
     chosen.run()

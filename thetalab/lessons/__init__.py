@@ -3,6 +3,7 @@
 from importlib import import_module
 
 import nncore
+from thetalab.engine.companion import Companion
 from thetalab.engine.lesson import Page
 from thetalab.engine.tab import Tab
 from thetalab.lessons.language import LanguageSwitch
@@ -30,7 +31,7 @@ PAGES = dict(
 )
 
 
-def new_tab() -> Tab:
+def new_tab(*hosts_own: type[Companion]) -> Tab:
     """The companions hear of an event in this order, so a class has its say before the guide."""
     from thetalab.lessons.classroom.invitation import Invitation  # These need PAGES.
     from thetalab.lessons.classroom.review import Review
@@ -38,7 +39,7 @@ def new_tab() -> Tab:
     from thetalab.lessons.classroom.teacher_bar import Teacher
     from thetalab.lessons.guide.strip import GuideStrip
 
-    return Tab(PAGES, [LanguageSwitch, Welcome, Teacher, Student, GuideStrip, Review, Invitation])
+    return Tab(PAGES, [*hosts_own, LanguageSwitch, Welcome, Teacher, Student, GuideStrip, Review, Invitation])
 
 
 def load_pages() -> None:

@@ -1,5 +1,6 @@
 """The logo: a Θ whose bar is a weight."""
 
+from thetalab.locale import _
 from thetalab.views.markup import tag
 from thetalab.views.palette import BLUE, ORANGE
 
@@ -13,3 +14,11 @@ LOGO = tag(
     fill="none",
     stroke_width=3.2,
 )
+
+
+def about() -> tuple[str, str]:
+    """What follows the name, and then the licences."""
+    return (
+        _("neural logic gates and handwritten digits."),
+        _("The code is under the MIT licence. The digits are from MNIST, by LeCun and Cortes (CC BY-SA 3.0)."),
+    )

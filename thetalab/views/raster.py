@@ -1,17 +1,20 @@
 """Arrays as PNG data addresses, one pixel for each entry. The browser scales them."""
 
+import struct
+import zlib
 from base64 import b64encode
 from functools import lru_cache
 from io import BytesIO
 
 import numpy as np
-from PIL import Image
 
 from nncore import Array
 from thetalab.data.digits import PIXELS, SIDE
 from thetalab.views import palette
 
 LEVELS = 32
+PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+PNG_FORM = (8, 3, 0, 0, 0)  # Eight bits for each index into a palette, compressed plainly, and not interlaced.
 
 
 def _rgb(colour: str) -> Array:
@@ -25,16 +28,26 @@ TINTS = b"".join(
 )
 
 
-def _address(image: Image.Image, kind: str, **options: int) -> str:
-    file = BytesIO()
-    image.save(file, kind, **options)
-    return f"data:image/{kind};base64," + b64encode(file.getvalue()).decode()
+def _address(kind: str, content: bytes) -> str:
+    return f"data:image/{kind};base64," + b64encode(content).decode()
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
 def _png(indices: bytes, width: int, colours: bytes) -> str:
-    image = Image.frombytes("P", (width, len(indices) // width), indices)
-    image.putpalette(colours, "RGBA")
-    return _address(image, "png", compress_level=1)
+    rows = [indices[start : start + width] for start in range(0, len(indices), width)]
+    opaque = bytearray(colours)
+    del opaque[3::4]
+    chunks = {
+        b"IHDR": struct.pack(">II5B", width, len(rows), *PNG_FORM),
+        b"PLTE": bytes(opaque),
+        b"tRNS": colours[3::4],
+        b"IDAT": zlib.compress(b"\0".join([b"", *rows]), level=1),  # A zero before a row says that it is not filtered.
+        b"IEND": b"",
+    }
+    return _address("png", PNG_SIGNATURE + b"".join(_chunk(kind, data) for kind, data in chunks.items()))
 
 
 _usual_png = lru_cache(4096)(_png)  # A page shows its digit several times, and a class looks at the same ones.
@@ -47,7 +60,11 @@ def _indexed(indices: Array, colours: bytes) -> str:
 
 def photograph(pixels: Array) -> str:
     """A user's picture, uint8 grey or RGB."""
-    return _address(Image.fromarray(pixels), "jpeg", quality=85)
+    from PIL import Image  # The site has no Pillow, and no photographs.
+
+    file = BytesIO()
+    Image.fromarray(pixels).save(file, "jpeg", quality=85)
+    return _address("jpeg", file.getvalue())
 
 
 def square(values: Array) -> Array:

@@ -12,7 +12,7 @@ from nncore import Array, Network, report
 from thetalab.data.digits import CLASSES, PIXELS, Digits, built_in_digits, transposed
 from thetalab.data.files.course import convert_thetas, course_labels
 from thetalab.data.files.formats.containers import AnyPath
-from thetalab.data.files.formats.matlab import EXPORT_HEADER
+from thetalab.data.files.formats.matlab import mat_bytes
 from thetalab.data.scored import Model
 
 VERSION_KEY = "thetalab_format"
@@ -21,16 +21,6 @@ MNIST_CREDIT = (
     "Digits from the MNIST database by Yann LeCun and Corinna Cortes, resized to 20x20. "
     "Licence: CC BY-SA 3.0, https://creativecommons.org/licenses/by-sa/3.0/"
 )
-
-
-def mat_bytes(arrays: dict[str, Any]) -> bytes:
-    from scipy.io import savemat
-
-    file = io.BytesIO()
-    savemat(file, arrays, do_compression=True)  # Only compressed variables carry a checksum.
-    file.seek(0)
-    file.write(EXPORT_HEADER)
-    return file.getvalue()
 
 
 def numbered(thetas: Sequence[Array]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 // thetalab/engine/frames.py is the other end.
 
 import { BASE, ROOT, here, showAddress, pushAddress } from "./address.js";
-import { Connection } from "./connection.js";
 import { ignoreDoubleClicks, isHolding, watchGestures } from "./gesture.js";
 import { keepLegible } from "./legible.js";
 import { listen } from "./input.js";
@@ -11,7 +10,6 @@ import { Pace } from "./pace.js";
 import { tidyPad } from "./pad.js";
 import { drawPlots } from "./plots.js";
 
-const LANGUAGE = document.querySelector("meta[name=language]").content; // It stays, whatever another tab chooses.
 const CUT = '">';
 const MOVES = ["address", "page"];
 
@@ -21,7 +19,7 @@ let frame = { address: here(), handled: 0 };
 let events = []; // [serial, name, text, page, draft, held], until Python acknowledges them.
 let serial = 0;
 let pace = new Pace();
-let token, earlierTokens, shown, flushing;
+let connection, earlierTokens, shown, flushing;
 
 const announce = (type, detail) => root.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
 const isWaiting = (wanted) => events.some(([, name]) => name === wanted);
@@ -53,28 +51,28 @@ function ask(request) {
 }
 
 // Each document has a token of its own, and inherits from the last one that this tab had and the server still knows.
-function start() {
-  token = [...crypto.getRandomValues(new Uint32Array(5))].map((n) => n.toString(36).padStart(7, "0")).join("");
+function connect() {
+  const token = [...crypto.getRandomValues(new Uint32Array(5))].map((n) => n.toString(36).padStart(7, "0")).join("");
   try {
     earlierTokens = sessionStorage.tokens?.split(" ") ?? [];
     sessionStorage.tokens = [token, ...earlierTokens].slice(0, 8).join(" ");
   } catch {
     earlierTokens = []; // The browser blocks site data.
   }
-  connection.open();
+  connection.open(token);
 }
 
-const connection = new Connection({
-  address: () => `${ROOT.replace("http", "ws")}/channel/${token}?lang=${LANGUAGE}`,
+// What the host's connection calls.
+const listener = {
   // A server that has forgotten the tab starts from the address of the last frame, and the events since.
   hello() {
     pace = new Pace();
-    ask({ address: frame.address, earlier: earlierTokens, events, beat: true });
+    ask({ address: frame.address, earlier: earlierTokens, events });
   },
   receive,
   refused: showRefusal,
   lost: () => root.classList.add("offline"),
-});
+};
 
 function showRefusal(words) {
   root.replaceChildren(Object.assign(document.createElement("p"), { className: "refusal", role: "alert", textContent: words }));
@@ -107,6 +105,23 @@ async function askForMore(after) {
   send("tick");
 }
 
+function show(changes, turned) {
+  for (const [name, steps] of Object.entries(changes)) parts.set(name, patched(parts.get(name), steps));
+  if (turned) root.shownHtml = root.innerHTML = "";
+  paint(root, parts.get("layout"));
+  showValues(root, (control) => !isWaiting(control.dataset.send));
+  if (!events.length) tidyPad(root);
+  keepLegible(root, send);
+  drawPlots(root);
+}
+
+// A frame that was drawn ahead, shown until Python answers. What is done to it waits with the other events.
+export function preview({ page, parts }) {
+  if (frame.page || moving()) return;
+  frame = { ...frame, page };
+  show(parts, true);
+}
+
 function receive(next) {
   const turned = next.page !== frame.page;
   frame = next;
@@ -115,13 +130,7 @@ function receive(next) {
   events = events.filter(([number]) => number > frame.handled);
   flush();
   root.classList.remove("offline");
-  for (const [name, steps] of Object.entries(frame.parts)) parts.set(name, patched(parts.get(name), steps));
-  if (turned) root.shownHtml = root.innerHTML = "";
-  paint(root, parts.get("layout"));
-  showValues(root, (control) => !isWaiting(control.dataset.send));
-  if (!events.length) tidyPad(root);
-  keepLegible(root, send);
-  drawPlots(root);
+  show(frame.parts, turned);
   if (!moving()) showAddress(frame.address, frame.busy);
   root.dataset.idle = !events.length && !frame.busy;
   announce("frame", { handled: frame.handled, page: frame.page, turned });
@@ -147,7 +156,7 @@ addEventListener("popstate", ({ isTrusted }) => isTrusted && send("address", her
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return; // Back has woken this document, and later ones may have loaded or trained something.
   [frame.address, events] = [here(), []];
-  start();
+  connect();
 });
 addEventListener("pagehide", () => connection.close());
 
@@ -160,6 +169,13 @@ listen(root, {
   turnTo,
   page: () => frame.page,
   address: () => ROOT + frame.address,
-  transfer: (name) => `${BASE}/transfer/${token}/${name}?lang=${LANGUAGE}`,
+  upload: (number, file) => connection.upload(number, file),
+  download: (page, name) => connection.download(page, name),
 });
-start();
+
+// The host calls this with its way to Python. Given the listener, it makes an object that has isOpen, open(token),
+// close(), send(message), upload(number, file) and download(page, name).
+export function start(makeConnection) {
+  connection = makeConnection(listener);
+  connect();
+}

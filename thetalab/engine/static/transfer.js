@@ -1,10 +1,11 @@
-// Files to and from the server, and the link to the clipboard.
+// Files to and from Python, and the link to the clipboard.
 
 import { PUBLIC_ROOT, ROOT } from "./address.js";
 
 let uploads = 0;
 
-class Refusal extends Error {}
+// Its message is shown to the visitor.
+export class Refusal extends Error {}
 
 export async function whileBusy(element, link, work) {
   element.classList.add("working");
@@ -14,12 +15,6 @@ export async function whileBusy(element, link, work) {
     link.send("notice", error instanceof Refusal ? error.message : "failed");
   }
   element.classList.remove("working");
-}
-
-async function request(address, options) {
-  const response = await fetch(address, options);
-  if (!response.ok) throw new Refusal(response.status < 500 ? await response.text() : "failed");
-  return response;
 }
 
 export function save(blob, name) {
@@ -32,7 +27,7 @@ export async function download(button, link) {
   const page = button.dataset.owner ?? link.page();
   await link.answered(); // What was just typed may change which file the button stands for.
   const name = button.dataset.download;
-  save(await (await request(link.transfer(`${page}/${name}`))).blob(), name);
+  save(await link.download(page, name), name);
 }
 
 export function upload(input, files, link) {
@@ -40,9 +35,7 @@ export function upload(input, files, link) {
   const [number, page, { upload: event, limit }] = [++uploads, link.page(), { ...input.dataset }];
   whileBusy(input.parentElement, link, async () => {
     if (files.reduce((sum, file) => sum + file.size, 0) > Number(limit)) throw new Refusal("too-large");
-    for (const body of files) {
-      await request(`${link.transfer(number)}&name=${encodeURIComponent(body.name)}`, { method: "PUT", body });
-    }
+    for (const file of files) await link.upload(number, file);
     link.send(event, number, { page });
     await link.answered();
   }).then(() => (input.value = ""));

@@ -1,7 +1,8 @@
 // Joins the live page to Streamlit, which gives it a header, the navigation and light or dark.
 
 import { inApp } from "../engine/address.js";
-import { root, turnTo } from "../engine/live.js";
+import { root, start, turnTo } from "../engine/live.js";
+import { Connection } from "./connection.js";
 
 let shownPage, markedPage, timer;
 
@@ -61,3 +62,5 @@ document.addEventListener(
   },
   true,
 );
+
+start((listener) => new Connection(listener));

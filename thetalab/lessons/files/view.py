@@ -14,6 +14,7 @@ from thetalab.homework.notebooks import NOTEBOOKS, notebook
 from thetalab.lessons.files.explanations import explanations
 from thetalab.lessons.files.state import FileState
 from thetalab.locale import N_, _
+from thetalab.locations import IN_BROWSER
 from thetalab.views import digit_figures, model_figures, raster
 from thetalab.views.markup import Child, bold, box, tag
 from thetalab.views.text import shape
@@ -167,14 +168,17 @@ class Files(FileState):
             "forward": _("Forward pass"),
             "backward": _("Backpropagation"),
         }
-        return self.card(
-            "class",
-            _("Worksheet"),
+        worksheet = [
             box("topics", [c.switch(title, f"topic:{name}", name in self.topics) for name, title in titles.items()]),
             c.labelled(_("Seed"), c.number_box(_("Seed"), "seed", str(self.seed))),
             c.labelled(_("Variants"), c.number_box(_("Variants"), "variants", str(self.variants))),
             c.download(_("Worksheet"), f"worksheet-{self.seed}.pdf", _("Worksheet as PDF")),
             c.download(_("Answer key"), f"worksheet-{self.seed}-key.pdf", _("Answer key as PDF")),
+        ]
+        return self.card(
+            "class",
+            _("Worksheet"),
+            c.note(_("Worksheets need the installed app.")) if IN_BROWSER else worksheet,
             tag("h3", _("Notebooks")),
             [c.download(_("Exercise {n}", n=n), f"exercise{n}.ipynb") for n in (3, 4)],
             css="out",

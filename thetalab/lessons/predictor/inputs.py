@@ -13,6 +13,7 @@ from thetalab.engine import controls as c
 from thetalab.lessons.predictor import closer
 from thetalab.lessons.predictor.state import LABEL, PredictorState
 from thetalab.locale import _
+from thetalab.locations import IN_BROWSER
 from thetalab.views import digit_figures, raster, svg, tables
 from thetalab.views.markup import Child, bold, box, muted, span, tag
 
@@ -170,6 +171,9 @@ class Input:
         return c.status(_("Wide model"), words, doubt(h) and [" ", muted(_("(unsure)"))], css="best-reader")
 
     def picture_card(self) -> Markup:
+        if IN_BROWSER:
+            lack = c.note(_("Reading a picture needs the installed app."))
+            return self.page.card("input", _("Picture"), lack, css="empty", save=False)
         page, chooser = self.page, c.file_input(_("Choose or take a picture"), "picture", accept="image/*,.heic,.heif")
         if not self.written:
             words = _(

@@ -11,7 +11,7 @@ import numpy as np
 from nncore import Array
 from thetalab.data import scored
 from thetalab.data.digits import CLASSES, Digits
-from thetalab.data.handwriting import pad, pictures
+from thetalab.data.handwriting import pad
 from thetalab.data.handwriting.writing import Writing
 from thetalab.data.scored import Model
 from thetalab.data.workspace import MODEL_NAMES
@@ -256,6 +256,8 @@ class PredictorState(Drawing):
         self.input = "draw"
 
     def on_upload(self, what: str, upload: str) -> None:
+        from thetalab.data.handwriting import pictures  # It needs Pillow, which the site lacks.
+
         with self.visitor.inbox.read(upload) as files:
             self.workspace.picture = pictures.open_writing(files[0])
         self.input, self.place, self.meant = "picture", 0, None

@@ -15,6 +15,7 @@ from thetalab.lessons.predictor.mistakes import MISTAKES
 from thetalab.lessons.predictor.panel import panel_card
 from thetalab.lessons.predictor.state import LABEL, SIDES, PredictorState
 from thetalab.locale import _, listed
+from thetalab.locations import IN_BROWSER
 from thetalab.views.markup import Child, bold, box, span, tag
 
 COURSE_WEIGHTS = "97.52%"  # What the exercise states for ex3weights.mat, which is not ours to ship.
@@ -35,6 +36,8 @@ class Predictor(PredictorState):
 
     def toolbar(self) -> Child:
         inputs = {"samples": _("Samples"), "draw": _("Draw"), "picture": _("Picture")}
+        if IN_BROWSER and self.input != "picture":
+            del inputs["picture"]
         stepping = box(
             "transport",
             c.button(c.icon("previous"), "move", -1, label=_("Previous"), key="ArrowLeft"),
@@ -53,7 +56,7 @@ class Predictor(PredictorState):
                 pressed=bool(self.closer),
                 css="toggle",
             ),
-            c.paste_target("picture"),
+            not IN_BROWSER and c.paste_target("picture"),
             self.own_digits_badge(),
         ]
 

@@ -11,6 +11,7 @@ from thetalab.engine import controls as c
 from thetalab.lessons.train.section import Section, meter
 from thetalab.lessons.train.state import FIRST_SLICE, LATER_SLICE, NO_LAMBDA, TrainState
 from thetalab.locale import N_, _
+from thetalab.locations import IN_BROWSER
 from thetalab.training.digit_runs import Job, TrainingSet
 from thetalab.training.optimisers import DESCENT_SECONDS, MOST_EXAMPLES, compare
 from thetalab.views import charts, model_figures, plots
@@ -38,7 +39,7 @@ class OneVsAll(Section):
         self.result = page.visitor.kept(_result, source, page.lam, self.job, self.job.count)
         page.offer(self.result)
         comparing = page.compare and page.open == "optimisers" and not page.visitor.presenting
-        self.comparison = page.visitor.kept(compare, source, page.lam) if comparing else None
+        self.comparison = page.visitor.kept(compare, source, page.lam) if comparing and not IN_BROWSER else None
 
     @property
     def trained(self) -> bool:
@@ -146,6 +147,8 @@ class OneVsAll(Section):
         endless = not self.page.lam and c.note(
             _("With λ = 0, J may have no minimum. Each then stops early, by a rule of its own.")
         )
+        if IN_BROWSER:
+            return c.card("optimisers", title, c.note(_("This comparison needs the installed app.")), save=False)
         if not (comparison := self.comparison):
             return c.card(
                 "optimisers",

@@ -29,6 +29,7 @@ from thetalab.data.files.limits import MAX_DESCRIPTION, MAX_VARIABLES, Budget, t
 from thetalab.data.files.variables import KERAS_CONFIG, Variable, natural, refusal, text_variable
 from thetalab.data.upload import name_of
 from thetalab.locale import _
+from thetalab.locations import IN_BROWSER
 
 type AnyPath = str | os.PathLike[str]
 
@@ -73,6 +74,8 @@ def read_zip(stream: IO[bytes], budget: Budget, depth: int) -> Iterator[Variable
 
 
 def read_hdf5(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
+    if IN_BROWSER:
+        raise InputError(_("it is an HDF5 file, which needs the installed app. Or save it as .npz, or with -v7."))
     if not find_spec("h5py"):
         raise InputError(
             _(

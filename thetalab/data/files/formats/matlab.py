@@ -5,8 +5,9 @@ can crash the process inside its compiled code.
 """
 
 import io
+import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import prod
 from typing import IO, Any
 
@@ -21,9 +22,11 @@ from thetalab.data.files.variables import Variable, not_real
 EXPORT_HEADER = b"MATLAB 5.0 MAT-file, written by ThetaLab: images column by column, 10 for the digit 0".ljust(116)
 
 NUMBER_TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 9: "f8", 12: "i8", 13: "u8"}
-MATRIX, COMPRESSED = 14, 15
+INT8, UINT16, INT32, UINT32, DOUBLE, MATRIX, COMPRESSED = 1, 4, 5, 6, 9, 14, 15
 CELL, STRUCT, TEXT, NUMERIC = 1, 2, 4, range(6, 16)
+DOUBLES = 6  # The class of a matrix of float64.
 COMPLEX = 0x800
+LITTLE_ENDIAN = bytes(8) + b"\0\1IM"  # The end of the header: no subsystem, the version, and the order of bytes.
 
 
 class Inflated(io.RawIOBase):
@@ -139,3 +142,23 @@ def read_matlab(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
             stream.seek(start - 8)
             variables = list(Elements(stream, endian, budget).matrix())
         yield from (Variable(v.name, v.values, exported=header.startswith(EXPORT_HEADER)) for v in variables)
+
+
+def _element(kind: int, data: bytes) -> bytes:
+    padding = 0 if kind == COMPRESSED else -len(data) % 8
+    return struct.pack("<II", kind, len(data)) + data + bytes(padding)
+
+
+def _matrix(name: str, value: Array | str) -> bytes:
+    if isinstance(value, str):
+        kind, shape, content = TEXT, (1, len(value)), _element(UINT16, value.encode("utf-16-le"))
+    else:
+        kind, shape, content = DOUBLES, value.shape, _element(DOUBLE, np.asarray(value, "<f8").tobytes(order="F"))
+    head = _element(UINT32, struct.pack("<II", kind, 0)) + _element(INT32, struct.pack("<ii", *shape))
+    return _element(MATRIX, head + _element(INT8, name.encode()) + content)
+
+
+def mat_bytes(variables: Mapping[str, Array | str]) -> bytes:
+    """A file of these matrices and texts. Each is compressed, because only then does it carry a checksum."""
+    elements = (_element(COMPRESSED, zlib.compress(_matrix(name, value))) for name, value in variables.items())
+    return b"".join([EXPORT_HEADER, LITTLE_ENDIAN, *elements])

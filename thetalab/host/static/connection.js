@@ -1,17 +1,27 @@
 // The WebSocket to Python. It connects again whenever it is closed, refused, or silent for too long.
-// thetalab/host/channel.py is the other end.
+// Files travel beside it, by plain HTTP. channel.py and transfer.py are the other ends.
 
+import { BASE, ROOT } from "../engine/address.js";
+import { Refusal } from "../engine/transfer.js";
+
+const LANGUAGE = document.querySelector("meta[name=language]").content; // It stays, whatever another tab chooses.
 const RETRY_MS = 500;
 const FULL_RETRY_MS = 4000;
 const SILENCE_MS = 4000; // The server's heartbeat comes every second and a half.
 const LONGEST_SILENCE_MS = 12_000;
 
+async function request(address, options) {
+  const response = await fetch(address, options);
+  if (!response.ok) throw new Refusal(response.status < 500 ? await response.text() : "failed");
+  return response;
+}
+
 export class Connection {
+  #token;
   #socket;
   #timer;
   #patience = SILENCE_MS;
 
-  // `page` has address(), hello(), receive(frame), refused(words) and lost().
   constructor(page) {
     this.page = page;
   }
@@ -21,12 +31,25 @@ export class Connection {
   }
 
   send(message) {
-    this.#socket.send(JSON.stringify(message));
+    this.#socket.send(JSON.stringify("address" in message ? { ...message, beat: true } : message));
   }
 
-  open() {
+  upload(number, body) {
+    return request(`${this.#transfer(number)}&name=${encodeURIComponent(body.name)}`, { method: "PUT", body });
+  }
+
+  async download(page, name) {
+    return (await request(this.#transfer(`${page}/${name}`))).blob();
+  }
+
+  #transfer(name) {
+    return `${BASE}/transfer/${this.#token}/${name}?lang=${LANGUAGE}`;
+  }
+
+  open(token) {
     this.close();
-    const socket = (this.#socket = new WebSocket(this.page.address()));
+    this.#token = token;
+    const socket = (this.#socket = new WebSocket(`${ROOT.replace("http", "ws")}/channel/${token}?lang=${LANGUAGE}`));
     let retry = RETRY_MS;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.page.hello();
@@ -62,6 +85,6 @@ export class Connection {
   #retryAfter(delay) {
     this.close();
     this.page.lost();
-    this.#timer = setTimeout(() => this.open(), delay);
+    this.#timer = setTimeout(() => this.open(this.#token), delay);
   }
 }

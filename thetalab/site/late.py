@@ -1,0 +1,44 @@
+"""The modules, digits and models that are fetched only when a page needs them."""
+
+import importlib
+import io
+import json
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
+from pathlib import Path
+
+from thetalab import locations
+
+INDEX = "late.json"  # The names of the modules in MODULES.
+MODULES = "more.zip.pack"
+GZIP = 31  # zlib's name for that format.
+
+
+class Late:
+    """It is the last of Python's finders, so it hears only of modules that are not here yet."""
+
+    def __init__(self, fetch: Callable[[str], bytes]) -> None:
+        self.fetch = fetch
+        self.modules = set(json.loads((locations.ROOT / INDEX).read_bytes()))
+
+    def install(self) -> None:
+        sys.meta_path.append(self)
+        locations.FETCHERS.append(self.bring)
+
+    def bring(self, path: Path) -> None:
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(self.fetch(path.relative_to(locations.ROOT).as_posix()))
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in self.modules:
+            return None
+        with zipfile.ZipFile(io.BytesIO(zlib.decompress(self.fetch(MODULES), GZIP))) as archive:
+            archive.extractall(locations.ROOT)
+        self.modules = set()
+        importlib.invalidate_caches()
+        return find_spec(name)

@@ -1,0 +1,59 @@
+// Joins the live page to the site's document. before.js has made `site`.
+
+import { here } from "../engine/address.js";
+import { preview, root, start } from "../engine/live.js";
+import { Connection } from "./connection.js";
+import { unpacked } from "./packs.js";
+
+const { site } = window;
+const main = document.querySelector("main");
+
+function showTitle() {
+  document.title = [root.querySelector("h1")?.textContent, "ThetaLab"].filter(Boolean).join(" · ");
+}
+
+// The picture that the build drew. A link that asks for anything else has none, since it would show other numbers.
+async function showOpening() {
+  const isBare = () => here().replace(/\?lang=[\w-]*$/, "") === site.address;
+  if (!isBare()) return;
+  const frame = await (await unpacked(`openings/${site.page}.${site.language}.json`, "application/json")).json();
+  if (site.choice("welcome")) frame.parts["welcome-strip"] = "";
+  await site.styled;
+  preview(frame);
+  showTitle();
+}
+
+// A figure in a slide starts Python only when its slide is shown.
+function inSight() {
+  if (window === top) return;
+  return new Promise((seen) => {
+    new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && seen()).observe(main);
+  });
+}
+
+// After this, the whole site works offline. Plain HTTP has no service workers, and a browser may refuse them.
+function keepForOffline() {
+  navigator.serviceWorker?.register(`${site.root}offline.js`, { updateViaCache: "none" }).catch(() => {});
+}
+
+root.addEventListener("frame", keepForOffline, { once: true });
+root.addEventListener("frame", ({ detail }) => {
+  if (!detail.turned) return;
+  main.scrollTo(0, 0);
+  showTitle();
+});
+root.addEventListener("click", ({ target }) => target.dataset.chooseTheme && site.showTheme(target.dataset.chooseTheme));
+root.addEventListener(
+  "click",
+  (event) => {
+    if (!event.target.matches(".site-pages a")) return;
+    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (opensElsewhere) event.stopPropagation();
+    else event.preventDefault();
+  },
+  true,
+);
+
+main.append(root);
+const opened = showOpening().catch(() => {}); // Python will draw it.
+start((listener) => new Connection(listener, opened.then(() => site.styled).then(inSight)));
