@@ -4,7 +4,7 @@ import globals from "globals";
 
 // A script joins this list when it is written or rewritten.
 const files = [
-  "thetalab/engine/static/{address,gesture,handles,live,remember,transfer}.js",
+  "thetalab/engine/static/{address,embed,gesture,handles,live,remember,transfer}.js",
   "thetalab/host/static/connection.js",
   "thetalab/site/static/*.js",
 ];
