@@ -6,11 +6,14 @@ All but the documents lies in one folder that is named after its content, so no 
 import argparse
 import gzip
 import hashlib
+import io
 import json
 import shutil
 import sys
 import tempfile
 from pathlib import Path
+
+import numpy as np
 
 from scripts.site import runtime
 from scripts.site.documents import BEFORE, OFFLINE, STATIC, documents
@@ -19,6 +22,7 @@ from thetalab.engine import bundle
 from thetalab.host.assets import STREAMLIT
 from thetalab.locations import ASSETS, ROOT
 from thetalab.site import keeping
+from thetalab.training.digit_runs import CURVE_ASSET, curve_thetas
 
 FONTS = ("SourceSansVF-Upright", "SourceCodeVF-Upright")  # Streamlit's, so that both hosts look the same.
 BUILDS = "live"
@@ -40,6 +44,8 @@ def _files() -> dict[str, bytes]:
     ours = {name: read() for name, read in bundle.files(STATIC).items() if Path(name).name not in (BEFORE, OFFLINE)}
     fonts = {f"fonts/{name}.woff2": next(STREAMLIT.rglob(f"{name}*.woff2")).read_bytes() for name in FONTS}
     assets = {f"assets/{path.name}": path.read_bytes() for path in ASSETS.glob("*.npz")}
+    np.savez(curve := io.BytesIO(), thetas=curve_thetas())
+    assets[f"assets/{CURVE_ASSET}.npz"] = curve.getvalue()
     packs = {f"{name}.pack": gzip.compress(content, mtime=0) for name, content in _python().items()}
     return dict(sorted((ours | fonts | assets | packs | {"engine/plotly.js": bundle.plotly()}).items()))
 

@@ -17,7 +17,7 @@ from thetalab.views.markup import join, tag
 STATIC = PACKAGE / "site" / "static"
 BEFORE, OFFLINE = "before.js", "offline.js"
 LATER_SCRIPTS = ("engine/picture.js", "engine/plotly.js", "site/python.js", "site/store.js", "site/worker.js")
-STARTING_PACKS = ("pyodide", "python_stdlib", "first")  # What the progress bar counts.
+STARTING_PACKS = ("pyodide", "python_stdlib", "first")  # How the names begin of all that Python needs to start.
 
 
 def _words(language: str) -> dict[str, str]:
@@ -43,17 +43,18 @@ def _document(settings: Mapping[str, object]) -> bytes:
 
 def documents(build: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
     """By their paths in the site, for these files in the folder `build`."""
+    starting = [name for name in files if name.startswith(STARTING_PACKS)]
     settings = {
         "build": build,
         "languages": {language: _words(language) for language in LANGUAGES},
         "scripts": [name for name in files if name.endswith(".js") and name not in LATER_SCRIPTS],
-        "bytes": sum(len(content) for name, content in files.items() if name.startswith(STARTING_PACKS)),
+        "bytes": sum(len(files[name]) for name in starting),
     }
     folders = {"": next(iter(PAGES))} | {f"{name}/": name for name in PAGES}
     pages = {
         f"{folder}index.html": _document(settings | {"folder": folder, "page": name, "address": PAGES[name].address})
         for folder, name in folders.items()
     }
-    kept = json.dumps({"folder": build, "files": list(files), "documents": [*folders, CREDITS]})
+    kept = json.dumps({"folder": build, "files": list(files), "starting": starting, "documents": [*folders, CREDITS]})
     worker = f"const BUILD = {kept};\n\n".encode() + (STATIC / OFFLINE).read_bytes()
     return pages | {OFFLINE: worker, CREDITS: credits.page()}

@@ -3,7 +3,6 @@
 from importlib import import_module
 
 import nncore
-from thetalab.engine.companion import Companion
 from thetalab.engine.lesson import Page
 from thetalab.engine.tab import Tab
 from thetalab.lessons.language import LanguageSwitch
@@ -31,7 +30,7 @@ PAGES = dict(
 )
 
 
-def new_tab(*hosts_own: type[Companion]) -> Tab:
+def new_tab() -> Tab:
     """The companions hear of an event in this order, so a class has its say before the guide."""
     from thetalab.lessons.classroom.invitation import Invitation  # These need PAGES.
     from thetalab.lessons.classroom.review import Review
@@ -39,7 +38,7 @@ def new_tab(*hosts_own: type[Companion]) -> Tab:
     from thetalab.lessons.classroom.teacher_bar import Teacher
     from thetalab.lessons.guide.strip import GuideStrip
 
-    return Tab(PAGES, [*hosts_own, LanguageSwitch, Welcome, Teacher, Student, GuideStrip, Review, Invitation])
+    return Tab(PAGES, [LanguageSwitch, Welcome, Teacher, Student, GuideStrip, Review, Invitation])
 
 
 def load_pages() -> None:

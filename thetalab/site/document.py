@@ -8,11 +8,20 @@ from thetalab.data.errors import InputError
 from thetalab.engine import room
 from thetalab.engine.frames import Conversation
 from thetalab.engine.inbox import too_large
-from thetalab.engine.tab import LOG
-from thetalab.lessons import new_tab
+from thetalab.engine.tab import LOG, Tab
+from thetalab.lessons import PAGES
+from thetalab.lessons.classroom.review import Review
+from thetalab.lessons.guide.strip import GuideStrip
+from thetalab.lessons.language import LanguageSwitch
+from thetalab.lessons.welcome import Welcome
 from thetalab.locale import LANGUAGE
 from thetalab.site import keeping
 from thetalab.site.header import Header
+
+
+def new_tab() -> Tab:
+    """It has no class, which needs a server."""
+    return Tab(PAGES, [Header, LanguageSwitch, Welcome, GuideStrip, Review])
 
 
 class Buffer(Protocol):
@@ -30,7 +39,7 @@ class Document:
         """`root` is the site's own address. `work` and `digits` are what the tab's last document has left."""
         room.OWN_ADDRESS = root
         LANGUAGE.set(language)
-        self.tab = new_tab(Header)
+        self.tab = new_tab()
         if work:
             self._inherit(work.to_bytes(), digits.to_bytes() if digits else None)
         self.kept_digits: Digits | None = self.tab.visitor.workspace.own_digits
@@ -38,7 +47,7 @@ class Document:
         self.conversation = Conversation(self.tab)
 
     def _inherit(self, work: bytes, digits: bytes | None) -> None:
-        earlier = new_tab(Header)
+        earlier = new_tab()
         try:
             keeping.unpack_into(earlier, work, digits)
         except Exception:  # The address alone must still open.

@@ -62,10 +62,11 @@ def _header(shown: str) -> Markup:
 
 class Header(Companion):
     name = "site"
+    parameters = ("lead", "follow", "asked")  # Those of a class.
 
     def follow(self, query: Mapping[str, str]) -> None:
-        if "follow" in query:
-            self.tab.visitor.notify(_("Following a class needs the installed app."))
+        if query.keys() & self.parameters:
+            self.tab.visitor.notify(_("A class needs the installed app."))
 
     def tools(self) -> Child:
         return _header(self.tab.page)

@@ -1,10 +1,8 @@
 """The modules, digits and models that are fetched only when a page needs them."""
 
 import importlib
-import io
 import json
 import sys
-import zipfile
 import zlib
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
@@ -21,8 +19,8 @@ GZIP = 31  # zlib's name for that format.
 class Late:
     """It is the last of Python's finders, so it hears only of modules that are not here yet."""
 
-    def __init__(self, fetch: Callable[[str], bytes]) -> None:
-        self.fetch = fetch
+    def __init__(self, fetch: Callable[[str], bytes], unzip: Callable[[bytes], object]) -> None:
+        self.fetch, self.unzip = fetch, unzip
         self.modules = set(json.loads((locations.ROOT / INDEX).read_bytes()))
 
     def install(self) -> None:
@@ -37,8 +35,7 @@ class Late:
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name not in self.modules:
             return None
-        with zipfile.ZipFile(io.BytesIO(zlib.decompress(self.fetch(MODULES), GZIP))) as archive:
-            archive.extractall(locations.ROOT)
+        self.unzip(zlib.decompress(self.fetch(MODULES), GZIP))
         self.modules = set()
         importlib.invalidate_caches()
         return find_spec(name)

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from typing import Any
 
 from thetalab.locations import ROOT
+from thetalab.site import keeping
+from thetalab.site.document import Document
 from thetalab.site.late import Late
 
 
-def start(fetch: Callable[[str], Any]) -> type:
-    """Give the class of a document. `fetch` is the worker's: it waits for one of the site's files."""
-    Late(lambda name: fetch(name).to_bytes()).install()
-    from thetalab.site import keeping
-    from thetalab.site.document import Document
-
+def start(fetch: Callable[[str], Any], unzip: Callable[[bytes], object]) -> type[Document]:
+    """The worker's `fetch` waits for one of the site's files, and its `unzip` puts modules beside the others."""
+    Late(lambda name: fetch(name).to_bytes(), unzip).install()
     keeping.unpack_given((ROOT / keeping.GIVEN).read_bytes())
     gc.freeze()  # What is loaded by now stays, so collections need not walk it.
+    gc.enable()
     return Document

@@ -3,19 +3,22 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf
 from threading import Lock
 
 import numpy as np
 
 import nncore
-from nncore import Network, Step
+from nncore import Array, Network, Step
 from thetalab.data.digits import CLASSES, Digits, built_in_digits
 from thetalab.data.once import once
 from thetalab.data.scored import Model, trained
+from thetalab.locations import IN_BROWSER, asset
 from thetalab.training.sharing import Shelf
 
 EVERYTHING = -1  # As a number of examples: the held-out digits too.
 CURVE = [10 ** (k / 2) for k in range(6, -7, -1)]  # The λ of the curve, from 1000 down to 0.001.
+CURVE_ASSET = "curve"  # Only the site has it.
 
 
 class Job:
@@ -101,7 +104,20 @@ class TrainingSet:
 
 @once
 def _built_in(examples: int) -> TrainingSet:
-    return TrainingSet(built_in_digits(), examples)
+    source = TrainingSet(built_in_digits(), examples)
+    if IN_BROWSER and not examples:
+        with np.load(asset(CURVE_ASSET)) as file:
+            for lam, theta in zip(CURVE, file["thetas"], strict=True):
+                source.add_to_curve(lam, Network([theta]))
+    return source
+
+
+def curve_thetas() -> Array:
+    """The weights at each λ of the built-in digits' curve. The site's build trains them: a browser is far slower."""
+    source = TrainingSet(built_in_digits(), 0)
+    for lam in CURVE:
+        source.add_to_curve(lam, source.curve_job(lam).work(inf).last.net)
+    return np.array([fit.net.thetas[0] for fit in source.curve.values()], np.float32)
 
 
 def training_set(digits: Digits, examples: int) -> TrainingSet:

@@ -50,9 +50,8 @@
     return document.head.appendChild(Object.assign(document.createElement(name), attributes));
   }
   if (!HTMLElement.prototype.showPopover || !window.WebAssembly) return (document.body.innerHTML = site.words.tooOld);
-  site.styled = new Promise(function (done) {
-    add("link", { rel: "stylesheet", href: site.files + "engine/all.css", onload: done, onerror: done });
-  });
-  add("script", { type: "module", src: site.files + "site/host.js", onerror: function () { site.fail(site.words.failed); } });
+  function failed() { site.fail(site.words.failed); }
+  function run() { add("script", { type: "module", src: site.files + "site/host.js", onerror: failed }); }
+  add("link", { rel: "stylesheet", href: site.files + "engine/all.css", onload: run, onerror: failed });
   site.scripts.forEach(function (name) { add("link", { rel: "modulepreload", href: site.files + name }); });
 })();

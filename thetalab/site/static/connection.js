@@ -16,7 +16,7 @@ export class Connection {
   #calls = new Map(); // How to settle each call that the worker has not answered, by its number.
   #count = 0;
 
-  // Python starts after `wanted`, so that its files do not hold up the first picture.
+  // Python starts once `wanted` is fulfilled.
   constructor(page, wanted) {
     this.page = page;
     loading.querySelector("span").textContent = bar.ariaLabel = site.words.loading;

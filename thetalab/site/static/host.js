@@ -18,7 +18,6 @@ async function showOpening() {
   if (!isBare()) return;
   const frame = await (await unpacked(`openings/${site.page}.${site.language}.json`, "application/json")).json();
   if (site.choice("welcome")) frame.parts["welcome-strip"] = "";
-  await site.styled;
   preview(frame);
   showTitle();
 }
@@ -56,4 +55,6 @@ root.addEventListener(
 
 main.append(root);
 const opened = showOpening().catch(() => {}); // Python will draw it.
-start((listener) => new Connection(listener, opened.then(() => site.styled).then(inSight)));
+// On a first visit, Python's files would hold up the picture.
+const wanted = Promise.all([navigator.serviceWorker?.controller || opened, inSight()]);
+start((listener) => new Connection(listener, wanted));

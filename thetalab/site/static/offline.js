@@ -5,9 +5,20 @@ const { scope } = self.registration;
 const CACHE = `${scope} ${BUILD.folder}`;
 const PATIENCE_MS = 1500; // For the network, when the document is here too.
 
+const placeOf = (name) => `${scope}${BUILD.folder}/${name}`;
+
+// What every start needs is unpacked now, once.
+async function keepUnpacked(cache, name) {
+  const response = await fetch(placeOf(name));
+  if (!response.ok) throw new Error(`${response.url}: ${response.status}`);
+  const content = new Response(response.body.pipeThrough(new DecompressionStream("gzip")));
+  await cache.put(placeOf(name.replace(/\.pack$/, "")), new Response(await content.arrayBuffer()));
+}
+
 async function keepAll() {
   const cache = await caches.open(CACHE);
-  await cache.addAll(BUILD.files.map((name) => `${BUILD.folder}/${name}`));
+  await cache.addAll(BUILD.files.filter((name) => !BUILD.starting.includes(name)).map(placeOf));
+  await Promise.all(BUILD.starting.map((name) => keepUnpacked(cache, name)));
   await cache.addAll(BUILD.documents.map((name) => new Request(scope + name, { cache: "no-cache" })));
   await self.skipWaiting();
 }

@@ -1,6 +1,6 @@
 // Starts Python in the worker, with the modules that the first page needs.
 
-import { addressOf, unpacked } from "./packs.js";
+import { addressOf, unpacked, unzip } from "./packs.js";
 
 const HOME = "/app";
 const RETRY_MS = 1000;
@@ -21,6 +21,15 @@ function fetchNow(name) {
     postMessage(request.status === GONE ? { failed: "failed" } : { lost: true });
     const until = performance.now() + RETRY_MS;
     while (performance.now() < until); // A worker has no other way to wait without promises.
+  }
+}
+
+// Python's own zipfile would take ten times as long.
+function install(files, archive) {
+  for (const [name, content] of unzip(archive)) {
+    const path = `${HOME}/${name}`;
+    files.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    files.writeFile(path, content, { canOwn: true });
   }
 }
 
@@ -49,9 +58,9 @@ export async function startPython() {
     packageBaseUrl: addressOf(""),
     lockFileContents,
     createPyodideModule,
+    fsInit: async (files) => install(files, await modules),
     env: { PYTHONPATH: HOME, PYTHONOPTIMIZE: "2" },
   });
-  pyodide.unpackArchive(await modules, "zip", { extractDir: HOME });
-  pyodide.pyimport("importlib").invalidate_caches();
-  return pyodide.pyimport("thetalab.site.start").start(fetchNow);
+  pyodide.pyimport("gc").disable(); // Until start.py has imported the rest.
+  return pyodide.pyimport("thetalab.site.start").start(fetchNow, (bytes) => install(pyodide.FS, bytes.toJs().buffer));
 }
