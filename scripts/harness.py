@@ -85,6 +85,13 @@ def serve_site(folder: Path, port: int = 0) -> Iterator[Server]:
         yield Server(f"{server.url}/{folder.parent.name}/{folder.name}", server.process, server.log)
 
 
+def files_served(log: str, folder: Path) -> dict[str, int]:
+    """The size of each file that this part of the log of `serve_site` names."""
+    names = re.findall(rf'"GET /{folder.parent.name}/{folder.name}/([^?\s]*)\S* HTTP\S* 200', log)
+    files = (folder / name for name in names)
+    return {str(file): (file / "index.html" if file.is_dir() else file).stat().st_size for file in files}
+
+
 def find_nginx() -> str | None:
     return shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 
@@ -133,6 +140,12 @@ def new_page(browser: Browser, width: int = 1366, height: int = 768, **options: 
 def settled(page: Page) -> Page:
     """Wait until every event is answered and no work is left."""
     page.wait_for_selector(".lab[data-idle=true]", timeout=60_000)
+    return page
+
+
+def kept_for_offline(page: Page) -> Page:
+    """Wait until the site's service worker has all of its files."""
+    page.wait_for_function("navigator.serviceWorker.controller?.state === 'activated'", timeout=60_000)
     return page
 
 

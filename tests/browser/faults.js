@@ -1,7 +1,7 @@
 // What is wrong with the page's look. `together` selects what must be in the window at once.
 (together) => {
   const faults = new Set();
-  const main = document.querySelector("[data-testid=stMain]");
+  const main = document.querySelector(".lab").parentElement;
   const screen = document.querySelector(".screen");
   const phone = innerWidth < 900 && !document.querySelector(".embedded");
   const within = (a, b) => a.bottom <= b.bottom + 1 && a.right <= b.right + 1 && a.left >= b.left - 1 && a.top >= b.top - 1;
@@ -9,7 +9,7 @@
 
   if (main.scrollWidth > main.clientWidth) faults.add("scrolls sideways");
   if (!phone && !within(screen.getBoundingClientRect(), window)) faults.add("needs scrolling");
-  const header = [...document.querySelectorAll(".brand, [data-testid=stTopNavLink]")].filter((one) => one.checkVisibility({ opacityProperty: true }));
+  const header = [...document.querySelectorAll(".brand, [data-testid=stTopNavLink], .site-pages a")].filter((one) => one.checkVisibility({ opacityProperty: true }));
   const tools = document.querySelector(".tools")?.getBoundingClientRect();
   if (tools && header.some((one) => one.getBoundingClientRect().right > tools.left + 1)) faults.add("the tools cover the header");
   for (const selector of together ? together.split(", ") : []) {

@@ -37,9 +37,9 @@ def wrong_answer(question):
     return {"choice": str(int(question.right_answer == "0")), "number": "123.4", "table": "1111"}[question.check]
 
 
-@pytest.mark.parametrize("name", library.SHIPPED)
-def test_a_student_finishes_with_a_wrong_answer_first_on_every_screen(visit, name):
-    page, guide, faults = visit(f"/?guide={name}"), library.for_everyone()[name], []
+def finish(page, name, sizes):
+    """With a wrong answer first. It gives what is wrong with the look of each step at these sizes."""
+    guide, faults = library.for_everyone()[name], []
     strip = page.get_by_role("region", name="Guide")
     feedback = strip.get_by_role("status", name="Feedback")
     for number, step in enumerate(guide.steps, 1):
@@ -53,7 +53,7 @@ def test_a_student_finishes_with_a_wrong_answer_first_on_every_screen(visit, nam
         first = step.point[:2] if step.page == "gates" else step.point  # A phone has room for two of those.
         cores = [f".pointed.{panel} {part}" for panel in first for part in CORE.get(panel, "").split(", ")]
         together = ", ".join([".guide", *(core for core in cores if page.locator(core).count())])
-        faults += [(number, *fault) for size in SIZES for fault in faults_at(page, size, together)]
+        faults += [(number, *fault) for size in sizes for fault in faults_at(page, size, together)]
         if predicts:
             answer(strip, question, question.right_answer)
         elif question:
@@ -61,7 +61,25 @@ def test_a_student_finishes_with_a_wrong_answer_first_on_every_screen(visit, nam
         expect(feedback).to_contain_text(step.then)
         press(strip, "Continue")
     expect(strip.get_by_role("status", name="Summary")).to_contain_text(guide.steps[0].title)
+    return faults
+
+
+@pytest.mark.parametrize("name", library.SHIPPED)
+def test_a_student_finishes_with_a_wrong_answer_first_on_every_screen(visit, name):
+    faults = finish(visit(f"/?guide={name}"), name, SIZES)
     assert not faults, "\n".join(map(str, faults))
+
+
+def test_on_the_site_a_student_finishes_both_and_needs_the_network_only_once(visit, site_folder):
+    with harness.serve_site(site_folder) as site:
+        page = visit("/?guide=week4", on=site)
+        assert not finish(page, "week4", SIZES[:1])
+        page = harness.kept_for_offline(visit("/", on=site))  # Another student, who has seen Gates alone.
+    page.context.set_offline(True)
+    harness.go(page, "Digits")
+    for name in library.SHIPPED:
+        page.goto(f"{site.url}/?guide={name}")
+        finish(settled(page), name, [])
 
 
 @pytest.mark.parametrize("name", library.SHIPPED)

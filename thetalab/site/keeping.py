@@ -12,7 +12,9 @@ from thetalab.data.digits import Digits, MnistDigits, built_in_digits
 from thetalab.data.workspace import STARTING
 from thetalab.engine.tab import Tab
 from thetalab.lessons.guide import library
+from thetalab.lessons.guide.steps import Guide
 
+BUILT_IN = "built-in digits"
 GIVEN = "given.pickle"  # The guide and the weights that the site was built with.
 
 
@@ -22,7 +24,11 @@ class _Packer(pickle.Pickler):
         self.names = {id(thing): name for name, thing in named.items() if thing is not None}
 
     def persistent_id(self, thing: object) -> str | None:
-        return "built-in digits" if isinstance(thing, MnistDigits) else self.names.get(id(thing))
+        if isinstance(thing, MnistDigits):
+            return BUILT_IN
+        if isinstance(thing, Guide) and thing.name in library.SHIPPED and library.for_everyone()[thing.name] is thing:
+            return thing.name
+        return self.names.get(id(thing))
 
     def reducer_override(self, thing: object) -> Any:
         return (WeakKeyDictionary, (dict(thing),)) if isinstance(thing, WeakKeyDictionary) else NotImplemented
@@ -34,7 +40,9 @@ class _Unpacker(pickle.Unpickler):
         self.named = named
 
     def persistent_load(self, name: str) -> object:
-        return built_in_digits() if name == "built-in digits" else self.named[name]
+        if name == BUILT_IN:
+            return built_in_digits()
+        return library.for_everyone()[name] if name in library.SHIPPED else self.named[name]
 
 
 def _pack(thing: object, named: dict[str, object]) -> bytes:
@@ -47,8 +55,7 @@ def _unpack(packed: bytes, named: dict[str, object]) -> Any:
 
 
 def _named(tab: Tab, digits: Digits | None) -> dict[str, object]:
-    guides = {f"guide {name}": guide for name, guide in library.for_everyone().items()}
-    return {"tab": tab, "visitor": tab.visitor, "own digits": digits, **guides}
+    return {"tab": tab, "visitor": tab.visitor, "own digits": digits}
 
 
 def pack_digits(digits: Digits) -> bytes:
