@@ -12,6 +12,7 @@ from thetalab.data.examples import EXAMPLES, Example, refit, resized
 from thetalab.engine import controls as c
 from thetalab.engine import fields
 from thetalab.engine.spotlight import Value
+from thetalab.engine.stepping import Stepping
 from thetalab.lessons.activations import Activations
 from thetalab.locale import N_, _, ngettext
 from thetalab.views.text import total
@@ -32,16 +33,14 @@ def z_value(net: Network, x: Array, layer: int, unit: int, cover: Hashable) -> V
     return Value(z, cover, slips, _("z is {z} now.", z=total(z)))
 
 
-class SmallNetwork(Activations):
-    """`layers`, `theta` and `x` are empty for as long as they are the preset's."""
+class SmallNetwork(Activations, Stepping):
+    """A page with a small, editable network. `layers`, `theta` and `x` are empty while they are the preset's."""
 
     preset = fields.choice(*EXAMPLES)
     layers = fields.wholes((), 1, MOST_UNITS, range(2, MOST_HIDDEN + 3))
     theta = fields.numbers(LIMIT, range(2, 361))  # Every Θ, row by row.
     x = fields.numbers(LIMIT, range(BATCH, BATCH * MOST_UNITS + 1))  # Four examples, one after the other.
     example = fields.whole(0, 0, BATCH - 1)
-
-    step: fields.Field[int]  # Of the computation that the page follows.
 
     # What was there before units or layers were taken away, so that adding them again brings it back.
     earlier: Mapping[tuple[str | int, int, int], float] = {}
@@ -107,7 +106,7 @@ class SmallNetwork(Activations):
         return c.chips(_("Step"), "step", dict(enumerate(names[: self.horizon + 1])), self.step, "steps")
 
     def settings(self) -> dict[str, object]:
-        """Each Θ is a setting of its own, so that a task can be about one layer."""
+        """The work on the page. Each Θ is a setting of its own, so that a task can be about one layer."""
         thetas = {f"theta{j}": _flat(theta) for j, theta in enumerate(self.net.thetas, 1)}
         others = {name: value for name, value in super().settings().items() if name != "theta"}
         return others | thetas | {"layers": self.sizes, "x": _flat(self.X)}

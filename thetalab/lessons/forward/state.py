@@ -32,7 +32,10 @@ class ForwardState(SmallNetwork):
 
     @property
     def last_step(self) -> int:
-        """The exercise's network has one more, for its labels. A slip stops it at the first product."""
+        """The step that gives the answer.
+
+        The exercise's network has one more, for its labels, and a slip stops it at the first product.
+        """
         if self.exercise:
             return SUM if self.slip else 3 * len(self.exercise_net.sizes) - 1
         return 3 * len(self.sizes) - 2
@@ -74,11 +77,11 @@ class ForwardState(SmallNetwork):
         self.step = min(self.step, self.last_step)
 
     def on_preset(self, text: str) -> None:
-        """Going to the exercise's network leaves the small one as it is."""
+        """Choose a network. The exercise's leaves the small one as it is, to come back to."""
         self.exercise = text == EXERCISE
         if not self.exercise:
             super().on_preset(text)
-        self.on_step(str(self.last_step if self.classes and not self.exercise else 0))
+        self.go_to(self.last_step if self.classes and not self.exercise else 0)
 
     def on_slip(self, text: str) -> None:
         self.set("slip", text)
@@ -100,20 +103,16 @@ class ForwardState(SmallNetwork):
         layer, unit, _source = map(int, text.split(","))
         self.unit, self.step = (layer + 1, unit), 3 * layer - 1
 
-    def on_step(self, text: str) -> None:
-        self.set("step", text)
+    def go_to(self, step: int) -> None:
+        super().go_to(step)
         self.unit = (max(self.layer, 1) + 1, self.unit[1])  # The selected unit keeps up with the layer being computed.
 
     def on_backward(self, text: str) -> None:
-        """The same network and example, on the next page."""
+        """Open Backward with the same network and example."""
         names = ("preset", "layers", "theta", "x", "example", "activation", "output")
         self.visitor.go(
             "backward", view="network", **{name: self.link_fields()[name].write(getattr(self, name)) for name in names}
         )
-
-    @looking
-    def on_move(self, text: str) -> None:
-        self.move_on(int(text))
 
     def question(self) -> Hashable:
         return *self.settings().values(), self.step, self.batch, self.wb
@@ -122,6 +121,4 @@ class ForwardState(SmallNetwork):
         return int(not self.exercise and (self.step == self.last_step or (self.step > 0 and self.step % 3 != BIAS)))
 
     def move_on(self, direction: int) -> bool:
-        if can := 0 <= self.step + direction <= self.last_step:
-            self.on_step(str(self.step + direction))
-        return can
+        return self.step_by(direction)

@@ -12,7 +12,7 @@ from thetalab.data.upload import name_of
 from thetalab.engine.tab import read_link
 from thetalab.lessons import PAGES, new_tab
 from thetalab.lessons.guide import syntax
-from thetalab.lessons.guide.steps import Guide, Step
+from thetalab.lessons.guide.steps import Guide, GuideStep
 from thetalab.lessons.questions import KINDS
 from thetalab.lessons.questions.keys import NAMES, Keys, Mistake, checked, names, one_of
 from thetalab.lessons.questions.links import link_to, opened, page_of
@@ -26,7 +26,7 @@ STEP_KEYS: Keys = {**dict.fromkeys(TEXTS, str), "point": NAMES, "plain": bool}
 
 
 def _link(text: str) -> str:
-    """A link as Copy link gives it on any computer, or as people type it. What is not the page's own is left out."""
+    """The page's own address, from a link as Copy link gives it on any computer or as people type it."""
     text = text.strip()
     has_bare_host = re.match(r"[\w-]+([.:][\w.:-]+)(/|\?|$)|localhost(/|\?|$)", text)
     parts = urlsplit(f"//{text}" if has_bare_host else text)
@@ -40,7 +40,7 @@ def _link(text: str) -> str:
     )
 
 
-def _step(raw: object, number: int) -> Step:
+def _step(raw: object, number: int) -> GuideStep:
     keys, needed, check = STEP_KEYS, ["link", "say"], raw.get("check", "") if isinstance(raw, dict) else ""
     if check != "":
         one_of("check", check, KINDS)
@@ -52,7 +52,7 @@ def _step(raw: object, number: int) -> Step:
     pages = {page_of(link), page_of(solution or link), *([KINDS[check].only_on] if check else [])} - {""}
     if len(pages) > 1:
         raise Mistake(_("Its check, its link and its solution must belong to the same page."))
-    return Step(
+    return GuideStep(
         table.get("title", str(number)),
         link,
         table["say"],
@@ -68,8 +68,11 @@ def _kinds_with(keys: set[str]) -> list[str]:
     return [name for name, kind in KINDS.items() if keys and keys <= set(kind.keys)]
 
 
-def _try(step: Step, training: dict[str, int]) -> None:
-    """`training` collects what each link asks for, so that too much is refused before it is done."""
+def _try(step: GuideStep, training: dict[str, int]) -> None:
+    """Raise `Mistake` unless the step works.
+
+    `training` collects what each link asks for, so that too much is refused before it is done.
+    """
     for link in dict.fromkeys([step.link, step.question.uncovered if step.question else step.link]):
         page = opened(link)
         for notice in page.visitor.notices:
@@ -85,7 +88,7 @@ def _try(step: Step, training: dict[str, int]) -> None:
 
 
 def parse(text: str, name: str, file: str, tried: bool = True) -> Guide:
-    steps: list[Step] = []
+    steps: list[GuideStep] = []
     place, training, words = 0, dict[str, int](), syntax.swallowed_words(text)
     try:
         document = tomllib.loads(text)
@@ -116,7 +119,7 @@ def parse(text: str, name: str, file: str, tried: bool = True) -> Guide:
 
 
 def read_guide(source: str | PathLike[str]) -> Guide:
-    """It is known by its file's name, without the endings."""
+    """The guide in a TOML file. Its name is the file's, without the endings."""
     file = name_of(source)
     try:
         with Path(source).open("rb") as opened:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping
 from thetalab.data.scored import Model
 from thetalab.engine import fields
 from thetalab.engine.events import Kind
+from thetalab.engine.stepping import Stepping
 from thetalab.lessons.activations import Activations
 from thetalab.lessons.digit_pages import DigitLesson
 from thetalab.locale import N_
@@ -17,7 +18,7 @@ NO_LAMBDA = -3.1  # The slider's place for λ = 0, just left of 0.001.
 FIRST_SLICE, LATER_SLICE = 0.07, 0.025  # Seconds of work for a change, and for a frame that nobody waits for.
 
 
-class TrainState(DigitLesson, Activations):
+class TrainState(DigitLesson, Activations, Stepping):
     path = "train"
     keys = {"Space": N_("play or pause the network’s training")}
     panels = {"weights": "", "scores": "weights"}
@@ -35,6 +36,10 @@ class TrainState(DigitLesson, Activations):
 
     mine: frozenset[str] = frozenset()  # The models that the visitor is training here, and not only looking at.
 
+    @property
+    def last_step(self) -> int:
+        return NetworkRun.LAST_STEP
+
     def offer(self, model: Model) -> None:
         """Give the Predictor this model if it is the visitor's own work. A link may only fill an empty place."""
         name = f"my-{self.model}"
@@ -43,7 +48,7 @@ class TrainState(DigitLesson, Activations):
             self.workspace.own_models[name] = model
 
     def settings(self) -> dict[str, object]:
-        """Only those of the model on show."""
+        """The settings of the model on show, without those of the other two."""
         names = {
             "classifier": ("digit",),
             "one-vs-all": ("lam", "examples"),
@@ -59,7 +64,10 @@ class TrainState(DigitLesson, Activations):
             self.mine |= {model}
 
     def is_all_in_its_link(self) -> bool:
-        """A network's curves reach as far as this visitor has played, and optimisers are timed anew for each."""
+        """Whether visitors can share the picture.
+
+        A network's curves reach as far as each visitor has played, and optimisers are timed anew for each.
+        """
         return self.model != "network" and not self.compare and super().is_all_in_its_link()
 
     def training_steps(self) -> int:
@@ -98,7 +106,7 @@ class TrainState(DigitLesson, Activations):
         self.set("examples", str([*self.sizes, "all"][fields.read_whole(text, 0, len(self.sizes))]))
 
     def on_setup(self, name: str, text: str) -> None:
-        """Another network, from its first step."""
+        """Change one of the network's settings, which starts its run again."""
         before = getattr(self, name)
         self.set(name, text)
         self.step = self.step if getattr(self, name) == before else 0
@@ -108,15 +116,8 @@ class TrainState(DigitLesson, Activations):
         sizes[int(index)] = text
         self.on_setup("hidden", ",".join(size for size in sizes if size != "0"))
 
-    def on_advance(self, text: str) -> None:
-        self.on_wind(str(min(self.step + 1, NetworkRun.LAST_STEP)))
-
-    def on_rewind(self, text: str) -> None:
-        self.on_wind("0")
-
     def on_wind(self, text: str) -> None:
-        self.set("step", text)
-        self.playing = False
+        self.on_step(text)
 
     def on_sample(self, text: str) -> None:
         self.visitor.go("predictor", sample=text)
