@@ -46,13 +46,14 @@ def documents(build: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
     starting = [name for name in files if name.startswith(STARTING_PACKS)]
     settings = {
         "build": build,
+        "pages": {page.address: name for name, page in PAGES.items()},
         "languages": {language: _words(language) for language in LANGUAGES},
         "scripts": [name for name in files if name.endswith(".js") and name not in LATER_SCRIPTS],
         "bytes": sum(len(files[name]) for name in starting),
     }
     folders = {"": next(iter(PAGES))} | {f"{name}/": name for name in PAGES}
     pages = {
-        f"{folder}index.html": _document(settings | {"folder": folder, "page": name, "address": PAGES[name].address})
+        f"{folder}index.html": _document(settings | {"folder": folder, "address": PAGES[name].address})
         for folder, name in folders.items()
     }
     kept = json.dumps({"folder": build, "files": list(files), "starting": starting, "documents": [*folders, CREDITS]})

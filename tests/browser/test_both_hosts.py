@@ -48,7 +48,7 @@ SEND = """([send, value]) => {
 }"""
 AT_REST = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
-TRAINS_IN_FLOAT32 = re.compile(r"/train|templates")
+TRAINS_IN_FLOAT32 = re.compile(r"/train|templates|exercise|course=1")
 
 
 def reading(page):

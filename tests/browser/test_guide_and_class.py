@@ -58,8 +58,10 @@ def finish(page, name, sizes):
             answer(strip, question, question.right_answer)
         elif question:
             press(strip, "Show the solution")
+        settled(page)
         expect(feedback).to_contain_text(step.then)
         press(strip, "Continue")
+        settled(page)
     expect(strip.get_by_role("status", name="Summary")).to_contain_text(guide.steps[0].title)
     return faults
 

@@ -26,6 +26,7 @@ GUIDE = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "guides.md").read_text(
 def held(browser):
     """A page whose Python cannot start until `held.release()`."""
     page, waiting = harness.new_page(browser), []
+    page.add_init_script("delete Navigator.prototype.serviceWorker")  # It would go on to fetch everything.
     page.route("**/worker.js", lambda route: waiting.append(route))
 
     def release():
@@ -62,6 +63,9 @@ def test_every_page_has_a_small_picture_before_python(held, site, site_folder):
         needed = [url.removeprefix(f"{site.url}/") for url in fetched if not url.endswith(".woff2")]
         files = [site_folder / name for name in {*needed, "index.html"}]
         assert sum(len(gzip.compress(file.read_bytes())) for file in files) <= 150_000
+    held.get_by_role("link", name="Forward").click()
+    press(held, "Next step")
+    expect(held.release().locator(".card.step")).to_contain_text("Add the bias unit to layer 1")
     held.goto(f"{site.url}/?gate=XNOR")  # The opening view would show another gate than the link's.
     expect(held.get_by_role("progressbar")).to_be_visible()
     assert not held.locator(".card").count()
@@ -69,7 +73,6 @@ def test_every_page_has_a_small_picture_before_python(held, site, site_folder):
 
 def test_a_touch_before_python_counts_and_gates_needs_no_digits(held, site, site_folder):
     since = len(site.log.read_text())
-    held.add_init_script("delete Navigator.prototype.serviceWorker")  # It would go on to fetch everything.
     held.goto(f"{site.url}/")
     press(held, "NOR")
     held.get_by_role("slider", name="θ0").fill("30")

@@ -18,12 +18,13 @@ const parts = new Map();
 let frame = { address: here(), handled: 0 };
 let events = []; // [serial, name, text, page, draft, held], until Python acknowledges them.
 let serial = 0;
+let previewed = 0; // The serial of the last event before the preview on show.
 let pace = new Pace();
 let connection, earlierTokens, shown, flushing;
 
 const announce = (type, detail) => root.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
 const isWaiting = (wanted) => events.some(([, name]) => name === wanted);
-const moving = () => MOVES.some(isWaiting);
+const moving = () => events.some(([number, name]) => number > previewed && MOVES.includes(name));
 
 // With `replace`, an event that is still waiting gives way to the newer one of its name.
 function send(name, text = "", { replace = false, draft = 0, page = "" } = {}) {
@@ -118,8 +119,7 @@ function show(changes, turned) {
 
 // A frame that was drawn ahead, shown until Python answers. What is done to it waits with the other events.
 export function preview({ page, parts }) {
-  if (frame.page || moving()) return;
-  frame = { ...frame, page };
+  [frame.page, previewed] = [page, serial];
   show(parts, true);
 }
 

@@ -1,6 +1,6 @@
 // The way to Python, which runs in worker.js. It also shows how far Python is from being ready.
 
-import { ROOT } from "../engine/address.js";
+import { EMBEDDED, ROOT } from "../engine/address.js";
 import { Refusal } from "../engine/transfer.js";
 
 const { site } = window;
@@ -68,7 +68,8 @@ export class Connection {
   }
 
   send({ address, earlier, events }) {
-    if (address) this.#call("open", { root: ROOT, language: site.language, token: this.#token, earlier, address });
+    const token = EMBEDDED ? null : this.#token; // A figure in a slide keeps nothing.
+    if (address) this.#call("open", ROOT, site.language, address, token, earlier);
     this.#call("hear", events);
   }
 
@@ -81,6 +82,7 @@ export class Connection {
   async download(page, name) {
     await this.#started;
     const content = await this.#call("download", page, name);
+    loading.hidden = true;
     if (!content) throw new Refusal("failed");
     return new Blob([content]);
   }

@@ -7,6 +7,7 @@ import { unpacked } from "./packs.js";
 
 const { site } = window;
 const main = document.querySelector("main");
+let isLive = false;
 
 function showTitle() {
   document.title = [root.querySelector("h1")?.textContent, "ThetaLab"].filter(Boolean).join(" · ");
@@ -14,9 +15,11 @@ function showTitle() {
 
 // The picture that the build drew. A link that asks for anything else has none, since it would show other numbers.
 async function showOpening() {
-  const isBare = () => here().replace(/\?lang=[\w-]*$/, "") === site.address;
-  if (!isBare()) return;
-  const frame = await (await unpacked(`openings/${site.page}.${site.language}.json`, "application/json")).json();
+  const address = here();
+  const page = site.pages[address.replace(/\?lang=[\w-]*$/, "")];
+  if (isLive || !page) return;
+  const frame = await unpacked(`openings/${page}.${site.language}.json`).then((file) => file.json()).catch(() => {});
+  if (isLive || !frame || address !== here()) return;
   if (site.choice("welcome")) frame.parts["welcome-strip"] = "";
   preview(frame);
   showTitle();
@@ -37,10 +40,12 @@ function keepForOffline() {
 
 root.addEventListener("frame", keepForOffline, { once: true });
 root.addEventListener("frame", ({ detail }) => {
+  isLive = true;
   if (!detail.turned) return;
   main.scrollTo(0, 0);
   showTitle();
 });
+root.addEventListener("sent", ({ detail }) => ["page", "address"].includes(detail.name) && showOpening());
 root.addEventListener("click", ({ target }) => target.dataset.chooseTheme && site.showTheme(target.dataset.chooseTheme));
 root.addEventListener(
   "click",
@@ -54,7 +59,7 @@ root.addEventListener(
 );
 
 main.append(root);
-const opened = showOpening().catch(() => {}); // Python will draw it.
+const opened = showOpening();
 // On a first visit, Python's files would hold up the picture.
 const wanted = Promise.all([navigator.serviceWorker?.controller || opened, inSight()]);
 start((listener) => new Connection(listener, wanted));

@@ -5,7 +5,7 @@ const FILES = new URL("..", import.meta.url);
 export const addressOf = (name) => new URL(name, FILES).href;
 
 // The file as it was before it was packed. `count` hears of the bytes as they arrive.
-export async function unpacked(name, type, count = () => {}) {
+export async function unpacked(name, type = "", count = () => {}) {
   const kept = await self.caches?.match(addressOf(name)).catch(() => {}); // offline.js has unpacked it.
   if (kept) return new Response(kept.body, { headers: { "Content-Type": type } });
   const response = await fetch(addressOf(`${name}.pack`));

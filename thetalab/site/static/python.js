@@ -4,7 +4,7 @@ import { addressOf, unpacked, unzip } from "./packs.js";
 
 const HOME = "/app";
 const RETRY_MS = 1000;
-const GONE = 404;
+const GONE = [403, 404]; // Some hosts say the first of a file that they lack.
 
 // Python waits inside an import for this, so it cannot be a promise. Without a network it goes on trying.
 function fetchNow(name) {
@@ -18,7 +18,11 @@ function fetchNow(name) {
       // The network is down, and the status says so.
     }
     if (request.status === 200) return request.response;
-    postMessage(request.status === GONE ? { failed: "failed" } : { lost: true });
+    if (GONE.includes(request.status)) {
+      postMessage({ failed: "failed" });
+      throw new Error(`${name}: ${request.status}`);
+    }
+    postMessage({ lost: true });
     const until = performance.now() + RETRY_MS;
     while (performance.now() < until); // A worker has no other way to wait without promises.
   }
@@ -40,7 +44,7 @@ async function imported(response) {
 // Gives the class `Document` of document.py.
 export async function startPython() {
   let fetched = 0;
-  const get = (name, type = "") => unpacked(name, type, (count) => postMessage({ fetched: (fetched += count) }));
+  const get = (name, type) => unpacked(name, type, (count) => postMessage({ fetched: (fetched += count) }));
   const ours = new Map([
     [addressOf("pyodide.asm.wasm"), get("pyodide.asm.wasm", "application/wasm")],
     [addressOf("python_stdlib.zip"), get("python_stdlib.zip")],

@@ -16,6 +16,7 @@ function fromPython(bytes) {
 }
 
 async function keepWork() {
+  if (!token) return;
   try {
     const digits = fromPython(document.new_digits());
     if (digits) digitsKey = digits.length ? `${token} ${Date.now()}` : undefined;
@@ -37,10 +38,10 @@ const calls = {
   async start() {
     Document = await startPython();
   },
-  async open({ root, language, address, earlier, ...tab }) {
-    const kept = await recall(earlier);
-    ({ token } = tab);
-    digitsKey = kept.digitsKey;
+  async open(root, language, address, ownToken, earlierTokens) {
+    const kept = await recall(earlierTokens);
+    [token, digitsKey] = [ownToken, kept.digitsKey];
+    document?.destroy(); // Back can wake a document, which then opens again.
     document = Document(root, language, address, kept.work, kept.digits);
   },
   hear: answer,
