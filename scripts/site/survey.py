@@ -5,6 +5,7 @@ survey.js gives it the project as /app, the packages as /packages, and /out for 
 
 import json
 import marshal
+import re
 import sys
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -21,7 +22,7 @@ TEXTS = ("thetalab/lessons/guide/guides/*.toml", "thetalab/locale/*/LC_MESSAGES/
 HIDDEN = (
     *(f"encodings.utf_{name}" for name in ("8_sig", "16", "16_be", "16_le", "32", "32_be", "32_le")),
     *("encodings.ascii", "encodings.cp437", "encodings.latin_1", "encodings.unicode_escape"),
-    *("numpy.ma", "numpy.random", "numpy.rec"),
+    *("numpy.ma", "numpy.rec"),
 )
 NO_DOCSTRINGS = 2  # The level of optimisation. static/python.js runs Python at the same.
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # The header of a .pyc that is never compared with its source.
@@ -78,14 +79,17 @@ def _opening(address: str, language: str) -> str:
 
 
 def _import_the_rest() -> None:
+    import numpy
+
     import nncore
     from thetalab.engine import folds
 
     folds.listing(nncore.sigmoid)
-    ours = (path.relative_to(APP).with_suffix("") for folder in FOLDERS for path in (APP / folder).rglob("*.py"))
-    for path in ours:
+    for path in sorted(path for folder in FOLDERS for path in (APP / folder).rglob("*.py")):
         with suppress(ModuleNotFoundError):  # It needs the installed app.
-            import_module(".".join(path.parts).removesuffix(".__init__"))
+            import_module(".".join(path.relative_to(APP).with_suffix("").parts).removesuffix(".__init__"))
+        for name in re.findall(r"\bnp\.(\w+)\.", path.read_text("utf-8")):
+            getattr(numpy, name)  # It imports such parts as np.random when they are first named.
     for name in HIDDEN:
         import_module(name)
 
