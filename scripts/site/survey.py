@@ -21,7 +21,7 @@ TEXTS = ("thetalab/lessons/guide/guides/*.toml", "thetalab/locale/*/LC_MESSAGES/
 # Python and numpy import these only in the middle of some work.
 HIDDEN = (
     *(f"encodings.utf_{name}" for name in ("8_sig", "16", "16_be", "16_le", "32", "32_be", "32_le")),
-    *("encodings.ascii", "encodings.cp437", "encodings.latin_1", "encodings.unicode_escape"),
+    *(f"encodings.{name}" for name in ("ascii", "cp437", "cp1252", "gb18030", "latin_1", "unicode_escape")),
     *("numpy.ma", "numpy.rec"),
 )
 NO_DOCSTRINGS = 2  # The level of optimisation. static/python.js runs Python at the same.

@@ -1,7 +1,9 @@
-"""Models, digits and results as files."""
+"""Models, digits, points and results as files."""
 
 import csv
 import io
+import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,7 @@ from thetalab.data.digits import CLASSES, PIXELS, Digits, built_in_digits, trans
 from thetalab.data.files.course import convert_thetas, course_labels
 from thetalab.data.files.formats.containers import AnyPath
 from thetalab.data.files.formats.matlab import mat_bytes
+from thetalab.data.measured import Measured
 from thetalab.data.scored import Model
 
 VERSION_KEY = "thetalab_format"
@@ -28,13 +31,13 @@ def numbered(thetas: Sequence[Array]) -> dict[str, Any]:
 
 
 def weight_formats(net: Network) -> tuple[str, ...]:
-    """The suffixes that can record this network. The exercise's code reads a .mat, and knows only sigmoids."""
+    """Return the suffixes that can record this network. The exercise's code reads a .mat, and knows only sigmoids."""
     hidden = net.activation if len(net.thetas) > 1 else "sigmoid"
     return (".mat", ".npz") if hidden == net.output == "sigmoid" else (".npz",)
 
 
 def weights_bytes(net: Network, suffix: str) -> bytes:
-    """A digit model as ".mat", in the course's conventions, or as ".npz", in the program's own."""
+    """Return a digit model as the bytes of a ".mat", in the course's conventions, or of an ".npz", in our own."""
     if (net.sizes[0], net.sizes[-1]) != (PIXELS, CLASSES):
         raise ValueError(
             f"Only a model with {PIXELS} inputs and {CLASSES} outputs can be saved, not {net}. "
@@ -60,7 +63,7 @@ def write_weights(net: Network, path: AnyPath) -> None:
 
 
 def dataset_bytes(digits: Digits) -> bytes:
-    """The digits as the exercise's ex3data1.mat. The built-in ones carry their credit."""
+    """Return the digits as the bytes of the exercise's ex3data1.mat. The built-in ones carry their credit."""
     credit = {"credit": MNIST_CREDIT} if np.array_equal(digits.X, built_in_digits().X) else {}
     return mat_bytes({"X": transposed(digits.X), "y": course_labels(digits.y).astype(np.float64)[:, None], **credit})
 
@@ -73,8 +76,20 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     return file.getvalue().encode()
 
 
+def as_text_cell(name: str) -> str:
+    """A name that a spreadsheet will not take for a formula. A class such as -1 stays a number."""
+    return f"'{name}" if re.match(r"'*[-+=@]", name) and not re.fullmatch(r"-[\d.]+", name) else name
+
+
+def points_csv(points: Measured) -> bytes:
+    """Two inputs and the class's name. Without the byte-order mark, Excel would garble Chinese."""
+    classes = list(map(as_text_cell, points.classes))
+    rows = ([*x, classes[k]] for x, k in zip(points.X.tolist(), points.y.tolist(), strict=True))
+    return BOM_UTF8 + csv_bytes(list(map(as_text_cell, (*points.columns, points.label))), rows)
+
+
 def report_csv(y: Array, answers: Array) -> bytes:
-    """Precision, recall, F1 and support for each digit."""
+    """Return a CSV file of the precision, recall, F1 and support of each digit."""
     scores = report(y, answers, CLASSES)
     shares = np.column_stack([scores.precision, scores.recall, scores.f1])
     rows = ([digit, *(f"{x:.6f}" for x in shares[digit]), scores.support[digit]] for digit in range(CLASSES))
@@ -82,7 +97,7 @@ def report_csv(y: Array, answers: Array) -> bytes:
 
 
 def predictions_csv(digits: Digits, net: Network | Model) -> bytes:
-    """Each image's label, the model's answer and its ten outputs."""
+    """Return a CSV file of each image's label, the model's answer and its ten outputs."""
     model = net if isinstance(net, Model) else Model("", net)
     outputs = np.vstack([part.output for part in model.passes(digits)])
     results = zip(digits.y.tolist(), model.answers(digits).tolist(), outputs.tolist(), strict=True)

@@ -70,7 +70,7 @@ class Files(FileState):
 
     def stage(self) -> Child:
         drop = self.card(
-            "bring", None, c.file_input(_("Choose or drop weights, digits or a guide"), "any", multiple=True)
+            "bring", None, c.file_input(_("Choose or drop weights, digits, points or a guide"), "any", multiple=True)
         )
         return [drop, self.weights_card(), self.digits_card(), self.out_card(), self.class_card()]
 
@@ -168,8 +168,9 @@ class Files(FileState):
             "forward": _("Forward pass"),
             "backward": _("Backpropagation"),
         }
+        topics = [c.switch(title, f"topic:{name}", name in self.topics) for name, title in titles.items()]
         worksheet = [
-            box("topics", [c.switch(title, f"topic:{name}", name in self.topics) for name, title in titles.items()]),
+            c.menu(_("Topics"), box("topics", topics)),
             c.labelled(_("Seed"), c.number_box(_("Seed"), "seed", str(self.seed))),
             c.labelled(_("Variants"), c.number_box(_("Variants"), "variants", str(self.variants))),
             c.download(_("Worksheet"), f"worksheet-{self.seed}.pdf", _("Worksheet as PDF")),

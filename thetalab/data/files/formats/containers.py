@@ -1,4 +1,4 @@
-"""Any file to named arrays. The format is told by the first bytes, since names such as .mat say little."""
+"""This reads any file as named arrays. The format is told by the first bytes, since names such as .mat say little."""
 
 import csv
 import gzip
@@ -19,6 +19,7 @@ from typing import IO, cast
 from thetalab.data.errors import InputError
 from thetalab.data.files.formats import hdf5
 from thetalab.data.files.formats.binary import PIECE, read_idx, read_npy, read_safetensors
+from thetalab.data.files.formats.cells import read_cells
 from thetalab.data.files.formats.foreign import FOREIGN, SPREADSHEET, UNKNOWN
 from thetalab.data.files.formats.matlab import read_matlab
 from thetalab.data.files.formats.octave import read_octave
@@ -34,9 +35,9 @@ from thetalab.locations import IN_BROWSER
 type AnyPath = str | os.PathLike[str]
 
 HDF5 = re.compile(rb"(.{512})?\x89HDF\r\n\x1a\n", re.DOTALL)
-ZIP_TAIL, ZIP_ENTRY = 66_000, 300  # Bytes: the last record with its comment, and an entry with a long name.
+ZIP_TAIL, ZIP_ENTRY = 66_000, 300  # The most bytes in a zip's last record, and in one entry of its list.
 KERAS_JSON = re.compile(rb'(?s)\s*\{.*"(class_name|keras_version)"')
-HDF5_COST = 50  # Each takes a process of its own, and so counts as this many files.
+HDF5_COST = 50  # An HDF5 file takes a process of its own, and so counts as this many files.
 # What the standard library and numpy raise for bytes that are not what their header promised.
 DAMAGE = (
     *(ValueError, LookupError, OverflowError, OSError, RuntimeError, TypeError, AttributeError),
@@ -45,7 +46,10 @@ DAMAGE = (
 
 
 def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
-    """zipfile reads the whole list of members at once, so its length is looked up first, in the last record."""
+    """Open a zip archive, or raise an InputError if it has too many members.
+
+    zipfile reads the whole list of members at once, so its length is looked up first, in the last record.
+    """
     stream.seek(max(stream.seek(0, os.SEEK_END) - ZIP_TAIL, 0))
     _before, found, record = stream.read().rpartition(b"PK\5\6")
     count, size = struct.unpack_from("<6xHI", record) if found else (0, 0)
@@ -55,7 +59,7 @@ def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
 
 
 def read_zip(stream: IO[bytes], budget: Budget, depth: int) -> Iterator[Variable]:
-    """A .npz, a .keras, a file of PyTorch's, or a zip of any files that we read."""
+    """Yield the arrays in an .npz, a .keras, a file of PyTorch's, or a zip of any files that we read."""
     with open_zip(stream) as archive:
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
             raise InputError(_(SPREADSHEET))
@@ -102,7 +106,19 @@ def read_hdf5(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
                     yield from (replace(v, name=member.filename.removesuffix(".npy")) for v in read_npy(inner, budget))
 
 
+def read_text(stream: IO[bytes], budget: Budget) -> Iterator[Variable]:
+    with as_text(stream) as text:
+        opening = text.read(4096)
+        text.seek(0)
+        if re.search(r"[\0-\x08]", opening):
+            raise InputError(_(UNKNOWN))
+        is_octave = re.search(r"^[#%] name: .*\n+[#%] type: ", opening, re.MULTILINE)
+        read = read_octave if is_octave else read_cells if budget.keeps_words else read_table
+        yield from read(blocks(text, budget), budget)
+
+
 def read_stream(stream: IO[bytes], budget: Budget, depth: int = 0) -> Iterator[Variable]:
+    """Yield the arrays in a stream of any format that we read. `depth` counts the archives around it."""
     head = stream.read(4096)
     stream.seek(0)
     if not head:
@@ -131,13 +147,7 @@ def read_stream(stream: IO[bytes], budget: Budget, depth: int = 0) -> Iterator[V
     elif reason := next((reason for pattern, reason in FOREIGN.items() if re.match(pattern, head)), None):
         raise InputError(_(reason))
     else:
-        text = as_text(stream, head)
-        opening = text.read(4096)
-        text.seek(0)
-        if re.search(r"[\0-\x08]", opening):
-            raise InputError(_(UNKNOWN))
-        is_octave = re.search(r"^[#%] name: .*\n+[#%] type: ", opening, re.MULTILINE)
-        yield from (read_octave if is_octave else read_table)(blocks(text, budget), budget)
+        yield from read_text(stream, budget)
 
 
 def read_file(path: Path, budget: Budget) -> list[Variable]:
@@ -152,7 +162,7 @@ def read_file(path: Path, budget: Budget) -> list[Variable]:
 
 
 def read_variables(sources: Sequence[AnyPath], budget: Budget) -> list[Variable]:
-    """Every numeric array in the files, and the text that describes a model."""
+    """Return every numeric array in the files, and any text that describes a model, or raise an InputError."""
     if not sources:
         raise InputError(_("No file was given. Choose one or more."))
     variables = []
