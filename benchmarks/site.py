@@ -104,7 +104,8 @@ def tour(page: Page) -> float:
     """The most memory on a way through every page, the pad, and both kinds of training."""
     most = 0.0
     for entry in PAGES.values():
-        most = max(most, go(page, entry.title) and megabytes_of_the_tab())
+        go(page, entry.title)
+        most = max(most, megabytes_of_the_tab())
     press = partial(page.get_by_role, "button", exact=True)
     go(page, "Predictor")
     press(name="Draw").click()

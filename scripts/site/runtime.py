@@ -38,7 +38,16 @@ def packages() -> Path:
         with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
             target = Path(scratch, "packages")
             options = f"--quiet --no-deps --no-compile --only-binary :all: --platform {platform} --python-version"
-            command = [sys.executable, "-m", "pip", "install", *options.split(), info["python"], "--target", target]
+            command = [
+                sys.executable,
+                "-m",
+                "pip",
+                "install",
+                *options.split(),
+                info["python"],
+                "--target",
+                str(target),
+            ]
             subprocess.run([*command, *pins], check=True)
             for name in PLAIN:
                 installed = Path(str(metadata.distribution(name).locate_file(name)))

@@ -128,6 +128,10 @@ def test_files_go_in_and_out_and_the_rest_says_what_it_needs(visit, site, digits
         assert not choose(page, SAVED / name).locator(".notice").count()
     expect(choose(page, SAVED / "keras3.keras").get_by_role("alert")).to_contain_text("needs the installed app")
     assert not page.locator("[data-download$='.pdf']").count()
+    table = "身高,体重,组\n" + "".join(f"{150 + k},{40 + k % 7},{'甲乙'[k % 2]}\n" for k in range(20))
+    points = {"name": "points.csv", "mimeType": "text/csv", "buffer": table.encode("gbk")}
+    page.get_by_label("Choose or drop").set_input_files(points)
+    expect(page.locator(".on-boundaries .one-vs-all")).to_contain_text("身高", timeout=30_000)
     assert downloaded(go(page, "Gates"), "Save figure").startswith(b"\x89PNG")
     page.get_by_role("switch", name="3-D").dispatch_event("click")
     expect(page.locator(".plot canvas").first).to_be_visible(timeout=30_000)
