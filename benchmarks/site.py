@@ -7,7 +7,6 @@ import shutil
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -17,7 +16,7 @@ from playwright.sync_api import Browser, Page
 from benchmarks.pages import opened
 from benchmarks.stopwatch import drag_rate, latency, rate
 from scripts import harness
-from scripts.harness import go, new_page, settled
+from scripts.harness import go, new_page, press, settled
 from thetalab.lessons import PAGES
 
 VISITS = 5
@@ -106,13 +105,12 @@ def tour(page: Page) -> float:
     for entry in PAGES.values():
         go(page, entry.title)
         most = max(most, megabytes_of_the_tab())
-    press = partial(page.get_by_role, "button", exact=True)
     go(page, "Predictor")
-    press(name="Draw").click()
+    press(page, "Draw")
     drag_rate(page, page.get_by_label("Drawing pad"))
     go(page, "Train")
     for name in ("One-vs-all", "Network", "Play"):
-        press(name=name).click()
+        press(page, name)
         page.wait_for_selector(".lab[data-idle=true]", timeout=120_000)
         most = max(most, megabytes_of_the_tab())
     return most

@@ -149,6 +149,10 @@ def kept_for_offline(page: Page) -> Page:
     return page
 
 
+def press(within: Page | Locator, name: str) -> None:
+    within.get_by_role("button", name=name, exact=True).click()
+
+
 def go(page: Page, title: str) -> Page:
     """Move to another page by the navigation."""
     page.get_by_role("link", name=title, exact=True).click()

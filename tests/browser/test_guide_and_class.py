@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts import harness
-from scripts.harness import settled, spot
+from scripts.harness import press, settled, spot
 from tests.browser.screens import PHONE, PROJECTORS, faults_at
 from thetalab.lessons.guide import library
 from thetalab.lessons.questions import Choice, Number
@@ -16,10 +16,6 @@ from thetalab.lessons.questions.prediction import Prediction
 SIZES = [*PROJECTORS, PHONE]
 # What must be in sight of each panel that a step points at.
 CORE = {"step": ".product", "scores": ".stats, .rival", "input": ".pad, img", "weights": "input", "network": ".figure"}
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
 
 
 def answer(strip, question, text):
@@ -58,7 +54,7 @@ def finish(page, name, sizes):
             answer(strip, question, question.right_answer)
         elif question:
             press(strip, "Show the solution")
-        settled(page)
+        settled(page)  # A solution may have to be trained.
         expect(feedback).to_contain_text(step.then)
         press(strip, "Continue")
         settled(page)

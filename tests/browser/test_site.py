@@ -12,9 +12,8 @@ from playwright.sync_api import expect
 from scipy.io import loadmat
 
 from scripts import harness
-from scripts.harness import ROOT, go, settled
+from scripts.harness import ROOT, go, press, settled
 from tests.browser.screens import PHONE, PROJECTORS, faults_at
-from tests.browser.test_guide_and_class import press
 from thetalab import load_model, write_weights
 from thetalab.lessons import PAGES
 
