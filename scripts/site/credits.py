@@ -12,6 +12,7 @@ from thetalab.locale import FOLDER
 from thetalab.locations import ROOT
 from thetalab.views.markup import join, tag
 
+META = Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">')
 STYLE = "body { font: 1.1em sans-serif; max-width: 50em; margin: auto; padding: 1em } pre { white-space: pre-wrap }"
 
 
@@ -59,5 +60,5 @@ def page() -> bytes:
         [tag("h2", name), tag("p", terms), text and tag("details", tag("summary", "Licence"), tag("pre", text))]
         for name, terms, text in _credits()
     ]
-    head = [Markup('<meta charset="utf-8">'), tag("title", title), tag("style", STYLE)]
+    head = [META, tag("title", title), tag("style", STYLE)]
     return join(Markup("<!doctype html>"), tag("html", head, tag("h1", title), sections, lang="en")).encode()

@@ -27,7 +27,7 @@ def _words(language: str) -> dict[str, str]:
 
 def _document(settings: Mapping[str, object]) -> bytes:
     head = [
-        Markup('<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'),
+        credits.META,
         tag("title", "ThetaLab"),
         Markup('<link rel="icon" href="data:image/svg+xml,{}">').format(quote(str(LOGO))),
     ]

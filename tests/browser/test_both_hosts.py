@@ -28,7 +28,7 @@ EVENTS_FROM_EACH_START = 8
 # These depend on the clock or on chance, or lead to what only the installed app has.
 LEFT_OUT = ("play", "clicker", "random", "compare", "input", "topic", "variants")
 NOT_ON_BOTH = (
-    ".site-pages, .site-menu, .card.class, .card.optimisers, [data-value=picture], "
+    ".site-pages, .site-menu, .card.class, .card.weights.empty, .card.optimisers, [data-value=picture], "
     "[data-download$='.png'], [data-download$='.pdf']"
 )
 READ = """(left) => {

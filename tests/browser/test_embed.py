@@ -129,14 +129,15 @@ def test_a_cards_menu_copies_a_frame_that_shows_it(visit, deck):
         expect(settled(slides.frames[1]).get_by_role("table", name="Truth table")).to_contain_text("a₂")
 
 
-def test_on_the_site_a_figure_starts_when_its_slide_is_shown(deck, site):
-    with deck(iframe(site, "/?embed=plane"), iframe(site, "/forward?step=2&embed=step")) as page:
+def test_on_the_site_a_figure_starts_only_when_its_slide_is_near(deck, site):
+    with deck(iframe(site, "/?embed=plane"), "2", "3", "4", iframe(site, "/forward?step=2&embed=step")) as page:
         first, second = page.frames[1:]
         page.mouse.click(*spot(settled(first).get_by_role("slider", name="θ0"), 0.6))
         expect(first.get_by_role("spinbutton").first).not_to_have_value("-30")
         assert not settled(first).evaluate(FAULTS, ".enlarged, .way-out a")
         assert not second.locator(".card").count()
-        page.keyboard.press("PageDown")
+        for _ in range(4):
+            page.keyboard.press("PageDown")
         expect(settled(second).get_by_role("link", name="Open in ThetaLab")).to_have_attribute(
             "href", "/course/lab/forward?step=2"
         )

@@ -84,7 +84,8 @@ class Files(FileState):
                 " for 400 or 784 pixels. "
                 "What the file does not say is worked out for you."
             )
-            return self.card("weights", _("Your weights"), c.note(words), css="upload empty", save=False)
+            lack = IN_BROWSER and c.note(_("Keras files need the installed app."))
+            return self.card("weights", _("Your weights"), c.note(words), lack, css="upload empty", save=False)
         net = weights.network
         images = (
             digit_figures.picture(model_figures.weight_image(net, k), "", "crisp framed")

@@ -25,7 +25,7 @@ async function showOpening() {
   showTitle();
 }
 
-// A figure in a slide starts Python only when its slide is shown.
+// A figure in a slide starts Python only once it is laid out in the window. Slides far from the present one are not.
 function inSight() {
   if (window === top) return;
   return new Promise((seen) => {
