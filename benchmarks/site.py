@@ -24,7 +24,7 @@ WHEN_LIVE = "addEventListener('frame', () => (window.live ??= performance.now())
 WHEN_DRAWN = """new MutationObserver(() => document.querySelector(".card") && (window.drawn ??= performance.now()))
   .observe(document, { childList: true, subtree: true })"""
 BYTES_FOR_PICTURE = """[...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")]
-  .filter((entry) => entry.startTime < drawn && !/woff2$|worker.js$/.test(entry.name))
+  .filter((entry) => entry.startTime < drawn && !entry.name.endsWith("woff2"))
   .reduce((sum, entry) => sum + entry.encodedBodySize, 0)"""
 
 
@@ -33,7 +33,7 @@ def first_pictures(browser: Browser, url: str) -> None:
     for entry in PAGES.values():
         page = new_page(browser)
         page.add_init_script(WHEN_DRAWN)
-        page.route("**/worker.js", lambda route: None)
+        page.add_init_script("Worker = class { postMessage() {} }")  # Python never starts.
         page.goto(url + entry.address)
         page.wait_for_selector(".card")
         sizes[entry.title] = page.evaluate(BYTES_FOR_PICTURE)

@@ -15,7 +15,7 @@ SHORT_PATIENCE = 60  # When memory is short.
 # In a classroom. The host sets the first two from the environment.
 MAX_VISITORS = 400
 MAX_MEGABYTES = 1000
-MAX_IMAGES = 5000
+MAX_IMAGES = 5000  # On the site too.
 MAX_RUN_BYTES = 10_000_000  # For the steps that one visitor's network keeps on Train.
 MAX_PIXELS = 13_000_000  # That a picture is unpacked to. A JPEG is reduced while it is unpacked.
 MAX_WAITING = 100  # Uploads on their way or waiting to be read, and likewise files waiting for their turn.

@@ -22,14 +22,13 @@ from thetalab.locations import IN_BROWSER
 MODEL_ENDINGS = {".keras", ".pt", ".pth", ".safetensors"}  # Only models are saved so.
 WORKSPACE_ENDINGS = {".mat", ".npz", ".h5"}
 LONG_TABLE = 3  # With more rows than this for each column, a matrix is not a layer's weights.
-MOST_IN_BROWSER = 10_000  # Images: MNIST's test set. More would take a phone's tab past its memory.
 _DATASETS: WeakValueDictionary[object, Digits] = WeakValueDictionary()
 
 
 def _read_digits(sources: list[NamedFile]) -> Digits:
     """A class brings the same file, so it is read and held once. The names count, since the notes speak of them."""
     if not room.ADDRESSES:
-        return files.read_dataset(*sources, max_images=MOST_IN_BROWSER if IN_BROWSER else files.MAX_IMAGES)
+        return files.read_dataset(*sources, max_images=room.MAX_IMAGES if IN_BROWSER else files.MAX_IMAGES)
     key = tuple((source.name, source.digest()) for source in sources)
     return _DATASETS.get(key) or _DATASETS.setdefault(key, files.read_dataset(*sources, max_images=room.MAX_IMAGES))
 
