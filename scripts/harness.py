@@ -72,6 +72,26 @@ def serve(
             process.wait(20)
 
 
+def build_site(folder: Path, *options: str | Path) -> Path:
+    subprocess.run([sys.executable, "-m", "scripts.site", "--out", folder, *options], cwd=ROOT, check=True)
+    return folder
+
+
+@contextmanager
+def serve_site(folder: Path, port: int = 0) -> Iterator[Server]:
+    """The folder under a path, by Python's plain file server, which compresses nothing."""
+    command = (sys.executable, "-m", "http.server", "--bind", "127.0.0.1")
+    with serve(command, cwd=folder.parent.parent, port=port) as server:
+        yield Server(f"{server.url}/{folder.parent.name}/{folder.name}", server.process, server.log)
+
+
+def files_served(log: str, folder: Path) -> dict[str, int]:
+    """The size of each file that this part of the log of `serve_site` names."""
+    names = re.findall(rf'"GET /{folder.parent.name}/{folder.name}/([^?\s]*)\S* HTTP\S* 200', log)
+    files = (folder / name for name in names)
+    return {str(file): (file / "index.html" if file.is_dir() else file).stat().st_size for file in files}
+
+
 def find_nginx() -> str | None:
     return shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 
@@ -121,6 +141,16 @@ def settled(page: Page) -> Page:
     """Wait until every event is answered and no work is left."""
     page.wait_for_selector(".lab[data-idle=true]", timeout=60_000)
     return page
+
+
+def kept_for_offline(page: Page) -> Page:
+    """Wait until the site's service worker has all of its files."""
+    page.wait_for_function("navigator.serviceWorker.controller?.state === 'activated'", timeout=60_000)
+    return page
+
+
+def press(within: Page | Locator, name: str) -> None:
+    within.get_by_role("button", name=name, exact=True).click()
 
 
 def go(page: Page, title: str) -> Page:

@@ -3,7 +3,7 @@
 import os
 import secrets
 
-import psutil
+from thetalab.locations import IN_BROWSER
 
 TEACHER_KEY = secrets.token_urlsafe(16)  # Only a link that carries it can lead the class.
 ADDRESSES: list[str] = []  # Where the class finds the app, the likeliest first. Empty outside classroom mode.
@@ -15,7 +15,7 @@ SHORT_PATIENCE = 60  # When memory is short.
 # In a classroom. The host sets the first two from the environment.
 MAX_VISITORS = 400
 MAX_MEGABYTES = 1000
-MAX_IMAGES = 5000
+MAX_IMAGES = 5000  # On the site too.
 MAX_RUN_BYTES = 10_000_000  # For the steps that one visitor's network keeps on Train.
 MAX_PIXELS = 13_000_000  # That a picture is unpacked to. A JPEG is reduced while it is unpacked.
 MAX_WAITING = 100  # Uploads on their way or waiting to be read, and likewise files waiting for their turn.
@@ -24,7 +24,7 @@ UPLOADS_SHARE = 0.8  # Of the memory. The rest is for reading one more file, and
 
 def upload_limit() -> int:
     """The most bytes that one tab may send at once."""
-    return (64 if ADDRESSES else 512) * 2**20
+    return (64 if ADDRESSES or IN_BROWSER else 512) * 2**20
 
 
 def memory_is_short(share: float = UPLOADS_SHARE) -> bool:
@@ -33,6 +33,8 @@ def memory_is_short(share: float = UPLOADS_SHARE) -> bool:
 
 
 def _bytes_held(process: int) -> int:
+    import psutil  # The site has none.
+
     try:
         return psutil.Process(process).memory_info().rss
     except psutil.Error:  # It has ended.

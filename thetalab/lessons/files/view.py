@@ -14,6 +14,7 @@ from thetalab.homework.notebooks import NOTEBOOKS, notebook
 from thetalab.lessons.files.explanations import explanations
 from thetalab.lessons.files.state import FileState
 from thetalab.locale import N_, _
+from thetalab.locations import IN_BROWSER
 from thetalab.views import digit_figures, model_figures, raster
 from thetalab.views.markup import Child, bold, box, tag
 from thetalab.views.text import shape
@@ -83,7 +84,8 @@ class Files(FileState):
                 " for 400 or 784 pixels. "
                 "What the file does not say is worked out for you."
             )
-            return self.card("weights", _("Your weights"), c.note(words), css="upload empty", save=False)
+            lack = IN_BROWSER and c.note(_("Keras files need the installed app."))
+            return self.card("weights", _("Your weights"), c.note(words), lack, css="upload empty", save=False)
         net = weights.network
         images = (
             digit_figures.picture(model_figures.weight_image(net, k), "", "crisp framed")
@@ -168,14 +170,17 @@ class Files(FileState):
             "backward": _("Backpropagation"),
         }
         topics = [c.switch(title, f"topic:{name}", name in self.topics) for name, title in titles.items()]
-        return self.card(
-            "class",
-            _("Worksheet"),
+        worksheet = [
             c.menu(_("Topics"), box("topics", topics)),
             c.labelled(_("Seed"), c.number_box(_("Seed"), "seed", str(self.seed))),
             c.labelled(_("Variants"), c.number_box(_("Variants"), "variants", str(self.variants))),
             c.download(_("Worksheet"), f"worksheet-{self.seed}.pdf", _("Worksheet as PDF")),
             c.download(_("Answer key"), f"worksheet-{self.seed}-key.pdf", _("Answer key as PDF")),
+        ]
+        return self.card(
+            "class",
+            _("Worksheet"),
+            c.note(_("Worksheets need the installed app.")) if IN_BROWSER else worksheet,
             tag("h3", _("Notebooks")),
             [c.download(_("Exercise {n}", n=n), f"exercise{n}.ipynb") for n in (3, 4)],
             css="out",

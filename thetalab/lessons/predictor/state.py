@@ -11,7 +11,7 @@ import numpy as np
 from nncore import Array
 from thetalab.data import scored
 from thetalab.data.digits import CLASSES, Digits
-from thetalab.data.handwriting import pad, pictures
+from thetalab.data.handwriting import pad
 from thetalab.data.handwriting.writing import Writing
 from thetalab.data.scored import Model
 from thetalab.data.workspace import MODEL_NAMES
@@ -261,6 +261,8 @@ class PredictorState(Drawing):
         self.input = "draw"
 
     def on_upload(self, what: str, upload: str) -> None:
+        from thetalab.data.handwriting import pictures  # It needs Pillow, which the site lacks.
+
         with self.visitor.inbox.read(upload) as files:
             most = room.MAX_PIXELS if room.ADDRESSES else pictures.MAX_PIXELS
             self.workspace.picture = pictures.open_writing(files[0], most)
