@@ -15,8 +15,8 @@ run: $(APP)
 site: $(APP) node_modules/.package-lock.json
 	$(BIN)/python -m scripts.site $(ARGS)
 
-# One process for each core, so each keeps numpy to one thread.
-test: $(DEV) node_modules/.package-lock.json
+# One process for each core, so each keeps numpy to one thread. Without npm, the tests of the site and of slides skip.
+test: $(DEV) $(if $(shell command -v npm),node_modules/.package-lock.json)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses logical --dist worksteal $(ARGS)
 
 check: $(DEV) node_modules/.package-lock.json
