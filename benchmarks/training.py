@@ -133,7 +133,7 @@ def against_scikit_learn(name: str, X: Array, y: Array, target: float) -> None:
 
 def one_vs_all() -> None:
     digits = load_digits()
-    against_scikit_learn("the exercise's digits", digits.X, digits.y, target=10)
+    against_scikit_learn("the exercise's digits", digits.X, digits.y, target=5)
 
 
 def other_data() -> None:
@@ -184,7 +184,7 @@ def against_mlp(hidden: tuple[int, ...], settings: list[Setting], bar: float, ta
 
 
 def network() -> None:
-    against_mlp((25,), MLP_SETTINGS, bar=0.933, target=3)
+    against_mlp((25,), MLP_SETTINGS, bar=0.933, target=5)
 
 
 def relu() -> None:
