@@ -64,7 +64,8 @@ def load_originals() -> tuple[Array, Array]:
 def load_digits() -> MnistDigits:
     """Return the 5000 digits, sorted by class, with the last 100 of each class held out."""
     images, y = load_originals()
-    return MnistDigits(shrink(images / 255), y, held_out=np.arange(len(y)) % 500 >= 400, mnist=images)
+    X = np.vstack([shrink(part / 255) for part in np.split(images, CLASSES)])  # In parts, it needs half the memory.
+    return MnistDigits(X, y, held_out=np.arange(len(y)) % 500 >= 400, mnist=images)
 
 
 @once

@@ -15,6 +15,8 @@ export class Connection {
   #started;
   #calls = new Map(); // How to settle each call that the worker has not answered, by its number.
   #count = 0;
+  #unsent = []; // Events wait here while Python draws, so that one frame answers them all and none is stale.
+  #drawing = false;
 
   // Python starts once `wanted` is fulfilled.
   constructor(page, wanted) {
@@ -36,6 +38,8 @@ export class Connection {
       this.#calls.get(number)(result);
       this.#calls.delete(number);
     } else if (frame) {
+      this.#drawing = false;
+      if (this.#unsent.length) this.#askForFrame();
       loading.hidden = true;
       this.page.receive(JSON.parse(frame));
     } else if (fetched) {
@@ -70,7 +74,13 @@ export class Connection {
   send({ address, earlier, events }) {
     const token = EMBEDDED ? null : this.#token; // A figure in a slide keeps nothing.
     if (address) this.#call("open", ROOT, site.language, address, token, earlier);
-    this.#call("hear", events);
+    this.#unsent.push(...events);
+    if (address || !this.#drawing) this.#askForFrame();
+  }
+
+  #askForFrame() {
+    this.#drawing = true;
+    this.#call("hear", this.#unsent.splice(0));
   }
 
   async upload(number, file) {
