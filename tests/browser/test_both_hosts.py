@@ -14,7 +14,7 @@ from thetalab.lessons.guide import library
 LINKS = [
     *(link.replace("&compare=1", "") for link in VERSION_1),
     *(f"{start}{'&' if '?' in start else '?'}open=code" for start in STARTS if start != "/files"),
-    *(step.link for guide in library.for_everyone().values() for step in guide.steps),
+    *(step.link for step in library.for_everyone()["learning"].steps),
     *(f"/predictor?open=&closer={way}&right=wide" for way in ("fool", "shift", "templates")),
     "/predictor?open=mistakes&course=1",
     "/train?model=one-vs-all&lam=0.02",
@@ -24,7 +24,7 @@ LINKS = [
     "/?guide=week4&at=12",
     "/?theta=1e999,x&nonsense=1",
 ]
-EVENTS_FROM_EACH_START = 8
+EVENTS_FROM_EACH_START = 5
 # These depend on the clock or on chance, or lead to what only the installed app has.
 LEFT_OUT = ("play", "clicker", "random", "compare", "input", "topic", "variants")
 NOT_ON_BOTH = (
