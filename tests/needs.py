@@ -15,3 +15,10 @@ def need(found, what):
 def need_module(name):
     need(find_spec(name), name)
     return import_module(name)
+
+
+def sample_models(samples, pattern):
+    """The files of a student's model. Keras's are HDF5."""
+    if pattern.endswith((".keras", ".h5")):
+        need_module("h5py")
+    return list(samples.glob(f"models/{pattern}"))

@@ -10,6 +10,7 @@ from scipy.io import loadmat
 
 import nncore
 import thetalab
+from tests.needs import sample_models
 
 
 def test_loaded_weights_are_never_called_held_out_and_survive_a_bad_file(tab, tmp_path):
@@ -53,7 +54,7 @@ def test_downloads_are_what_the_page_offers(tab):
     ],
 )
 def test_real_models_through_the_page(tab, samples, file, share):
-    page = tab("/files").upload("weights", *samples.glob(f"models/{file}"))
+    page = tab("/files").upload("weights", *sample_models(samples, file))
     assert float(page.status("Accuracy of your weights").split("%")[0]) == share
     assert page.send("predict").status("Network answer") == "5 ✓ right"
     assert "Hidden unit" in page.send("silence:right:1", 1).text("right")

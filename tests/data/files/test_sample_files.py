@@ -1,6 +1,7 @@
 import pytest
 
 import nncore
+from tests.needs import sample_models
 from thetalab import InputError
 from thetalab.data.files import read_dataset, read_weights
 
@@ -39,7 +40,7 @@ def test_students_weights(samples, pattern, accuracy):
     ],
 )
 def test_students_models(samples, pattern, accuracy, scaling):
-    weights = read_weights(*samples.glob(f"models/{pattern}"))
+    weights = read_weights(*sample_models(samples, pattern))
     assert (weights.accuracy, weights.options["scaling"].chosen) == (pytest.approx(accuracy), scaling)
     assert weights.sure == (accuracy > 0.3)
 
@@ -50,7 +51,7 @@ def test_pixels_from_a_hundredth_can_be_chosen(samples):
 
 def test_a_model_in_bfloat16(samples):
     """Keras 3.16 gives 93.86%. It also rounds each activation to bfloat16."""
-    assert read_weights(samples / "models/made/bfloat16.keras").accuracy == pytest.approx(0.9386, abs=0.001)
+    assert read_weights(*sample_models(samples, "made/bfloat16.keras")).accuracy == pytest.approx(0.9386, abs=0.001)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_a_model_in_bfloat16(samples):
 )
 def test_students_models_that_cannot_be_run(samples, name, cause):
     with pytest.raises(InputError, match=cause):
-        read_weights(samples / "models" / name)
+        read_weights(*sample_models(samples, name))
 
 
 def test_weights_of_the_wrong_size(samples):
