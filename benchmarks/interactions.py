@@ -1,4 +1,4 @@
-"""Every interaction's time from input to paint, as a Markdown table: python -m benchmarks.interactions
+"""Every interaction's time from input to paint, the slowest first: python -m benchmarks.interactions
 
 Each is timed on its page as it opens, and on the largest network or on 60,000 digits.
 """
@@ -280,13 +280,14 @@ def main() -> None:
                 large[title] = time_page(go(page, title), acts)
         once.append(time_once(page, Path(folder)))
 
-    print("| Page | Interaction | Default, ms | Large, ms |\n|---|---|--:|--:|")
-    print(f"| Any | move to another page (the slowest) | {moving[0]:.0f} | {moving[1]:.0f} |")
+    rows = [("Any", "move to another page (the slowest)", *moving)]
     for title, times in small.items():
-        for name, took in times.items():
-            print(f"| {title} | {name} | {took:.0f} | {f'{large[title][name]:.0f}' if name in large[title] else ''} |")
-    for (title, name), took in once[0].items():
-        print(f"| {title} | once: {name} | {took:.0f} | {once[1][title, name]:.0f} |")
+        rows += [(title, name, took, large[title].get(name, took)) for name, took in times.items()]
+    rows.sort(key=lambda row: -max(row[2:]))
+    rows += [(title, f"once: {name}", took, once[1][title, name]) for (title, name), took in once[0].items()]
+    print("| Page | Interaction | Default, ms | Large, ms |\n|---|---|--:|--:|")
+    for title, name, default, largest in rows:
+        print(f"| {title} | {name} | {default:.0f} | {largest:.0f} |")
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ def _document(settings: Mapping[str, object]) -> bytes:
 
 
 def documents(build: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """By their paths in the site, for these files in the folder `build`."""
+    """The site's HTML documents by their paths, for these files in the folder `build`."""
     starting = [name for name in files if name.startswith(STARTING_PACKS)]
     settings = {
         "build": build,

@@ -19,7 +19,7 @@ PLAIN = ("markupsafe", "pygments")  # They run as Python alone, so the installed
 
 
 def pyodide_info() -> dict[str, str]:
-    """Its version of Python, and the name of the platform that its wheels have."""
+    """Pyodide's version of Python, and the name of the platform that its wheels have."""
     return json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"]
 
 
@@ -29,7 +29,7 @@ def _locked(name: str) -> str:
 
 
 def packages() -> Path:
-    """The folder that has them all. It is kept until a version changes."""
+    """The folder with all the packages that the site needs. It is kept until a version changes."""
     info, pins = pyodide_info(), [_locked(name) for name in COMPILED]
     platform = f"pyemscripten_{info['abi_version']}_wasm32"
     folder = CACHE / "-".join([platform, *pins, *map(metadata.version, PLAIN)])

@@ -59,7 +59,7 @@ def _standard_members(paths: Iterable[Path]) -> Iterator[tuple[str, bytes]]:
 
 
 def _write_zip(name: str, members: Iterable[tuple[str, bytes]]) -> None:
-    """It is packed as a whole afterwards, and has no dates, so that the same sources give the same build."""
+    """Write an uncompressed zip without dates, so that the same sources give the same build."""
     with zipfile.ZipFile(OUT / name, "w") as archive:
         for member, content in sorted(dict(members).items()):
             archive.writestr(zipfile.ZipInfo(member), content)

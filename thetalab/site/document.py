@@ -20,7 +20,7 @@ from thetalab.site.header import Header
 
 
 def new_tab() -> Tab:
-    """It has no class, which needs a server."""
+    """A tab with every page and the guide, but no class, which needs a server."""
     return Tab(PAGES, [Header, LanguageSwitch, Welcome, GuideStrip, Review])
 
 
@@ -36,7 +36,10 @@ class Document:
     def __init__(
         self, root: str, language: str, address: str, work: Buffer | None = None, digits: Buffer | None = None
     ) -> None:
-        """`root` is the site's own address. `work` and `digits` are what the tab's last document has left."""
+        """Open the address, with the `work` and `digits` that the tab's last document left.
+
+        `root` is the site's address.
+        """
         room.OWN_ADDRESS = root
         LANGUAGE.set(language)
         self.tab = new_tab()

@@ -16,7 +16,7 @@ CREDITS = "credits.html"
 
 
 def words_before_python() -> dict[str, str]:
-    """What the document says by itself. The two apologies are HTML."""
+    """The words that the document shows until Python has started. The two about failures are HTML."""
     failed = _("ThetaLab could not be loaded, or has stopped. Check the network, and load this page again.")
     return {
         "tag": tag_of(LANGUAGE.get()),

@@ -63,7 +63,7 @@ def pack_digits(digits: Digits) -> bytes:
 
 
 def pack_work(tab: Tab) -> bytes:
-    """All that `Tab.inherit` takes, but for the digits."""
+    """The bytes of all that `Tab.inherit` takes, except the visitor's digits."""
     visitor = tab.visitor
     work = visitor.workspace, visitor.rooms, visitor.spotlight, tab.lessons, tab.companions
     return _pack(work, _named(tab, visitor.workspace.own_digits))
@@ -75,7 +75,7 @@ def unpack_into(tab: Tab, work: bytes, digits: bytes | None) -> None:
 
 
 def pack_given() -> bytes:
-    """What `--guide` and `--weights` have given to every tab."""
+    """The bytes of the guide and the weights that `--guide` and `--weights` have given to every tab."""
     guides = [guide for name, guide in library.for_everyone().items() if name not in library.SHIPPED]
     return _pack((guides, STARTING.weights, STARTING.weight_files), {})
 

@@ -17,7 +17,7 @@ GZIP = 31  # zlib's name for that format.
 
 
 class Late:
-    """It is the last of Python's finders, so it hears only of modules that are not here yet."""
+    """A finder that fetches modules on demand. It comes last, so it hears only of those that are not here yet."""
 
     def __init__(self, fetch: Callable[[str], bytes], unzip: Callable[[bytes], object]) -> None:
         self.fetch, self.unzip = fetch, unzip

@@ -11,7 +11,10 @@ from thetalab.site.late import Late
 
 
 def start(fetch: Callable[[str], Any], unzip: Callable[[bytes], object]) -> type[Document]:
-    """The worker's `fetch` waits for one of the site's files, and its `unzip` puts modules beside the others."""
+    """Prepare Python for the site, and give the class `Document`.
+
+    The worker's `fetch` waits for one of the site's files, and its `unzip` puts modules beside the others.
+    """
     Late(lambda name: fetch(name).to_bytes(), unzip).install()
     keeping.unpack_given((ROOT / keeping.GIVEN).read_bytes())
     gc.freeze()  # What is loaded by now stays, so collections need not walk it.
