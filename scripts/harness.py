@@ -127,9 +127,9 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*options: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=[*QUIET, *options])
 
 
 def new_page(browser: Browser, width: int = 1366, height: int = 768, **options: Any) -> Page:

@@ -7,11 +7,25 @@ from scripts import harness
 from scripts.site import runtime
 from tests.needs import need
 
+# Chromium's own bars and a spare renderer make each new window take half as long again.
+UNSEEN = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup WebUIOmniboxFullPopup InitialWebUI WebUIReloadButton
+    PreloadTopChromeWebUI SpareRendererForSitePerProcess
+"""
+# Only the last such option counts, so it repeats the features that Playwright switches off.
+PLAYWRIGHTS = """
+    AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades
+    HttpsFirstBalancedModeAutoEnable LensOverlay MediaRouter PaintHolding SuppressFullscreenFromUnfocusedView
+    ThirdPartyStoragePartitioning AvoidCorsURLLoaderRestartOnRedirect TcpPortRandomizationWin OptimizationHints
+    NetworkTimeServiceQuerying AimEnabled PreconnectToSearch msForceBrowserSignIn
+    msEdgeUpdateLaunchServicesPreferredVersion
+"""
+
 
 @pytest.fixture(scope="session")
 def browser():
     need(harness.find_chromium(), "Chrome or Chromium")
-    with harness.chromium() as started:
+    with harness.chromium("--disable-gpu", "--disable-features=" + ",".join((UNSEEN + PLAYWRIGHTS).split())) as started:
         yield started
 
 

@@ -8,12 +8,12 @@ from playwright.sync_api import expect
 
 from scripts import harness
 from scripts.harness import press, settled, spot
-from tests.browser.screens import PHONE, PROJECTORS, faults_at
+from tests.browser.screens import LAPTOP, LOWEST, PHONE, PROJECTORS, THOROUGH, faults_at
 from thetalab.lessons.guide import library
 from thetalab.lessons.questions import Choice, Number
 from thetalab.lessons.questions.prediction import Prediction
 
-SIZES = [*PROJECTORS, PHONE]
+SIZES = [*PROJECTORS, PHONE] if THOROUGH else [LOWEST, PHONE]
 # What must be in sight of each panel that a step points at.
 CORE = {"step": ".product", "scores": ".stats, .rival", "input": ".pad, img", "weights": "input", "network": ".figure"}
 
@@ -106,7 +106,7 @@ def test_progress_outlives_the_server(visit):
 def test_every_step_fits_in_chinese(visit, name):
     page, faults = visit(f"/?guide={name}&lang=zh"), []
     for number in range(1, len(library.for_everyone()[name].steps) + 1):
-        faults += [(number, *fault) for size in SIZES[2:] for fault in faults_at(page, size, ".guide")]
+        faults += [(number, *fault) for size in SIZES for fault in faults_at(page, size, ".guide")]
         page.locator("[data-send='guide:move'][aria-label=导学的下一步]").dispatch_event("click")
     assert "这是最后一步" in settled(page).locator(".guide").inner_text()
     assert not faults
@@ -286,7 +286,7 @@ def test_a_sweep_through_the_answer_and_a_stroke_through_a_seven_are_not_right(v
     expect(page.get_by_role("button", name="Check")).to_be_visible()
 
 
-@pytest.mark.parametrize("size", [PROJECTORS[0], PHONE])
+@pytest.mark.parametrize("size", [LAPTOP, PHONE])
 def test_a_newcomer_finishes_the_first_guide_with_real_drags_and_strokes(visit, size):
     page = visit("/", width=size[0], height=size[1])
 

@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 import thetalab
 from scripts import harness
 from scripts.harness import ROOT, settled
+from tests.browser.screens import open_in_place
 
 CHANGES = {
     "/": ["XNOR", "Neuron a₁", "Previous row", "How it works"],
@@ -70,14 +71,13 @@ def test_the_copied_link_opens_the_same_page_in_a_fresh_browser(visit, path):
     assert seen(visit(link)) == after != before
 
 
-def test_every_link_in_the_docs_opens_without_a_notice(visit, server):
+def test_every_link_in_the_docs_opens_without_a_notice(visit):
     text = "".join(path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
     links = sorted(set(re.findall(r"http://localhost:8501(/[^\s)>`\"]*)", text)))
     assert len(links) > 15
     page = visit("/")
     for link in links:
-        page.goto(server.url + link)
-        assert not settled(page).get_by_role("alert").inner_text(), link
+        assert not open_in_place(page, link).get_by_role("alert").inner_text(), link
 
 
 def test_a_nonsense_parameter_gives_the_default_and_a_notice(visit):

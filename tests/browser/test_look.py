@@ -1,13 +1,15 @@
 """Every page fits every screen, reads from the back row, and passes axe-core in both themes."""
 
 import re
+from functools import cache
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from scripts.harness import ROOT, settled
-from tests.browser.screens import PHONE, PROJECTORS, faults_at
+from scripts.harness import ROOT, new_page, settled
+from tests.browser.screens import LOWEST, PHONE, PROJECTORS, THOROUGH, faults_at, open_in_place
 
+THEMES = ("light", "dark")
 DRAWING = "ink=~MjLIMshGeNw"
 
 # A link, its main control, and that control's result.
@@ -51,25 +53,39 @@ VIEWS = [
 ]
 
 
-@pytest.mark.parametrize(("link", "control", "result"), VIEWS, ids=[view[0] for view in VIEWS])
-def test_it_fits_and_is_accessible(visit, link, control, result):
-    page, faults = visit(link), []
-    for theme in ("light", "dark"):
+@pytest.fixture(scope="session")
+def visitor(browser, server):
+    """One page for each language, which goes from view to view."""
+
+    @cache
+    def page_in(language):
+        page = new_page(browser, locale=language)
+        page.goto(server.url)
+        return settled(page)
+
+    return page_in
+
+
+@pytest.mark.parametrize(("number", "view"), list(enumerate(VIEWS)), ids=[view[0] for view in VIEWS])
+def test_it_fits_and_is_accessible(visitor, number, view):
+    (link, *together), faults = view, []
+    page = open_in_place(visitor("en-GB"), link)
+    for size in [PHONE, *PROJECTORS]:
+        faults += faults_at(page, size, ", ".join(together))
+    for theme in THEMES if THOROUGH else [THEMES[number % 2]]:
         page.emulate_media(color_scheme=theme)
         page.wait_for_selector(f"html[data-theme={theme}]", state="attached")
         found = Axe().run(page, context=".lab").response["violations"]
         faults += [
             (theme, v["id"], v["nodes"][0]["html"][:150]) for v in found if v["impact"] in ("serious", "critical")
         ]
-    for size in [(1920, 1080), *PROJECTORS, PHONE]:
-        faults += faults_at(page, size, f"{control}, {result}")
     assert not faults, "\n".join(map(str, faults))
 
 
 @pytest.mark.parametrize(("link", "control", "result"), VIEWS, ids=[view[0] for view in VIEWS])
-def test_it_fits_in_chinese(visit, link, control, result):
-    page = visit(link, locale="zh-CN")
-    faults = [fault for size in [*PROJECTORS, PHONE] for fault in faults_at(page, size, f"{control}, {result}")]
+def test_it_fits_in_chinese(visitor, link, control, result):
+    page, sizes = open_in_place(visitor("zh-CN"), link), [PHONE, *PROJECTORS] if THOROUGH else [PHONE, LOWEST]
+    faults = [fault for size in sizes for fault in faults_at(page, size, f"{control}, {result}")]
     assert not faults, "\n".join(map(str, faults))
 
 
@@ -80,11 +96,10 @@ def presenting_links():
 
 
 @pytest.mark.parametrize("link", presenting_links())
-def test_the_clicker_alone_reveals_every_answer_inside_the_window(visit, server, link):
-    page, faults = visit(link), []
-    for size in PROJECTORS:
-        if size != PROJECTORS[0]:
-            page.goto(server.url + link)
+def test_the_clicker_alone_reveals_every_answer_inside_the_window(visit, link):
+    faults = []
+    for size in PROJECTORS if THOROUGH else [LOWEST]:
+        page = visit(link, width=size[0], height=size[1])
         start, states = settled(page).locator("h1").text_content(), set()
         for key in ["PageDown"] * 7 + ["PageUp"] * 7:
             faults += faults_at(page, size, ".cover, .screen [role=status]")

@@ -6,13 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.harness import go, settled, spot
-from tests.browser.screens import PHONE, PROJECTORS
+from tests.browser.screens import LAPTOP, LOWEST, PHONE, open_in_place
 
 PAD = "/predictor?open=&input=draw"
 
 
-@pytest.mark.parametrize("size", [PROJECTORS[0], PROJECTORS[2], PHONE])
-def test_the_pad_neither_moves_nor_changes_size_during_a_stroke(visit, server, size):
+@pytest.mark.parametrize("size", [LAPTOP, LOWEST, PHONE])
+def test_the_pad_neither_moves_nor_changes_size_during_a_stroke(visit, size):
     page = visit(PAD, width=size[0], height=size[1])
     layouts = [
         "",
@@ -25,7 +25,7 @@ def test_the_pad_neither_moves_nor_changes_size_during_a_stroke(visit, server, s
         "guide=week4&at=21",
     ]
     for layout in layouts:
-        page.goto(f"{server.url}{PAD}&{layout}")
+        open_in_place(page, f"{PAD}&{layout}")
         pad = settled(page).get_by_label("Drawing pad")
         if "guide" in layout:  # Its reason then changes as the stroke grows.
             page.get_by_role("button", name="Check").click()

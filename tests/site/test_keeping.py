@@ -1,4 +1,5 @@
 import random
+from contextvars import Context
 
 import pytest
 
@@ -34,4 +35,5 @@ def test_a_link_opens_although_what_was_kept_is_damaged():
         def to_bytes(self):
             return b"\x80\x05damaged"
 
-    assert Driver("", Document("", "en", "/?gate=NOR", Damaged()).tab).status("Gate") == "NOR"
+    document = Context().run(Document, "", "en", "/?gate=NOR", Damaged())  # It sets the language for good.
+    assert Driver("", document.tab).status("Gate") == "NOR"
