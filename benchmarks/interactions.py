@@ -280,7 +280,7 @@ def main() -> None:
                 large[title] = time_page(go(page, title), acts)
         once.append(time_once(page, Path(folder)))
 
-    rows = [("Any", "move to another page (the slowest)", *moving)]
+    rows = [("Any", "move to another page (the slowest)", moving[0], moving[1])]
     for title, times in small.items():
         rows += [(title, name, took, large[title].get(name, took)) for name, took in times.items()]
     rows.sort(key=lambda row: -max(row[2:]))
