@@ -3,9 +3,12 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from scripts.harness import settled
 
 THOROUGH = bool(os.environ.get("THETALAB_THOROUGH"))  # Else only the lowest and the narrowest screens are tried.
+thorough = pytest.mark.skipif(not THOROUGH, reason="This long test runs with THETALAB_THOROUGH=1")
 LAPTOP, LOWEST, NARROWEST = (1366, 768), (1093, 614), (1024, 768)
 PROJECTORS = [(1920, 1080), LAPTOP, (1280, 720)] * THOROUGH + [NARROWEST, LOWEST]
 PHONE = (390, 664)

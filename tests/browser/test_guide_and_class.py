@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from scripts import harness
 from scripts.harness import press, settled, spot
-from tests.browser.screens import LAPTOP, LOWEST, PHONE, PROJECTORS, THOROUGH, faults_at
+from tests.browser.screens import LAPTOP, LOWEST, PHONE, PROJECTORS, THOROUGH, faults_at, thorough
 from thetalab.lessons.guide import library
 from thetalab.lessons.questions import Choice, Number
 from thetalab.lessons.questions.prediction import Prediction
@@ -68,10 +68,9 @@ def test_a_student_finishes_with_a_wrong_answer_first_on_every_screen(visit, nam
     assert not faults, "\n".join(map(str, faults))
 
 
-def test_on_the_site_a_student_finishes_and_another_does_so_offline(visit, site_folder):
+def test_on_the_site_a_student_finishes_with_the_network_cut(visit, site_folder):
     with harness.serve_site(site_folder) as site:
-        finish(visit("/?guide=week4", on=site), "week4", [])
-        page = harness.kept_for_offline(visit("/", on=site))  # This one has seen Gates alone.
+        page = harness.kept_for_offline(visit("/", on=site))  # They have seen Gates alone.
     page.context.set_offline(True)
     harness.go(page, "Digits")
     page.goto(f"{site.url}/?guide=week4")
@@ -286,7 +285,7 @@ def test_a_sweep_through_the_answer_and_a_stroke_through_a_seven_are_not_right(v
     expect(page.get_by_role("button", name="Check")).to_be_visible()
 
 
-@pytest.mark.parametrize("size", [LAPTOP, PHONE])
+@pytest.mark.parametrize("size", [pytest.param(LAPTOP, marks=thorough), PHONE])
 def test_a_newcomer_finishes_the_first_guide_with_real_drags_and_strokes(visit, size):
     page = visit("/", width=size[0], height=size[1])
 

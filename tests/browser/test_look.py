@@ -92,7 +92,7 @@ def test_it_fits_in_chinese(visitor, link, control, result):
 def presenting_links():
     text = "".join(path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
     links = set(re.findall(r"http://localhost:8501(/[^\s)>`]*present=1[^\s)>`]*)", text))
-    return sorted(links)
+    return sorted(links)[:: 1 if THOROUGH else 2]
 
 
 @pytest.mark.parametrize("link", presenting_links())

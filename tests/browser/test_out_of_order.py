@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import thetalab
 from scripts import harness
 from scripts.harness import go, settled, spot
-from tests.browser.screens import THOROUGH
+from tests.browser.screens import thorough
 from thetalab.lessons import PAGES
 
 
@@ -72,7 +72,8 @@ LINKS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(2 if THOROUGH else 1))
+@thorough
+@pytest.mark.parametrize("seed", range(2))
 def test_any_mix_of_moves_keeps_both_rules(visit, server, files, seed):
     """The twin is given nothing but addresses, and the same files."""
     rng, page, twin, loaded = random.Random(seed), visit("/"), visit("/"), {}

@@ -13,7 +13,7 @@ from scipy.io import loadmat
 
 from scripts import harness
 from scripts.harness import ROOT, go, press, settled
-from tests.browser.screens import PHONE, PROJECTORS, faults_at
+from tests.browser.screens import PHONE, PROJECTORS, faults_at, thorough
 from thetalab import load_model, write_weights
 from thetalab.lessons import PAGES
 
@@ -136,6 +136,7 @@ def test_files_go_in_and_out_and_the_rest_says_what_it_needs(visit, site, digits
     expect(page.locator(".plot canvas").first).to_be_visible(timeout=30_000)
 
 
+@thorough
 def test_the_header_fits_and_keeps_its_theme(visit, site):
     page = visit("/?follow=1", on=site)
     expect(page.get_by_role("alert")).to_contain_text("A class needs the installed app.")
@@ -150,6 +151,7 @@ def test_the_header_fits_and_keeps_its_theme(visit, site):
         page.keyboard.press("p")
 
 
+@thorough
 def test_a_teachers_build_replaces_the_old_one_also_offline(visit, site_folder, tmp_path):
     folder = shutil.copytree(site_folder, tmp_path / "course" / "lab")
     (tmp_path / "ours.toml").write_text(GUIDE, encoding="utf-8")

@@ -6,12 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.harness import go, settled, spot
-from tests.browser.screens import LAPTOP, LOWEST, PHONE, open_in_place
+from tests.browser.screens import LAPTOP, LOWEST, PHONE, open_in_place, thorough
 
 PAD = "/predictor?open=&input=draw"
 
 
-@pytest.mark.parametrize("size", [LAPTOP, LOWEST, PHONE])
+@pytest.mark.parametrize("size", [pytest.param(LAPTOP, marks=thorough), LOWEST, PHONE])
 def test_the_pad_neither_moves_nor_changes_size_during_a_stroke(visit, size):
     page = visit(PAD, width=size[0], height=size[1])
     layouts = [

@@ -17,7 +17,7 @@ from thetalab.views.text import fixed, number, sub, total
 
 HUES = {"1": "pos", "0": "neg", "?": "zero"}
 NEARLY_SURE = 4.6  # g(4.6) ≈ 0.99
-ROOM_FOR_FACTS = 75  # In a lower sigmoid, those two values would run into the rows' names.
+ROOM_FOR_FACTS = 110  # In a lower sigmoid, those two values would run into the rows' names.
 
 
 def row_names(dots: Array, downward: Array, chosen: int, sideways: Array, rows: Sequence[int] = range(4)) -> Markup:
