@@ -8,6 +8,7 @@ from markupsafe import Markup
 from thetalab.engine.companion import Companion
 from thetalab.engine.controls import button, disclosure, icon, menu, note
 from thetalab.engine.lesson import Lesson, Page
+from thetalab.engine.tab import extended
 from thetalab.locale import N_, _, cached_words
 from thetalab.views.logo import LOGO
 from thetalab.views.markup import Child, box, join, span, tag
@@ -73,7 +74,7 @@ def page(lesson: Lesson, drawn: Body, pages: Mapping[str, Page], companions: Map
 
 def _foot(address: str, query: str) -> Markup:
     """The line below a panel that stands alone, with a link to its whole page."""
-    link = tag("a", LOGO, _("Open in ThetaLab"), href=f"{address}?{query}" if query else address, target="_blank")
+    link = tag("a", LOGO, _("Open in ThetaLab"), href=extended(address, query), target="_blank")
     return box("way-out", link, _lost())
 
 

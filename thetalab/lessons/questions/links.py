@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from thetalab.engine.lesson import TICK, Lesson
-from thetalab.engine.tab import Tab
+from thetalab.engine.tab import Tab, extended
 from thetalab.lessons import PAGES
 
 
 def link_to(path: str, query: Mapping[str, str]) -> str:
-    return "?".join(filter(None, [path, urlencode(query, safe=",:~")]))
+    return extended(path, urlencode(query, safe=",:~"))
 
 
 def page_of(link: str) -> str:
